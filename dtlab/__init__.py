@@ -1,0 +1,78 @@
+"""Decision trees with every number worked out.
+
+The names in `__all__` are the public interface. docs/reference.md describes them.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from .algorithms import c45, cart, id3, regression_tree
+from .bundled import list_tables, load
+from .coins import check_coin_tree, coin_tree
+from .exercises import check
+from .explanations import explain
+from .from_counts import tree_from_counts
+from .measures import (
+    conditional_entropy,
+    entropy,
+    gain_ratio,
+    gini,
+    gini_index,
+    information_content,
+    information_gain,
+    split_information,
+    squared_error,
+)
+from .prune.ccp import ccp
+from .prune.pep import pep
+from .prune.rep import rep
+from .render.dot import to_graphviz
+from .render.images import save_image
+from .render.plot import plot_tree
+from .render.show import show
+from .render.svg import draw, to_svg
+from .tree import Tree
+from .wording import DtlabError, set_language
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "DtlabError",
+    "Tree",
+    "c45",
+    "cart",
+    "ccp",
+    "check",
+    "check_coin_tree",
+    "coin_tree",
+    "conditional_entropy",
+    "draw",
+    "entropy",
+    "explain",
+    "gain_ratio",
+    "gini",
+    "gini_index",
+    "id3",
+    "information_content",
+    "information_gain",
+    "list_tables",
+    "load",
+    "pep",
+    "plot_tree",
+    "regression_tree",
+    "rep",
+    "save_image",
+    "set_language",
+    "show",
+    "split_information",
+    "squared_error",
+    "to_graphviz",
+    "to_svg",
+    "tree_from_counts",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "explore":  # ipywidgets is slow to import, so wait until it is wanted
+        return import_module(".explore", __name__)
+    raise AttributeError(f"module 'dtlab' has no attribute {name!r}")

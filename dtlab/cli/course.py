@@ -1,0 +1,76 @@
+"""dtlab start, copy, check and refresh."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from ..course.folders import copy_course, find_notebooks
+from ..course.lab import open_lab
+from ..wording import DtlabError, listing, say
+
+COURSE = Path("dtlab-course")
+
+
+def add_commands(commands: Any) -> None:
+    start = commands.add_parser(
+        "start",
+        help="copy the course and open it in JupyterLab",
+        epilog="Arguments after -- go to Jupyter: dtlab start -- --port 9000",
+    )
+    start.add_argument("folder", nargs="?", type=Path, default=COURSE, help=f"default: {COURSE}")
+    start.set_defaults(run=_start)
+
+    copy = commands.add_parser("copy", help="copy the course, keeping any file already there")
+    copy.add_argument("folder", type=Path)
+    copy.set_defaults(run=_copy)
+
+    for name, run, purpose in (
+        ("check", _check, "rerun notebooks and fail if an output differs from the stored one"),
+        ("refresh", _refresh, "rerun notebooks and store their outputs"),
+    ):
+        command = commands.add_parser(name, help=purpose)
+        where = "a notebook or a folder of them (default: this folder)"
+        command.add_argument("path", nargs="?", type=Path, default=Path(), help=where)
+        command.set_defaults(run=run)
+
+
+def _copy(arguments: Namespace) -> None:
+    folder = arguments.folder.expanduser()
+    copied, kept = copy_course(folder)
+    print(say("The course is in {folder}", folder=folder.resolve()))
+    print(
+        say(
+            "Lessons copied: {new}. Already there and left alone: {old}.",
+            new=len(copied),
+            old=len(kept),
+        )
+    )
+
+
+def _start(arguments: Namespace) -> None:
+    _copy(arguments)
+    print(say("If no browser opens, use the address printed below. Ctrl+C stops."), flush=True)
+    open_lab(arguments.folder.expanduser(), arguments.jupyter)
+
+
+def _check(arguments: Namespace) -> int:
+    from ..course.notebooks import check_notebooks
+
+    return 0 if check_notebooks(find_notebooks(arguments.path)) else 1
+
+
+def _refresh(arguments: Namespace) -> int:
+    from ..course.notebooks import refresh_notebook
+
+    failed = False
+    for path in find_notebooks(arguments.path):
+        try:
+            changed = refresh_notebook(path)
+        except DtlabError as error:
+            print(f"dtlab: {error}", file=sys.stderr)
+            failed = True
+            continue
+        news = say("new output in cells {cells}", cells=listing(changed, 40))
+        print(f"{path}: {news if changed else say('no output changed')}", flush=True)
+    return int(failed)

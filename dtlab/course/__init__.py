@@ -1,0 +1,1 @@
+"""The lessons as files: copy them, open them, check them and refresh them."""

@@ -1,0 +1,45 @@
+"""Find notebooks, and copy the course without ever replacing a file."""
+
+from pathlib import Path
+
+from ..bundled import folder
+from ..wording import mistake
+
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def find_notebooks(path: Path) -> list[Path]:
+    """One notebook, or all below a folder, leaving out checkpoints and other hidden folders."""
+    if not path.exists():
+        raise mistake("There is no file or folder '{path}'.", path=path)
+    if path.is_file():
+        found = [path] if path.suffix == ".ipynb" else []
+    else:
+        found = [
+            notebook
+            for notebook in sorted(path.rglob("*.ipynb"))
+            if not any(map(_is_hidden, notebook.relative_to(path).parts))
+        ]
+    if not found:
+        raise mistake("There is no notebook (.ipynb) in '{path}'.", path=path)
+    return found
+
+
+def copy_course(destination: Path) -> tuple[list[str], list[str]]:
+    """The names of the lessons that were copied, and of those that were there already."""
+    if destination.exists() and not destination.is_dir():
+        raise mistake("'{path}' is a file. Name a folder for the course.", path=destination)
+    destination.mkdir(parents=True, exist_ok=True)
+    copied, kept = [], []
+    for lesson in sorted(folder("notebooks").glob("*.ipynb")):
+        try:
+            with (destination / lesson.name).open("xb") as copy:  # "x" refuses to replace
+                copy.write(lesson.read_bytes())
+            copied.append(lesson.name)
+        except FileExistsError:
+            kept.append(lesson.name)
+    return copied, kept
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "site-packages"

@@ -1,0 +1,115 @@
+"""Check notebooks against their stored outputs, and store new ones."""
+
+import copy
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+from ..files import write_atomically
+from ..wording import mistake
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+CELL_SECONDS = 600
+
+
+def read_notebook(path: Path) -> Any:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise mistake("'{path}' is not a readable notebook.", path=path) from None
+
+
+def write_notebook(path: Path, notebook: Any) -> None:
+    write_atomically(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
+
+
+def check_notebooks(paths: list[Path]) -> bool:
+    """Run strict nbval, apart from any pytest settings that lie around the notebooks."""
+    for path in paths:
+        read_notebook(path)
+    root = Path(os.path.commonpath([path.resolve().parent for path in paths]))
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = Path(scratch, "pytest.ini")
+        settings.write_text("[pytest]\n", encoding="utf-8")
+        command = [sys.executable, "-m", "pytest", "-c", str(settings), f"--rootdir={root}"]
+        command += ["--nbval", "--nbval-current-env", f"--nbval-cell-timeout={CELL_SECONDS}"]
+        command += ["-p", "dtlab.course.strict", "-p", "no:cacheprovider", "--noconftest"]
+        command += ["--no-header", *(str(path.resolve()) for path in paths)]
+        return subprocess.run(command, check=False).returncode == 0
+
+
+def refresh_notebook(path: Path) -> list[int]:
+    """Rerun a notebook and store clean outputs. Gives the code cells whose outputs changed.
+
+    If a cell fails, the file is left as it was.
+    """
+    stored = read_notebook(path)
+    notebook = copy.deepcopy(stored)
+    execute(notebook, path)
+    pairs = zip(code_cells(stored), code_cells(notebook), strict=True)
+    changed = [n for n, (old, new) in enumerate(pairs) if _compared(old) != _compared(new)]
+    if notebook != stored:
+        write_notebook(path, notebook)
+    return changed
+
+
+def execute(notebook: Any, path: Path) -> None:
+    """Run every cell in the folder of `path`, with this Python, and clean the outputs."""
+    kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(notebook, kernel, timeout=CELL_SECONDS, record_timing=False)
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    cells = [(i, cell) for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
+    options = {"cwd": str(path.parent), "env": environment, "stderr": subprocess.DEVNULL}
+    with client.setup_kernel(cleanup_kc=True, **options):
+        for number, (index, cell) in enumerate(cells):
+            try:
+                # Without history, as nbval runs it: a trailing semicolon then acts the same.
+                client.execute_cell(cell, index, store_history=False)
+            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+                reason = f"{getattr(error, 'ename', type(error).__name__)}: "
+                raise mistake(
+                    "{path} was left as it was, because cell {number} failed. {reason}",
+                    path=path,
+                    number=number,
+                    reason=reason + getattr(error, "evalue", str(error)).partition("\n")[0],
+                ) from None
+            _clean(cell, number + 1)
+    notebook.metadata.pop("widgets", None)
+
+
+def code_cells(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _clean(cell: Any, count: int) -> None:
+    cell.execution_count = count if cell.source.strip() else None
+    cell.metadata.pop("execution", None)
+    outputs: list[Any] = []
+    for output in cell.outputs:
+        # A stored widget view would show "model not found"; the picture beside it stays.
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        if "execution_count" in output:
+            output.execution_count = count
+        if output.output_type == "stream" and outputs and outputs[-1].get("name") == output.name:
+            outputs[-1].text += output.text  # where a stream is broken up depends on timing
+        else:
+            outputs.append(output)
+    cell.outputs = outputs
+
+
+def _compared(cell: Any) -> list[Any]:
+    """What nbval compares: not PNGs, which vary with fonts, nor widget ids."""
+    skipped = ("image/png", "image/jpeg", WIDGET_VIEW)
+    return [
+        (output.get("text"), {k: v for k, v in output.get("data", {}).items() if k not in skipped})
+        for output in cell.outputs
+    ]

@@ -1,0 +1,18 @@
+"""Numbers turned into worked arithmetic."""
+
+from ..prune.result import Pruning, check_tree
+from ..tree import Tree
+from .node import Explanation, explain_node
+from .pruning import worked
+
+
+def explain(tree: Tree | Pruning, node: str | None = "t1") -> Explanation:
+    """Work out one node: every candidate's score, the winner and its ties, or why it stops.
+
+    Given a pruner's result, it works out that pruner's decision at the node;
+    node=None then gives every step.
+    """
+    if isinstance(tree, Pruning):
+        return Explanation(worked(tree, node), tree.steps, [])
+    check_tree(tree)
+    return explain_node(tree, tree.root if node is None else tree[node])

@@ -1,0 +1,153 @@
+"""The blackboard for one node. It reruns the grower's own search, so the two cannot disagree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..node import Node
+from ..render.page import Bar, Block, Bold, Equation, Fold, Heading, Page, Paragraph, Table, Words
+from ..search import Candidate, candidates, winners
+from ..splits import condition
+from ..sprout import Sprout, replay
+from ..tree import Tree
+from ..wording import fixed, label, listing, n_rows, say, short
+from .formulas import Group, entropy_steps, error_terms, gini_terms, mean_terms
+from .split import Trial, after_name, work_candidate, work_split
+from .verdict import why_it_splits, why_it_stops
+
+MOST_WORKED = 30  # columns; the scores list them all
+AFTER = {"entropy": "conditional_entropy", "gini": "gini_index", "squared_error": "squared_error"}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Explanation(Page):
+    scores: pd.DataFrame  # a row for each column that could split the node
+    tied: list[Any]  # the columns that share the best score; empty if one wins outright
+
+
+def explain_node(tree: Tree, node: Node) -> Explanation:
+    if tree.data is None:
+        return _from_counts(tree, node)
+    sprout = replay(tree, node)
+    found = candidates(tree.data, sprout.rows, tree.recipe) if node.error else []
+    trials = [Trial.on(tree, candidate.split, sprout.rows) for candidate in found]
+    best = winners(found, tree.recipe)
+    blocks = opening(tree, node, Group.of_rows(tree.data, sprout.rows))
+    if found:
+        blocks += _working(tree, sprout, found, trials, best)
+        blocks += [Heading(say("Compare")), scoreboard(tree, found, trials, best)]
+    if node.split:
+        blocks += why_it_splits(tree, node, sprout, best)
+    else:
+        blocks += why_it_stops(tree, node, sprout, found)
+    tied = sorted((c.column for c in best), key=lambda column: column.position)
+    names = [column.name for column in tied] if len(tied) > 1 else []
+    return Explanation(blocks, _scores(tree, found, trials), names)
+
+
+def opening(tree: Tree, node: Node, group: Group) -> list[Block]:
+    """Which rows are here, and how mixed they are."""
+    way = [condition(*tree.branch_to(step)) for step in tree.lineage(node)[1:]]
+    way = way if len(way) <= 6 else ["…", *way[-5:]]
+    place = ", ".join(way) or say("the root")
+    rows = f"D = {group.members}" if group.members else "D"
+    blocks: list[Block] = [
+        Heading(say("Node {name}: {place}", name=node.name, place=place)),
+        Paragraph(
+            say("{rows} has {n} ({held}).", rows=rows, n=n_rows(group.n), held=group.holds(tree))
+        ),
+    ]
+    value = Bold(fixed(group.impurity(tree.recipe.criterion)))
+    if not group.n:
+        return blocks
+    if tree.recipe.criterion == "entropy":
+        *steps, last = entropy_steps(group.counts)
+        return [*blocks, Equation("H(D)", [*steps, [last, " = ", value]])]
+    if tree.recipe.criterion == "gini":
+        return [*blocks, Equation("Gini(D)", [[gini_terms(group.counts), " = ", value]])]
+    if group.values is None:
+        return [*blocks, Equation(say("squared error"), [value])]
+    return [
+        *blocks,
+        Equation(say("mean"), [[mean_terms(group), " = ", short(group.mean)]]),
+        Equation(say("squared error"), [[error_terms(group), " = ", value]]),
+    ]
+
+
+def _working(
+    tree: Tree, sprout: Sprout, found: list[Candidate], trials: list[Trial], best: list[Candidate]
+) -> list[Block]:
+    blocks: list[Block] = [Heading(say("Try each column"))]
+    hint = say(
+        "Click a line to open its working. Results come from unrounded values, "
+        "so a last digit may differ from yours."
+    )
+    blocks.append(Paragraph(hint))
+    worked = sorted(found, key=lambda candidate: -round(candidate.score, 12))[:MOST_WORKED]
+    for candidate, trial in zip(found, trials, strict=True):
+        is_best = candidate in best[:1]
+        if is_best or candidate in worked:
+            name, value = _deciding_score(tree, candidate, trial)
+            summary: Words = [Bold(trial.question), f": {name} {fixed(value)}"]
+            blocks.append(Fold(summary, work_candidate(candidate, trial, sprout.rows), is_best))
+    if len(found) > MOST_WORKED:
+        blocks.append(Paragraph(say("Only the best {n} columns are worked.", n=MOST_WORKED)))
+    bidding = {candidate.column.position for candidate in found}
+    if idle := [column.name for column in tree.columns if column.position not in bidding]:
+        sentence = say("With only one value here, these cannot split: {idle}.", idle=listing(idle))
+        blocks.append(Paragraph(sentence))
+    return blocks
+
+
+def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str, float]:
+    if candidate.split_information is not None:
+        return say("gain ratio"), candidate.score
+    if tree.recipe.criterion == "entropy" or trial.missing:
+        return say("gain"), candidate.gain
+    return say("Gini index") if tree.classes else say("squared error"), trial.after
+
+
+def scoreboard(
+    tree: Tree, found: list[Candidate], trials: list[Trial], best: list[Candidate]
+) -> Table:
+    by_ratio = tree.recipe.rank_by != "gain"
+    header = [say("split"), after_name(tree), say("gain")]
+    header += ["Q(A)", say("gain ratio")] if by_ratio else []
+    top = max(candidate.score for candidate in found)
+    rows: list[list[Words]] = []
+    for candidate, trial in zip(found, trials, strict=True):
+        numbers = [trial.after, candidate.gain]
+        numbers += [candidate.split_information or 0.0, candidate.score] if by_ratio else []
+        bar = Bar(max(candidate.score, 0) / top if top > candidate.tolerance else 0)
+        rows.append([trial.question, *map(fixed, numbers), bar])
+    return Table([*header, ""], rows, [i for i, c in enumerate(found) if c in best])
+
+
+def _scores(tree: Tree, found: list[Candidate], trials: list[Trial]) -> pd.DataFrame:
+    scores: dict[str, list[Any]] = {
+        "split": [trial.question for trial in trials],
+        AFTER[tree.recipe.criterion]: [trial.after for trial in trials],
+        "gain": [candidate.gain for candidate in found],
+    }
+    if tree.recipe.rank_by != "gain":
+        scores["split_information"] = [candidate.split_information for candidate in found]
+        scores["gain_ratio"] = [candidate.score for candidate in found]
+    return pd.DataFrame(scores, index=pd.Index([c.column.name for c in found], name="column"))
+
+
+def _from_counts(tree: Tree, node: Node) -> Explanation:
+    """Without the training rows, only the split that was made can be worked."""
+    blocks = opening(tree, node, Group.of_node(node))
+    scores = _scores(tree, [], [])
+    if node.split is None:
+        return Explanation(blocks + why_it_stops(tree, node, None, []), scores, [])
+    trial = Trial(tree, node.split, [Group.of_node(child) for child in tree.children(node)])
+    note = say(
+        "This tree holds counts but not its training rows, so only the split that it makes, "
+        "on {column}, can be worked.",
+        column=label(node.feature),
+    )
+    found = {"split": trial.question, AFTER[tree.recipe.criterion]: trial.after, "gain": trial.gain}
+    scores = pd.DataFrame([found], index=pd.Index([node.feature], name="column"))
+    return Explanation([*blocks, Paragraph(note), *work_split(trial)], scores, [])

@@ -1,0 +1,209 @@
+"""A pruner's records as a table, and each of its steps as arithmetic."""
+
+from typing import Any
+
+import numpy as np
+
+from ..prune.ccp import CcpPruning
+from ..prune.pep import PepStep
+from ..prune.rep import RepStep
+from ..prune.result import Pruning
+from ..prune.weakest_link import Links
+from ..render.page import (
+    Block,
+    Bold,
+    Equation,
+    Fraction,
+    Heading,
+    Page,
+    Paragraph,
+    Table,
+    Verdict,
+    Words,
+)
+from ..render.svg import draw
+from ..tree import Tree
+from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from .formulas import added
+
+MOST_STEPS = 40
+
+
+def summary(pruning: Pruning) -> Page:
+    return Page([*steps_table(pruning), Verdict(outcome(pruning)), draw(pruning)])
+
+
+def worked(pruning: Pruning, node: str | None) -> list[Block]:
+    """The step that decides this node, or every step."""
+    steps = [i for i, record in enumerate(pruning.records) if record.node]
+    if node is None:
+        blocks = [block for i in steps[:MOST_STEPS] for block in work_step(pruning, i)]
+        return [*blocks, *_more(len(steps) - MOST_STEPS)]
+    name = pruning.original[node].name
+    if found := [i for i in steps if pruning.records[i].node == name]:
+        return [block for i in found for block in work_step(pruning, i)]
+    if pruning.original[name].is_leaf:
+        return [Verdict(say("{node} is a leaf, so there is nothing to prune.", node=name))]
+    return [Verdict(say("{node} needs no decision: it goes when a node above is cut.", node=name))]
+
+
+def work_step(pruning: Pruning, i: int) -> list[Block]:
+    if isinstance(pruning, CcpPruning):
+        return _ccp_round(pruning, i)
+    record = pruning.records[i]
+    work = _pep_step if isinstance(record, PepStep) else _rep_step
+    return [Heading(say("Node {name}", name=record.node)), *work(pruning.original, record)]
+
+
+def steps_table(pruning: Pruning) -> list[Block]:
+    if isinstance(pruning, CcpPruning):
+        return _ccp_table(pruning)
+    records = pruning.records[:MOST_STEPS]
+    if not records:
+        return []
+    if isinstance(records[0], PepStep):
+        header = ["n(t)", "e(t)", say("leaves"), "e′(t)", "e′(Tₜ)", "SE"]
+    else:
+        header = [say("validation rows"), say("error as a subtree"), say("error as a leaf")]
+    rows = [
+        [r.node, *(short(n, 3) for n in r[1:-1]), say("prune") if r.pruned else say("keep")]
+        for r in records
+    ]
+    table = Table([say("node"), *header, ""], rows, [i for i, r in enumerate(records) if r.pruned])
+    return [table, *_more(len(pruning.records) - MOST_STEPS)]
+
+
+def outcome(pruning: Pruning) -> str:
+    before, after = pruning.original.n_leaves, pruning.tree.n_leaves
+    sizes = {"before": n_leaves(before), "after": n_leaves(after)}
+    if not isinstance(pruning, CcpPruning):
+        if before == after:
+            return say("Nothing is pruned: the tree keeps its {before}.", **sizes)
+        return say("Pruning takes the tree from {before} to {after}.", **sizes)
+    facts = {"k": pruning.chosen, **sizes}
+    if pruning.chosen_by is None:
+        return say("No tree is chosen yet. Pass validation=, alpha= or folds= to choose one.")
+    if pruning.chosen_by == "alpha":
+        return say("At this α the cheapest tree is T{k}, with {after}.", **facts)
+    errors = np.array(pruning.errors)
+    tied = [f"T{k}" for k in np.flatnonzero(np.isclose(errors, errors.min(), 1e-9, 0))]
+    if len(tied) > 1:
+        return say(
+            "The lowest error is shared by {tied}. The smallest is chosen: T{k}, with {after}.",
+            tied=listing(tied, 6),
+            **facts,
+        )
+    return say("T{k} has the lowest error, so it is chosen, with {after}.", **facts)
+
+
+def _more(hidden: int) -> list[Block]:
+    return [Paragraph(say("{n} more steps are in .steps.", n=hidden))] if hidden > 0 else []
+
+
+def _pep_step(tree: Tree, step: PepStep) -> list[Block]:
+    node = tree[step.node]
+    errors = [short(leaf.error, 3) for leaf in tree.walk(node) if leaf.is_leaf]
+    n, as_leaf, as_subtree = short(step.rows, 3), short(step.as_leaf, 3), short(step.as_subtree, 3)
+    facts = {"leaf": as_leaf, "subtree": as_subtree, "se": fixed(step.se, 3), "node": step.node}
+    facts["bar"] = fixed(step.as_subtree + step.se, 3)
+    if step.pruned:
+        verdict = say(
+            "{leaf} ≤ {subtree} + {se} = {bar}, so prune: {node} becomes a leaf.", **facts
+        )
+    else:
+        verdict = say("{leaf} > {subtree} + {se} = {bar}, so keep the subtree.", **facts)
+    intro = say(
+        "As a leaf it would say {label} and get {errors} of {rows} wrong. Below it are {leaves}.",
+        label=label(node.prediction),
+        errors=short(step.errors, 3),
+        rows=n_rows(step.rows),
+        leaves=n_leaves(step.leaves),
+    )
+    halves = Fraction(str(step.leaves), "2")
+    variance = Fraction(f"{as_subtree} × ({n} − {as_subtree})", n)
+    root: Words = ["√(", variance, ") = "] if step.as_subtree <= step.rows else ""
+    return [
+        Paragraph(intro),
+        Equation(
+            "e′(t)", [[short(step.errors, 3), " + ", Fraction("1", "2"), " = ", Bold(as_leaf)]]
+        ),
+        Equation("e′(Tₜ)", [["(", added(errors), ") + ", halves, " = ", Bold(as_subtree)]]),
+        Equation("SE", [[root, Bold(facts["se"])]]),
+        Verdict(verdict),
+    ]
+
+
+def _rep_step(tree: Tree, step: RepStep) -> list[Block]:
+    prediction = tree[step.node].prediction
+    facts = {"leaf": short(step.as_leaf), "subtree": short(step.as_subtree), "node": step.node}
+    if not step.rows:
+        return [Verdict(say("No validation row gets here to speak for the split, so prune."))]
+    intro = say(
+        "Of the validation set, {rows} got here. The subtree, as pruned so far, has an error of "
+        "{subtree} on them. A leaf that says {label} would have {leaf}.",
+        rows=n_rows(step.rows),
+        label=label(prediction) if tree.classes else short(prediction),
+        **facts,
+    )
+    if step.pruned:
+        verdict = say("{leaf} ≤ {subtree}, so prune: {node} becomes a leaf.", **facts)
+    else:
+        verdict = say("{leaf} > {subtree}, so keep the subtree.", **facts)
+    return [Paragraph(intro), Verdict(verdict)]
+
+
+def _ccp_table(pruning: CcpPruning) -> list[Block]:
+    header = [say("tree"), say("cut"), "α", say("leaves"), "R(T)"]
+    if pruning.errors is not None:
+        by_folds = pruning.chosen_by == "folds"
+        header.append(say("cross-validated error") if by_folds else say("validation error"))
+    n = len(pruning.records)
+    shown = sorted({pruning.chosen, *np.linspace(0, n - 1, min(n, MOST_STEPS)).round().astype(int)})
+    rows = []
+    for k in shown:
+        step = pruning.records[k]
+        row = [f"T{k}", step.node or "—", short(step.alpha), str(step.leaves), short(step.cost)]
+        rows.append(row if pruning.errors is None else [*row, short(pruning.errors[k])])
+    marked = [shown.index(pruning.chosen)] if pruning.chosen_by else []
+    return [Table(header, rows, marked), *_more(n - len(shown))]
+
+
+def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
+    links, total = Links(pruning.trees[k - 1], pruning.cost), pruning.original.root.n_rows
+    alphas, weakest = links.alphas(), links.weakest()
+    inner = np.flatnonzero(links.inner)
+    lowest = {weakest[0], *inner[alphas[inner].round(12).argsort(kind="stable")][:10].tolist()}
+    shown = sorted(lowest, key=lambda i: int(links.nodes[i].name[1:]))
+
+    def line(i: int) -> list[Words]:
+        leaf, subtree = links.as_leaf[i], links.as_subtree[i]
+        costs: list[Any] = [
+            Fraction(short(round(r * total, 9)), short(total)) for r in (leaf, subtree)
+        ]
+        fall = f"{short(round(leaf, 12))} − {short(round(subtree, 12))}"
+        alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", short(alphas[i])]
+        return [links.nodes[i].name, *costs, str(links.leaves[i]), alpha]
+
+    step = pruning.records[k]
+    facts = {"node": step.node, "alpha": short(step.alpha), "k": k, "leaves": n_leaves(step.leaves)}
+    if len(weakest) > 1:
+        verdict = say(
+            "The smallest α is {alpha}, a tie: {tied}. Cut the smallest subtree, at {node}. "
+            "That gives T{k}, with {leaves}.",
+            tied=listing(
+                sorted((links.nodes[i].name for i in weakest), key=lambda t: int(t[1:])), 6
+            ),
+            **facts,
+        )
+    else:
+        verdict = say(
+            "The smallest α is {alpha}: cut {node}. That gives T{k}, with {leaves}.", **facts
+        )
+    header = [say("node"), "R(t)", "R(Tₜ)", say("leaves"), "α(t)"]
+    marked = [place for place, i in enumerate(shown) if i in weakest]
+    blocks: list[Block] = [Heading(say("Round {k}: the links of T{last}", k=k, last=k - 1))]
+    if len(shown) < len(inner):
+        blocks.append(
+            Paragraph(say("The weakest {n} of {all} links:", n=len(shown), all=len(inner)))
+        )
+    return [*blocks, Table(header, [line(i) for i in shown], marked), Verdict(verdict)]

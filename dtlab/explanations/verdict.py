@@ -1,0 +1,148 @@
+"""The last lines on the blackboard: why this split, or why none."""
+
+from ..criteria import TOLERANCE
+from ..node import Node
+from ..recipe import Stop
+from ..render.page import Block, Paragraph, Verdict
+from ..search import Candidate, winners
+from ..splits import Split, question, sort_out
+from ..sprout import Sprout
+from ..tree import Tree
+from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+
+
+def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate]) -> list[Block]:
+    assert node.split and tree.data
+    sentences = [say("Split on {question}.", question=question(node.split))]
+    if tree.recipe.greedy:
+        sentences.append(_why_it_wins(tree, best))
+        if best[0].gain <= best[0].tolerance:
+            sentences.append(say("It gains nothing itself, but a later split may."))
+    elif best and any(node.split == c.split_at(way) for c in best for way in c.best_ways):
+        sentences.append(say("No other split scores better."))
+    elif best:
+        greedy = question(best[0].split)
+        sentences.append(say("A greedy grower would have taken {question}.", question=greedy))
+    blocks: list[Block] = [Verdict(" ".join(sentences))]
+
+    missing = sort_out(node.split, tree.data.x, sprout.rows)[0].weights.sum()
+    if missing:
+        sentence = say(
+            "With no value, {rows} must go down every branch, in these shares: {shares}.",
+            rows=n_rows(missing),
+            shares=listing(short(child.n_rows / node.n_rows) for child in tree.children(node)),
+        )
+        blocks.append(Paragraph(sentence))
+    if tree.limits.validation:
+        blocks.append(Paragraph(_validation(tree, sprout, node.split)))
+    return blocks
+
+
+def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
+    if tree.recipe.rank_by != "gain":
+        merit = say("the largest gain ratio")
+    elif tree.recipe.criterion == "entropy":
+        merit = say("the largest gain")
+    elif tree.classes:
+        merit = say("the largest fall in Gini")
+    else:
+        merit = say("the largest fall in squared error")
+    if len(best) == 1:
+        return say("It has {merit}.", merit=merit)
+    tied = listing(c.column.name for c in sorted(best, key=lambda c: c.column.position))
+    facts = {"tied": tied, "merit": merit, "winner": label(best[0].column.name)}
+    if best[0].column.name in tree.recipe.prefer:
+        return say("It is a tie for {merit}: {tied}. You asked to prefer {winner}.", **facts)
+    return say(
+        "It is a tie for {merit}: {tied}. Any would be right; dtlab takes the leftmost column, "
+        "and prefer=[{other!r}] would take that one.",
+        other=best[1].column.name,
+        **facts,
+    )
+
+
+def why_it_stops(
+    tree: Tree, node: Node, sprout: Sprout | None, found: list[Candidate]
+) -> list[Block]:
+    reason = _with_numbers(tree, node, sprout, found) if sprout and found else None
+    return [Verdict(f"{reason or _in_words(tree, node)} {_what_it_says(tree, node)}")]
+
+
+def _in_words(tree: Tree, node: Node) -> str:
+    limits = tree.limits
+    match node.stop:
+        case Stop.PURE if tree.classes:
+            return say("Stop: every row has the same class.")
+        case Stop.PURE:
+            return say("Stop: every row has the same value.")
+        case Stop.NO_SPLIT:
+            return say("Stop: these rows agree in every column, so no question can part them.")
+        case Stop.DEPTH:
+            return say("Stop: this node is at depth {n}, which is max_depth.", n=node.depth)
+        case Stop.ROWS:
+            return say(
+                "Stop: {rows} is fewer than min_rows = {least}.",
+                rows=n_rows(node.n_rows),
+                least=short(limits.min_rows),
+            )
+        case Stop.PRUNED:
+            return say("This node was split once, and pruning has made it a leaf.")
+        case Stop.BY_HAND:
+            return say("This node was left as a leaf.")
+    return say("Stop: the {limit} rule forbade a split.", limit=node.stop)
+
+
+def _with_numbers(tree: Tree, node: Node, sprout: Sprout, found: list[Candidate]) -> str | None:
+    """The rules that look at the best split before they refuse it."""
+    limits, best = tree.limits, winners(found, tree.recipe)
+    match node.stop:
+        case Stop.GAIN:
+            return say(
+                "Stop: the best gain, {gain}, is below min_gain = {least}.",
+                gain=fixed(max(candidate.gain for candidate in found)),
+                least=short(limits.min_gain),
+            )
+        case Stop.RATIO:
+            return say(
+                "Stop: the best gain ratio, {ratio}, is below min_ratio = {least}.",
+                ratio=fixed(best[0].score),
+                least=short(limits.min_ratio),
+            )
+        case Stop.LEAVES:
+            return say(
+                "Stop: splitting on {question} would overspend the budget of {leaves}, "
+                "which goes to the most rewarding splits first.",
+                question=question(best[0].split),
+                leaves=n_leaves(limits.max_leaves or 0),
+            )
+        case Stop.VALIDATION:
+            errors = _validation(tree, sprout, best[0].split)
+            return say("Stop: the best split does not help. {errors}", errors=errors)
+    return None
+
+
+def _validation(tree: Tree, sprout: Sprout, split: Split) -> str:
+    assert tree.data and tree.limits.validation and sprout.held_out
+    children = sprout.branch(split, tree.data, tree.limits.validation)
+    before, after = sprout.validation_errors(split, children, tree.limits.validation)
+    return say(
+        "On the validation rows that get here ({rows}), the error is {before} as a leaf "
+        "and {after} after splitting on {question}.",
+        rows=n_rows(sprout.held_out.weights.sum()),
+        before=short(before),
+        after=short(after),
+        question=question(split),
+    )
+
+
+def _what_it_says(tree: Tree, node: Node) -> str:
+    if not tree.classes:
+        return say("The leaf predicts the mean, {y}.", y=short(node.prediction))
+    most = max(node.counts) * (1 - TOLERANCE)
+    level = [c for c, n in zip(tree.classes, node.counts, strict=True) if n >= most]
+    facts = {"label": label(node.prediction), "level": listing(level)}
+    if len(level) > 1 and node.n_rows:
+        return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
+    if node.error:
+        return say("The leaf says {label}, the majority.", **facts)
+    return say("The leaf says {label}.", **facts)

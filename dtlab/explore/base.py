@@ -1,0 +1,143 @@
+"""What every explorer shares: controls over a view that redraws, with errors shown in place."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import ipywidgets as ui
+
+from ..render.page import Block, Page, Paragraph
+from ..wording import DtlabError, label, say
+
+WHOLE_LABEL = {"description_width": "initial"}
+PROBLEM = "padding:6px 10px;border-left:4px solid #d55e00;background-color:rgba(213,94,0,0.18)"
+
+
+class Explorer:
+    """A subclass makes its controls, says what to show in `view`, and calls `open`."""
+
+    def __init__(self) -> None:
+        self.controls: dict[str, Any] = {}
+        self._page = Page([])
+        self._screen = ui.HTML()
+        self._problem = ui.HTML()
+        self._busy = False
+
+    def view(self) -> Sequence[Block]:
+        raise NotImplementedError
+
+    def open(self, *rows: Iterable[Any], beside: Any = None) -> None:
+        """Lay out rows of controls over the view. A mistake in the first view is raised."""
+        with self.quietly():
+            self._redraw()
+        lines = [wrapping(row) for row in rows]
+        self._screen.layout = {"flex": "1 1 420px", "min_width": "0"}
+        body = wrapping([beside, self._screen] if beside else [self._screen], align="flex-start")
+        self.widget = ui.VBox([*lines, self._problem, body])
+        self.widget.add_class("dtlab-explorer").add_class(f"dtlab-{type(self).__name__}")
+
+    def act(self, action: Callable[[], Any] | None = None) -> None:
+        """Do something and redraw. Jupyter would swallow an exception, so show it here."""
+        if self._busy:
+            return
+        with self.quietly():
+            try:
+                if action:
+                    action()
+                self._redraw()
+                self._problem.value = ""
+            except Exception as error:
+                kind = "" if isinstance(error, DtlabError) else f"{type(error).__name__}: "
+                words = escape(f"{kind}{error}")
+                self._problem.value = f'<div role="alert" style="{PROBLEM}">{words}</div>'
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Set controls without each one causing a redraw."""
+        was, self._busy = self._busy, True
+        try:
+            yield
+        finally:
+            self._busy = was
+
+    def watch(self, name: str, control: Any, action: Callable[[], Any] | None = None) -> Any:
+        control.observe(lambda _: self.act(action), "value")
+        self.controls[name] = control
+        return control
+
+    def slider(
+        self,
+        name: str,
+        text: str,
+        value: float,
+        span: tuple[float, float],
+        step: float = 1,
+        **more: Any,
+    ) -> Any:
+        whole = all(isinstance(number, int) for number in (value, *span, step))
+        action = more.pop("action", None)
+        control = (ui.IntSlider if whole else ui.FloatSlider)(
+            value, min=span[0], max=span[1], step=step, description=text, style=WHOLE_LABEL, **more
+        )
+        control.layout.width = "330px"
+        return self.watch(name, control, action)
+
+    def menu(
+        self, name: str, text: str, options: Iterable[Any], action: Callable[[], Any] | None = None
+    ) -> Any:
+        """Options are values, or (words, value) pairs."""
+        pairs = [o if isinstance(o, tuple) else (label(o), o) for o in options]
+        control = ui.Dropdown(options=pairs, description=text, style=WHOLE_LABEL)
+        control.layout = {"width": "auto", "max_width": "440px", "margin": "2px 12px 2px 2px"}
+        return self.watch(name, control, action)
+
+    def tick(self, name: str, text: str, value: bool = False) -> Any:
+        control = ui.Checkbox(value, description=text, indent=False, layout={"width": "auto"})
+        return self.watch(name, control)
+
+    def button(self, name: str, text: str, action: Callable[[], Any], main: bool = False) -> Any:
+        control = ui.Button(description=text, layout={"width": "auto"})
+        control.button_style = "primary" if main else ""
+        control.on_click(lambda _: self.act(action))
+        self.controls[name] = control
+        return control
+
+    @property
+    def problem(self) -> str:
+        return self._problem.value
+
+    def _redraw(self) -> None:
+        page = Page(self.view())
+        self._screen.value = page.to_html()
+        self._page = page
+
+    def __repr__(self) -> str:
+        return repr(self._page)
+
+    def _still(self) -> Sequence[Block]:
+        """What a notebook shows before it is run."""
+        return self._page.blocks
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        # The HTML is a still picture for readers with no kernel, and is what nbval compares.
+        names = dict.fromkeys(
+            filter(None, (getattr(c, "description", "") for c in self.controls.values()))
+        )
+        note = Paragraph(say("▶ Run this cell for its controls: {names}", names=" · ".join(names)))
+        still = Page([note, *self._still()])
+        view = self.widget._repr_mimebundle_()
+        return {**view, "text/plain": repr(still), "text/html": still.to_html()}
+
+
+def wrapping(controls: Iterable[Any], align: str = "center") -> Any:
+    return ui.Box(list(controls), layout={"flex_flow": "row wrap", "align_items": align})
+
+
+def offer(menu: Any, pairs: Sequence[tuple[str, Any]], value: Any = None) -> None:
+    """Change a menu's options, keeping its choice (or taking `value`) where that is on offer."""
+    wanted = menu.value if value is None else value
+    if list(menu.options) != list(pairs):
+        menu.options = list(pairs)
+    values = [option for _, option in pairs]
+    menu.index = (values.index(wanted) if wanted in values else 0) if values else None

@@ -1,0 +1,52 @@
+"""What every pruner returns, and the sums they all need."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ..node import Node
+from ..tree import Tree
+from ..wording import mistake
+
+
+@dataclass(frozen=True, repr=False)
+class Pruning:
+    original: Tree
+    tree: Tree
+    records: Sequence[Any]  # numbers only; words are added when they are shown
+    step_type: ClassVar[Any]
+
+    @property
+    def steps(self) -> pd.DataFrame:
+        index = pd.RangeIndex(1, len(self.records) + 1, name="step")
+        return pd.DataFrame(list(self.records), columns=self.step_type._fields, index=index)
+
+    # Words sit above this layer, so these two look for them only when they are called.
+    def __repr__(self) -> str:
+        from ..explanations.pruning import summary
+
+        return repr(summary(self))
+
+    def _repr_html_(self) -> str:
+        from ..explanations.pruning import summary
+
+        return summary(self)._repr_html_()
+
+
+def sum_over_leaves(tree: Tree, value: Callable[[Node], float]) -> dict[str, float]:
+    """For each node, the total of `value` over the leaves at or below it."""
+    totals: dict[str, float] = {}
+    for node in reversed(list(tree)):
+        totals[node.name] = sum(totals[c] for c in node.children) if node.split else value(node)
+    return totals
+
+
+def check_tree(tree: Any) -> None:
+    if isinstance(tree, Pruning):
+        raise mistake("This is the result of a pruning. Pass its .tree instead.")
+    if not isinstance(tree, Tree):
+        raise mistake(
+            "Expected a tree, such as dtlab.cart(table), not {kind}.", kind=type(tree).__name__
+        )

@@ -1,0 +1,54 @@
+"""What makes one algorithm differ from another, and when growth must stop."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal
+
+from .criteria import Criterion
+from .tables import Data
+from .wording import check_number
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str  # for the reader only: the grower never looks at it
+    criterion: Criterion
+    categories: Literal["multiway", "one_against_rest", "groupings"]
+    rank_by: Literal["gain", "gain_ratio"] = "gain"
+    prefer: tuple[Any, ...] = ()  # columns that win a tie, before the leftmost does
+    greedy: bool = True  # False if a person or a solver chose the splits
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Pre-pruning."""
+
+    max_depth: int | None = None
+    min_rows: float = 2
+    min_gain: float = 0.0
+    max_leaves: int | None = None
+    validation: Data | None = None
+    min_ratio: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.max_depth is not None:
+            check_number("max_depth", self.max_depth, 0, whole=True)
+        if self.max_leaves is not None:
+            check_number("max_leaves", self.max_leaves, 1, whole=True)
+        for name in ("min_rows", "min_gain", "min_ratio"):
+            check_number(name, getattr(self, name), 0)
+
+
+class Stop(StrEnum):
+    """Why a node is a leaf."""
+
+    PURE = "pure"
+    NO_SPLIT = "no_split"
+    DEPTH = "max_depth"
+    ROWS = "min_rows"
+    GAIN = "min_gain"
+    RATIO = "min_ratio"
+    LEAVES = "max_leaves"
+    VALIDATION = "validation"
+    PRUNED = "pruned"
+    BY_HAND = "by_hand"

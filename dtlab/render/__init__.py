@@ -1,0 +1,1 @@
+"""Pictures. A tree becomes cards, cards become shapes, and each format draws those."""

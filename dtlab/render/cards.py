@@ -1,0 +1,229 @@
+"""What a picture of a tree says: a card for each node, with a big tree folded to fit."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..node import Node
+from ..prune.result import Pruning, check_tree, sum_over_leaves
+from ..rules import Path
+from ..splits import Threshold
+from ..tree import Tree
+from ..wording import check_number, label, listing, n_leaves, n_rows, say, short
+from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_width, tint, wrap
+
+MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
+MAX_DEPTH = 12
+
+
+@dataclass(eq=False)
+class Card:
+    name: str
+    size: str
+    title: list[str]
+    bar: list[tuple[float, float, str]]  # where each stretch starts and ends (0 to 1), its colour
+    details: list[str]
+    edge: list[str]  # the label on the branch that leads here
+    fill: str = PAPER
+    outline: str = LINE
+    rounded: bool = False
+    lit: bool = False
+    edge_lit: bool = False
+    faded: bool = False
+    children: list["Card"] = field(default_factory=list)
+
+    @property
+    def ink(self) -> str:
+        return FADED if self.faded else INK
+
+
+@dataclass
+class Diagram:
+    cards: list[Card]  # parents before their children
+    key_title: str
+    key: list[tuple[str, str]]  # class and colour
+    notes: list[str]
+
+
+def diagram(
+    tree: Tree | Pruning,
+    highlight: Any = None,
+    pruned: Tree | None = None,
+    max_leaves: int | None = MAX_LEAVES,
+    changed: Collection[str] = (),
+) -> Diagram:
+    if isinstance(tree, Pruning):
+        pruned, tree = tree.tree, tree.original
+    check_tree(tree)
+    if pruned is not None:
+        check_tree(pruned)
+    if max_leaves is not None:
+        check_number("max_leaves", max_leaves, 2, whole=True)
+    return _Dealer(tree, lit_nodes(tree, highlight), pruned, changed).deal(max_leaves)
+
+
+def lit_nodes(tree: Tree, highlight: Any) -> list[str]:
+    """A highlight is a node's name, a list of names, a path, or a row to find the path of."""
+    if highlight is None:
+        return []
+    if isinstance(highlight, str):
+        highlight = [highlight]
+    elif not isinstance(highlight, list | tuple):
+        highlight = (highlight if isinstance(highlight, Path) else tree.path(highlight)).nodes
+    return [tree[name].name for name in highlight]
+
+
+def counts_text(classes: Iterable[Any], counts: Iterable[float]) -> list[str]:
+    """'hold: 9' for each class that is present."""
+    return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
+
+
+class _Dealer:
+    def __init__(
+        self, tree: Tree, lit: list[str], pruned: Tree | None, changed: Collection[str]
+    ) -> None:
+        self.tree, self.lit, self.changed = tree, set(lit), changed
+        self.kept = (pruned or tree).nodes
+        self.wanted = set(lit)  # these nodes, and those above them, are the last to be folded
+        for node in reversed(list(tree)):
+            if node.name in self.wanted and node.parent:
+                self.wanted.add(node.parent)
+        self.leaves = sum_over_leaves(tree, lambda leaf: 1)
+        self.shortened = False
+        if not tree.classes:
+            means = [node.prediction for node in tree]
+            self.low, self.high = min(means), max(means)
+
+    def deal(self, max_leaves: int | None) -> Diagram:
+        shown = self._unfold(max_leaves)
+        nodes, cards = [self.tree.root], {}
+        for node in nodes:
+            nodes += shown.get(node.name, [])
+            card = cards[node.name] = self._card(node, node.name in shown)
+            if node.parent:
+                cards[node.parent].children.append(card)
+        stubs = []
+        for name, children in shown.items():
+            if left_out := len(self.tree[name].children) - len(children):
+                title = [say("{n} more", n=left_out), say("branches")]
+                stubs.append(Card("", "", title, [], [], ["…"], faded=True))
+                cards[name].children.append(stubs[-1])
+        classes = self.tree.classes if len(self.tree.classes) <= len(PALETTE) else ()
+        key = [(self._fit(label(c), 12, 1)[0], class_colour(i)) for i, c in enumerate(classes)]
+        key_title = self._fit(label(self.tree.target.name), 14, 1)[0]
+        return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes))
+
+    def _unfold(self, max_leaves: int | None) -> dict[str, list[Node]]:
+        """The children to show under each node: highlighted ones first, then from the top."""
+        room = len(self.tree.nodes) if max_leaves is None else max_leaves - 1
+        deepest = room if max_leaves is None else max(MAX_DEPTH, max_leaves)
+        shown: dict[str, list[Node]] = {}
+        for node in sorted(self.tree.inner_nodes, key=lambda n: n.name not in self.wanted):
+            if node.depth >= deepest or (node.parent and node not in shown.get(node.parent, [])):
+                continue
+            children = self.tree.children(node)
+            if len(children) - 1 <= room:
+                shown[node.name], room = children, room - len(children) + 1
+            elif room >= 3 or node.parent is None:  # its largest branches, and a card for the rest
+                first = sorted(children, key=lambda c: (c.name not in self.wanted, -c.n_rows))
+                names = {child.name for child in first[: min(room, max(room - 4, 3))]}
+                shown[node.name] = [child for child in children if child.name in names]
+                room -= len(names)
+        return shown
+
+    def _card(self, node: Node, is_open: bool) -> Card:
+        faded = node.name not in self.kept
+        cut_here = not faded and not node.is_leaf and self.kept[node.name].is_leaf
+        card = Card(
+            name=f"★ {node.name}" if node.name in self.changed else node.name,
+            size=n_rows(node.n_rows),
+            title=self._title(node, as_leaf=node.is_leaf or cut_here),
+            bar=self._bar(node, faded),
+            details=self._details(node),
+            edge=self._edge(node),
+            rounded=node.is_leaf or cut_here,
+            lit=node.name in self.lit,
+            edge_lit=node.name in self.lit and node.parent in self.lit,
+            faded=faded,
+        )
+        if faded:
+            card.outline = FADED
+        elif card.rounded:
+            classes = self.tree.classes
+            card.outline = class_colour(classes.index(node.prediction) if classes else 1)
+            card.fill = tint(card.outline)
+        if card.lit:
+            card.outline = LIT
+        if cut_here:
+            card.details.append(say("cut here"))
+        if node.split and not is_open:
+            card.details.append(f"▾ {n_leaves(int(self.leaves[node.name]))}")
+        return card
+
+    def _title(self, node: Node, as_leaf: bool) -> list[str]:
+        if not as_leaf:
+            return self._fit(say("{column}?", column=label(node.feature)), 10)
+        return self._fit(label(node.prediction) if node.counts else short(node.prediction, 3), 9)
+
+    def _edge(self, node: Node) -> list[str]:
+        if node.parent is None:
+            return []
+        split, branch = self.tree.branch_to(node)
+        sign, value = split.test(branch)
+        ems = 16 if isinstance(split, Threshold) else 8
+        return self._fit(value if sign == "=" else f"{sign} {value}", ems, 4)
+
+    def _bar(self, node: Node, faded: bool) -> list[tuple[float, float, str]]:
+        def colour(position: int) -> str:
+            return tint(FADED, 0.35 + 0.3 * (position % 3)) if faded else class_colour(position)
+
+        if not node.counts:  # where the mean lies between the tree's lowest and highest
+            share = (node.prediction - self.low) / (self.high - self.low or 1)
+            return [(0, 0.06 + 0.94 * share, colour(1))]
+        bar, start = [], 0.0
+        for position, count in enumerate(node.counts):
+            if count:
+                bar.append((start, start := start + count / node.n_rows, colour(position)))
+        return bar if len(bar) <= 40 else [(0, 1, tint(FADED, 0.6))]
+
+    def _details(self, node: Node) -> list[str]:
+        if not node.counts:
+            mean = [say("mean {y}", y=short(node.prediction, 3))] if node.split else []
+            return [*mean, say("error {e}", e=short(node.error, 3))]
+        if len(self.tree.classes) == self.tree.root.n_rows > 2 and max(self.tree.root.counts) == 1:
+            present = [c for c, n in zip(self.tree.classes, node.counts, strict=True) if n]
+            return self._fit(listing(present, 4), 10) if 1 < len(present) <= 4 else []
+        names = [self._fit(label(c), 9, 1)[0] if n else "" for c, n in self._classes(node)]
+        parts = counts_text(names, node.counts)
+        if len(parts) > 4:
+            largest = sorted(zip(filter(None, node.counts), parts, strict=True), reverse=True)
+            return [part for _, part in largest[:3]] + [say("{n} more", n=len(parts) - 3)]
+        together = " · ".join(parts)
+        return [together] if text_width(together, 1) <= 8.5 else parts
+
+    def _classes(self, node: Node) -> Iterable[tuple[Any, float]]:
+        return zip(self.tree.classes, node.counts, strict=True)
+
+    def _fit(self, text: str, ems: float, most_lines: int = 3) -> list[str]:
+        lines, shortened = wrap(text, ems, most_lines)
+        self.shortened |= shortened
+        return lines
+
+    def _notes(self, shown: list[Node]) -> list[str]:
+        notes = []
+        if not self.tree.classes:
+            notes.append(say("Bar: the mean. Error: summed squares."))
+        if any(node.name not in self.kept for node in shown):
+            notes.append(say("Grey and dashed: removed by pruning."))
+        if any(node.name in self.changed for node in shown):
+            notes.append(say("★ marks what changed."))
+        if len(shown) < len(self.tree.nodes):
+            sentence = say(
+                "Folded: {shown} of {all} nodes are shown. Raise max_leaves to draw more.",
+                shown=len(shown),
+                all=len(self.tree.nodes),
+            )
+            notes.append(sentence)
+        if self.shortened:
+            notes.append(say("Long labels are shortened (…). The rules give them in full."))
+        return notes

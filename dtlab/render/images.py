@@ -1,0 +1,52 @@
+"""Save a tree as an image file."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ..files import write_atomically
+from ..prune.result import Pruning
+from ..tree import Tree
+from ..wording import DtlabError, mistake
+from .dot import run_graphviz, to_graphviz
+from .fonts import font_for
+from .svg import to_svg
+
+DPI = 144
+
+
+def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
+    """Write .svg, .png, .pdf or .dot, by the file's ending. The options are those of `draw`."""
+    format = Path(path).suffix.lower().removeprefix(".")
+    if format == "svg":
+        content = to_svg(tree, **options).encode("utf-8")
+    elif format == "dot":
+        content = to_graphviz(tree, **options).source.encode("utf-8")
+    elif format in ("png", "pdf"):
+        content = graph_image(to_graphviz(tree, **options), format)
+    else:
+        raise mistake("'{name}' must end in .svg, .png, .pdf or .dot.", name=Path(path).name)
+    write_atomically(path, content)
+
+
+def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
+    """Graphviz's PNG or PDF. Where no Graphviz can run, matplotlib draws the same tree."""
+    styled = graph.copy()
+    if font := font_for(graph.source):
+        for attributes in (styled.graph_attr, styled.node_attr, styled.edge_attr):
+            attributes["fontname"] = font
+    if format == "png":
+        styled.graph_attr["dpi"] = str(dpi)
+    try:
+        return run_graphviz(styled, format)
+    except DtlabError:
+        if getattr(graph, "picture", None) is None:
+            raise
+    from matplotlib.figure import Figure
+
+    from .mpl import inches, paint
+
+    figure, image = Figure(figsize=inches(graph.picture.scene)), io.BytesIO()
+    paint(graph.picture.scene, figure.add_axes((0, 0, 1, 1)))
+    figure.savefig(image, format=format, dpi=dpi)
+    return image.getvalue()

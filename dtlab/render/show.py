@@ -1,0 +1,116 @@
+"""Show tables and figures so that nbval can tell a real change from a new library version."""
+
+import base64
+import io
+from collections.abc import Collection
+from dataclasses import dataclass
+from html import unescape
+from typing import Any
+
+import graphviz
+import numpy as np
+import pandas as pd
+
+from ..wording import fixed, label, mistake, say, short
+from .images import graph_image
+from .page import Page, Paragraph, Table
+
+MOST_ROWS = 100
+
+
+@dataclass(frozen=True, repr=False)
+class Snapshot:
+    """A PNG, which nbval skips, with the facts behind it as text, which nbval compares."""
+
+    png: bytes
+    alt: str
+    facts: str
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        width = int.from_bytes(self.png[16:20]) // 2  # drawn at twice the size, for sharp text
+        image = base64.b64encode(self.png).decode("ascii")
+        return {"image/png": image}, {"image/png": {"alt": self.alt, "width": width}}
+
+    def __repr__(self) -> str:
+        return f"{self.alt}\n{self.facts}"
+
+
+def show(
+    thing: Any, *, digits: int = 4, mark: Collection[Any] = (), alt: str = ""
+) -> Page | Snapshot:
+    """Show a DataFrame, a Series, a dict, a matplotlib figure or a Graphviz graph.
+
+    digits: decimals in a table. mark: labels of rows to highlight. alt: a picture's alt text.
+    """
+    if isinstance(thing, dict):
+        thing = pd.Series(thing, name="", dtype=object)
+    if isinstance(thing, pd.Series):
+        thing = thing.to_frame(name="" if thing.name is None else thing.name)
+    if isinstance(thing, pd.DataFrame):
+        hidden = len(thing) - MOST_ROWS
+        note = [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
+        return Page([as_block(thing.head(MOST_ROWS), digits, mark), *note])
+    if isinstance(thing, graphviz.Digraph):
+        png = graph_image(thing, "png", dpi=144)
+        return Snapshot(png, alt or say("A tree drawn by Graphviz"), unescape(thing.source))
+    if hasattr(getattr(thing, "figure", None), "savefig"):
+        return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))
+    raise mistake(
+        "show takes a table, a dict, a figure or a graph, not {kind}. "
+        "A tree shows itself: put it on the last line of a cell.",
+        kind=type(thing).__name__,
+    )
+
+
+def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Any] = ()) -> Table:
+    columns = [_cells(table.iloc[:, i].tolist(), digits) for i in range(table.shape[1])]
+    header = [
+        "" if table.index.name is None else label(table.index.name),
+        *map(label, table.columns),
+    ]
+    rows = list(zip(map(label, table.index), *columns, strict=True))
+    return Table(header, rows, [i for i, name in enumerate(table.index) if name in mark])
+
+
+def _cells(values: list[Any], digits: int) -> list[str]:
+    """Decimals line up: each gets as many as the column needs."""
+    decimals = [short(v, digits) for v in values if isinstance(v, float) and np.isfinite(v)]
+    needed = min(digits, max((len(text.partition(".")[2]) for text in decimals), default=0))
+
+    def cell(value: Any) -> str:
+        if pd.api.types.is_scalar(value) and pd.isna(value):
+            return "—"
+        if not isinstance(value, float):
+            return str(value)
+        tiny = 1e-12 < abs(value) < 10.0**-digits
+        return short(value, digits) if tiny else fixed(value, needed)
+
+    return [cell(value) for value in values]
+
+
+def _snapshot(figure: Any, alt: str) -> Snapshot:
+    from matplotlib import pyplot
+
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=192, bbox_inches="tight", metadata={"Software": None})
+    pyplot.close(figure)  # or the notebook would show it twice
+    return Snapshot(image.getvalue(), alt, "\n".join(map(_facts, figure.axes)))
+
+
+def _facts(ax: Any) -> str:
+    """The words and numbers that were put on the axes, without what matplotlib chose."""
+
+    def numbers(values: Any) -> str:
+        return " ".join(fixed(value, 3) for value in np.ravel(values).tolist())
+
+    legend = ax.get_legend().get_texts() if ax.get_legend() else []
+    words = [ax.get_title(), ax.get_xlabel(), ax.get_ylabel()]
+    words += [text.get_text() for text in (*ax.texts, *legend)]
+    boxes = [p for p in ax.patches if hasattr(p, "get_x") and hasattr(p, "get_height")]
+    lines = [
+        "text: " + " | ".join(filter(None, words)),
+        *(f"line: {numbers(line.get_xydata())}" for line in ax.lines),
+        *(f"points: {numbers(points.get_offsets())}" for points in ax.collections),
+        *(f"box: {numbers([b.get_x(), b.get_y(), b.get_width(), b.get_height()])}" for b in boxes),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,35 @@
+"""A tree read as words: a rule for each leaf, and the path of one row."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .splits import Split, Threshold, condition
+from .wording import label, say, short
+
+
+def outcome(target: Any, prediction: Any, regression: bool) -> str:
+    return f"{label(target)} = {short(prediction) if regression else label(prediction)}"
+
+
+def rule(steps: list[tuple[Split, int]], conclusion: str) -> str:
+    """IF … THEN …, keeping only the tightest bound on each side of a number."""
+    conditions: dict[Any, str] = {}
+    for split, branch in steps:
+        key = (split.column.position, branch) if isinstance(split, Threshold) else (split, branch)
+        conditions[key] = condition(split, branch)
+    if not conditions:
+        return say("ALWAYS {outcome}", outcome=conclusion)
+    joined = say(" AND ").join(conditions.values())
+    return say("IF {conditions} THEN {outcome}", conditions=joined, outcome=conclusion)
+
+
+@dataclass(frozen=True)
+class Path:
+    """The way one row goes down a tree. A missing value makes it fork."""
+
+    nodes: tuple[str, ...]
+    lines: tuple[str, ...]
+    prediction: Any
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)

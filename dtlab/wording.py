@@ -1,0 +1,114 @@
+"""How dtlab words things: sentences, numbers, lists and errors."""
+
+import difflib
+import numbers
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "zh")
+_language = "en"
+
+
+class DtlabError(ValueError):
+    """A mistake in a table or an argument, in words a student can act on."""
+
+
+def language() -> str:
+    return _language
+
+
+def set_language(lang: str) -> None:
+    """Make dtlab explain, draw and complain in English ("en") or Chinese ("zh")."""
+    global _language
+    check_language(lang)
+    _language = lang
+
+
+def check_language(lang: str) -> None:
+    if lang not in LANGUAGES:
+        raise mistake("lang must be 'en' or 'zh', not {lang!r}.", lang=lang)
+
+
+@contextmanager
+def speaking(lang: str) -> Iterator[None]:
+    before = language()
+    set_language(lang)
+    try:
+        yield
+    finally:
+        set_language(before)
+
+
+@cache
+def chinese() -> dict[str, str]:
+    """Each English sentence with its Chinese partner."""
+    files = sorted((Path(__file__).parent / "zh").glob("*.toml"))
+    return {k: v for f in files for k, v in tomllib.loads(f.read_text(encoding="utf-8")).items()}
+
+
+def say(sentence: str, /, **values: Any) -> str:
+    """Fill in a sentence. Each one passes through here whole, so that it can be translated."""
+    if _language == "zh":
+        sentence = chinese().get(sentence, sentence)
+    return sentence.format(**values)
+
+
+def mistake(sentence: str, /, **values: Any) -> DtlabError:
+    return DtlabError(say(sentence, **values))
+
+
+def fixed(value: float, digits: int = 4) -> str:
+    """A computed number, to a fixed number of decimals."""
+    # Rounding twice keeps an exact half from falling either way on different machines.
+    text = f"{float(f'{value:.14g}'):.{digits}f}"
+    return (text.lstrip("-") if float(text) == 0 else text).replace("-", "−")
+
+
+def short(value: float, digits: int = 4) -> str:
+    """A count or a measurement, without trailing zeros, and never rounded away to 0."""
+    if 0 < abs(value) < 10.0 ** (1 - digits):
+        return f"{value:.{max(digits - 1, 1)}g}".replace("-", "−", value < 0)
+    text = fixed(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def label(value: Any) -> str:
+    """A name or a category as it was typed. pandas turns 3 into 3.0 beside an empty cell."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def listing(values: Iterable[Any], most: int = 12) -> str:
+    names = [label(value) for value in values]
+    if len(names) > most:
+        return say("{first} and {n} more", first=", ".join(names[:most]), n=len(names) - most)
+    return ", ".join(names)
+
+
+def n_rows(n: float) -> str:
+    return say("1 row") if short(n, 2) == "1" else say("{n} rows", n=short(n, 2))
+
+
+def n_leaves(n: int) -> str:
+    return say("1 leaf") if n == 1 else say("{n} leaves", n=n)
+
+
+def choices(wrong: Any, right: Iterable[Any]) -> str:
+    """What to say after an unknown name: the nearest one, or all of them."""
+    names = [label(name) for name in right]
+    if close := difflib.get_close_matches(label(wrong), names, n=1, cutoff=0.75):
+        return say("Did you mean '{name}'?", name=close[0])
+    return say("Choose from: {names}.", names=listing(names, 20))
+
+
+def check_number(name: str, value: Any, least: float, whole: bool = False) -> None:
+    kind = numbers.Integral if whole else numbers.Real
+    if isinstance(value, kind) and not isinstance(value, bool) and float(value) >= least:
+        return
+    facts = {"name": name, "least": least, "value": value}
+    if whole:
+        raise mistake("{name} must be a whole number, {least} or more, not {value!r}.", **facts)
+    raise mistake("{name} must be a number, {least} or more, not {value!r}.", **facts)
