@@ -26,6 +26,7 @@ from .measures import (
 from .prune.ccp import ccp
 from .prune.pep import pep
 from .prune.rep import rep
+from .reading import read_table
 from .render.dot import to_graphviz
 from .render.images import save_image
 from .render.plot import plot_tree
@@ -59,6 +60,7 @@ __all__ = [
     "load",
     "pep",
     "plot_tree",
+    "read_table",
     "regression_tree",
     "rep",
     "save_image",
