@@ -9,6 +9,7 @@ from types import ModuleType
 from .algorithms import c45, cart, id3, regression_tree
 from .bundled import list_tables, load
 from .coins import check_coin_tree, coin_tree
+from .evaluate import confusion_matrix, cross_validate, error_rate, feature_importance, split_table
 from .exercises import check
 from .explanations import explain
 from .from_counts import tree_from_counts
@@ -32,6 +33,7 @@ from .render.images import save_image
 from .render.plot import plot_tree
 from .render.show import show
 from .render.svg import draw, to_svg
+from .saving import load_tree
 from .tree import Tree
 from .wording import DtlabError, set_language
 
@@ -47,9 +49,13 @@ __all__ = [
     "check_coin_tree",
     "coin_tree",
     "conditional_entropy",
+    "confusion_matrix",
+    "cross_validate",
     "draw",
     "entropy",
+    "error_rate",
     "explain",
+    "feature_importance",
     "gain_ratio",
     "gini",
     "gini_index",
@@ -58,6 +64,7 @@ __all__ = [
     "information_gain",
     "list_tables",
     "load",
+    "load_tree",
     "pep",
     "plot_tree",
     "read_table",
@@ -67,6 +74,7 @@ __all__ = [
     "set_language",
     "show",
     "split_information",
+    "split_table",
     "squared_error",
     "to_graphviz",
     "to_svg",

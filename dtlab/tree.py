@@ -1,5 +1,6 @@
 """A grown tree: it predicts, lists its rules and shows itself."""
 
+import pathlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -143,6 +144,12 @@ class Tree:
         prediction = self.predict(table).tolist()[0]
         lines.append(say("So {outcome}", outcome=self._outcome(prediction)))
         return Path(tuple(visited), tuple(lines), prediction)
+
+    def save(self, path: str | pathlib.Path) -> None:
+        """Write the tree as JSON, without its training rows. `load_tree` reads it back."""
+        from .saving import save_tree  # which needs this class
+
+        save_tree(self, path)
 
     def _step(self, node: Node, x: Floats, row: pd.DataFrame) -> tuple[list[Node], str]:
         if node.split is None:

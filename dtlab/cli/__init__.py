@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..wording import DtlabError
-from . import course
+from . import course, solve
 
-GROUPS = (course,)
+GROUPS = (course, solve)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

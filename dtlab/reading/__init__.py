@@ -77,7 +77,9 @@ def brief(notes: list[str]) -> list[str]:
     return [*notes[:MOST_NOTES], say("… and {n} more notes.", n=hidden)] if hidden > 1 else notes
 
 
-def read(source: Path | bytes | str, options: Options) -> tuple[pd.DataFrame, list[str]]:
+def read(
+    source: Path | bytes | str, options: Options, keep_unanswered: bool = False
+) -> tuple[pd.DataFrame, list[str]]:
     """The table in a file, in bytes or in text, and the notes on it."""
     notes: list[str] = []
     source = _read_file(source) if isinstance(source, Path) else source
@@ -94,7 +96,7 @@ def read(source: Path | bytes | str, options: Options) -> tuple[pd.DataFrame, li
     if options.as_text is not True:
         table = label_rows(table, options, notes)
         check_categories(table, options, notes)
-    if target:
+    if target and not keep_unanswered:
         table = with_target(table, options.target, notes)
     return table, notes
 

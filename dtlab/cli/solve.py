@@ -1,0 +1,84 @@
+"""dtlab solve."""
+
+import sys
+from argparse import Namespace
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from ..reading import brief
+from ..reading.options import Options
+from ..solution import check_destination, write_solution
+from ..solution.documents import as_text
+from ..solution.problem import ALGORITHMS, PRUNERS, Problem, solve
+from ..wording import LANGUAGES, say, speaking
+
+GROWTH = ("max_depth", "min_rows", "min_gain", "prefer", "subsets")
+
+
+def add_commands(commands: Any) -> None:
+    command = commands.add_parser("solve", help="grow a tree from your table and work it out")
+    command.set_defaults(run=_solve)
+    add = command.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, xlsx or ARFF file")
+    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    add("--algorithm", type=str.lower, choices=ALGORITHMS, help="default: one that fits the table")
+    add("--prune", type=str.lower, choices=PRUNERS)
+    add("--out", type=Path, metavar="FILE", help="write all the working, as .html or .ipynb")
+    add("--force", action="store_true", help="let --out replace a file")
+    add("--lang", choices=LANGUAGES, default="en")
+
+    columns = {"action": "append", "default": [], "metavar": "COLUMN"}
+    add = command.add_argument_group("growing and pruning").add_argument
+    add("--max-depth", type=int, metavar="N", help="the most questions on any path")
+    add("--min-rows", type=int, metavar="N", help="the fewest rows a node needs to be split")
+    add("--min-gain", type=float, metavar="X", help="stop when the best gain is below this")
+    add("--prefer", **columns, help="a column that wins ties")
+    add("--subsets", action="store_true", default=None, help="try every two-way grouping")
+    add("--validation", type=Path, metavar="FILE", help="the rows that ccp or rep is to use")
+    add("--seed", type=int, default=0, metavar="N", help="for holding rows out without that file")
+
+    add = command.add_argument_group("reading (inferred unless given)").add_argument
+    add("--as-text", **columns, help="keep a column as typed, so that numbers are categories")
+    add("--drop", **columns, help="leave a column out")
+    add("--keep", **columns, help="keep a first column that only numbers the rows")
+    add("--missing", action="append", default=[], metavar="WORD", help="means 'no value'")
+    add("--header", type=int, metavar="LINE", help="the line that names the columns; 0 for none")
+    add("--sheet", metavar="NAME", help="a workbook's sheet")
+    add("--encoding", metavar="NAME", help="such as gbk or big5")
+    add("--separator", type=_separator, metavar="MARK", help="one character, or 'tab'")
+    add("--decimal", metavar="MARK", help="'.' or ','")
+
+
+def _separator(word: str) -> str:
+    return "\t" if word in ("tab", "\\t") else word
+
+
+def _solve(arguments: Namespace) -> None:
+    with speaking(arguments.lang):
+        problem = _problem(arguments)
+        out = arguments.out and arguments.out.expanduser()
+        if out:
+            check_destination(out, problem, arguments.force)
+        solution = solve(problem)
+        for note in brief(solution.notes):  # apart from the result, which may be redirected
+            print(note, file=sys.stderr)
+        if out:
+            write_solution(solution, out)
+        print(say("The worked solution is in {path}", path=out) if out else as_text(solution))
+
+
+def _problem(arguments: Namespace) -> Problem:
+    given: dict[str, Any] = {
+        k: tuple(v) if isinstance(v, list) else v for k, v in vars(arguments).items()
+    }
+    reading = {f.name: given[f.name] for f in fields(Options) if f.name in given}
+    return Problem(
+        path=arguments.file,
+        reading=Options(**reading, flags=True),
+        algorithm=arguments.algorithm,
+        growth={name: given[name] for name in GROWTH if given[name] not in (None, ())},
+        prune=arguments.prune,
+        validation=arguments.validation,
+        seed=arguments.seed,
+    )

@@ -1,0 +1,124 @@
+"""A whole solution as the blocks of a page: the table, each node, the tree, its rules."""
+
+from itertools import islice
+
+import pandas as pd
+
+from ..evaluate import error_rate
+from ..explanations.node import explain_node
+from ..explanations.pruning import outcome, steps_table, worked
+from ..node import Node
+from ..prune.result import Pruning
+from ..recipe import Stop
+from ..render.page import Block, Heading, Paragraph, Table, Verdict
+from ..render.show import as_block
+from ..render.svg import draw
+from ..tree import Tree
+from ..wording import fixed, label, say, short
+from .problem import Solution
+
+SMALL_TABLE = 40  # rows: such a table is shown whole, and all its nodes are worked
+TOP_NODES = 3  # worked for a larger table
+MOST_RULES = 100
+MOST_ANSWERS = 20
+MOST_SHOWN_COLUMNS = 16
+
+Section = tuple[str, list[Block]]
+
+
+def worked_solution(tree: Tree | Pruning) -> list[Block]:
+    """Every node's arithmetic, the pruning if there is one, then the tree and its rules."""
+    return [block for title, blocks in tree_sections(tree) for block in (Heading(title), *blocks)]
+
+
+def sections(solution: Solution) -> list[Section]:
+    parts = [(say("The table"), _table(solution))]
+    parts += tree_sections(solution.pruning or solution.grown)
+    if len(solution.unanswered):
+        parts.append((say("Rows with no target"), answers(solution)))
+    return parts
+
+
+def tree_sections(result: Tree | Pruning) -> list[Section]:
+    grown, tree = (
+        (result.original, result.tree) if isinstance(result, Pruning) else (result, result)
+    )
+    nodes, remark = nodes_to_work(grown)
+    growing: list[Block] = [Paragraph(remark)] if remark else []
+    growing += [block for node in nodes for block in explain_node(grown, node).blocks]
+    parts = [(say("Growing the tree"), growing)]
+    if isinstance(result, Pruning):
+        steps = [*worked(result, None), *steps_table(result), Verdict(outcome(result))]
+        parts.append((say("Pruning"), [draw(result), *steps]))
+    return [*parts, (say("The tree"), [draw(tree), *_fit(tree)]), (say("Rules"), _rules(tree))]
+
+
+def nodes_to_work(tree: Tree) -> tuple[list[Node], str]:
+    """The nodes that call for arithmetic, and what to say if some of them are left out."""
+    if tree.root.n_rows <= SMALL_TABLE:
+        # A pure leaf needs no working; any other leaf needs its reason.
+        plain = (Stop.PURE, Stop.DEPTH)
+        return [n for n in tree if n.parent is None or n.stop not in plain], ""
+    inner = tree.inner_nodes or [tree.root]
+    if len(inner) <= 2 * TOP_NODES:
+        return inner, ""
+    return inner[:TOP_NODES], say(
+        "The table is large, so only the top {n} of the {all} splits are worked. "
+        "The others are found in the same way.",
+        n=TOP_NODES,
+        all=len(inner),
+    )
+
+
+def first_rules(tree: Tree) -> tuple[list[Node], str]:
+    leaves = list(islice((node for node in tree.walk() if node.is_leaf), MOST_RULES))
+    hidden = tree.n_leaves - len(leaves)
+    return leaves, say("… and {n} more rules.", n=hidden) if hidden else ""
+
+
+def answers(solution: Solution) -> list[Block]:
+    """An exam's last row often has ? for its target: that is the question."""
+    rows, blocks = solution.unanswered, list[Block]()
+    for i, name in enumerate(rows.index[:MOST_ANSWERS]):
+        *steps, verdict = solution.tree.path(rows.iloc[[i]]).lines
+        blocks += [Heading(say("Row {name}", name=label(name))), *map(Paragraph, steps[:20])]
+        blocks += [Paragraph("…")] * (len(steps) > 20) + [Verdict(verdict)]
+    return blocks + _more_rows(len(rows) - MOST_ANSWERS)
+
+
+def _more_rows(hidden: int) -> list[Block]:
+    return [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
+
+
+def _table(solution: Solution) -> list[Block]:
+    blocks = [*map(Paragraph, solution.notes), *_rows(solution.table)]
+    if solution.problem.validation:
+        blocks += [Heading(say("Validation rows")), *_rows(solution.choosing["validation"])]
+    return blocks
+
+
+def _rows(table: pd.DataFrame) -> list[Block]:
+    shown = table if len(table) <= SMALL_TABLE else table.head(10)
+    hidden = table.shape[1] - MOST_SHOWN_COLUMNS
+    if hidden > 0:
+        shown = shown.iloc[:, [*range(MOST_SHOWN_COLUMNS - 1), -1]]
+    blocks = [as_block(shown, digits=6), *_more_rows(len(table) - len(shown))]
+    return blocks + [Paragraph(say("… and {n} more columns.", n=hidden))] * (hidden > 0)
+
+
+def _fit(tree: Tree) -> list[Block]:
+    if tree.data is None:
+        return []
+    error, n = error_rate(tree, tree.data.table), len(tree.data.y)
+    if tree.classes:
+        fit = say("It gets {wrong} of its {n} training rows wrong.", wrong=round(error * n), n=n)
+    else:
+        fit = say("Its mean squared error on the training rows is {error}.", error=fixed(error))
+    return [Paragraph([fit, say(" Expect it to do worse on new rows.")])]
+
+
+def _rules(tree: Tree) -> list[Block]:
+    leaves, remark = first_rules(tree)
+    header = [say("leaf"), say("rule"), say("rows")]
+    rows = [[leaf.name, tree.rule(leaf), short(leaf.n_rows, 2)] for leaf in leaves]
+    return [Table(header, rows), *[Paragraph(remark)] * bool(remark)]
