@@ -25,6 +25,7 @@ from .measures import (
     squared_error,
 )
 from .prune.ccp import ccp
+from .prune.ebp import ebp
 from .prune.pep import pep
 from .prune.rep import rep
 from .reading import read_table
@@ -35,6 +36,7 @@ from .render.show import show
 from .render.svg import draw, to_svg
 from .saving import load_tree
 from .tree import Tree
+from .weka import j48
 from .wording import DtlabError, set_language
 
 __version__ = "0.1.0"
@@ -52,6 +54,7 @@ __all__ = [
     "confusion_matrix",
     "cross_validate",
     "draw",
+    "ebp",
     "entropy",
     "error_rate",
     "explain",
@@ -62,6 +65,7 @@ __all__ = [
     "id3",
     "information_content",
     "information_gain",
+    "j48",
     "list_tables",
     "load",
     "load_tree",

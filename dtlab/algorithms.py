@@ -1,4 +1,4 @@
-"""ID3, C4.5, CART and the regression tree: four recipes for one grower."""
+"""ID3, C4.5, CART and the regression tree: recipes for one grower."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,6 +17,7 @@ Names = str | Iterable[Any]
 
 ID3 = Recipe("ID3", "entropy", "multiway")
 C45 = Recipe("C4.5", "entropy", "multiway", rank_by="gain_ratio")
+J48 = Recipe("J48", "entropy", "every_category", rank_by="gain_ratio", min_leaf=2)
 CART = Recipe("CART", "gini", "one_against_rest")
 REGRESSION = Recipe("Least squares", "squared_error", "one_against_rest")
 

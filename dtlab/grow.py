@@ -54,7 +54,7 @@ def choose_split(
 ) -> tuple[Split, float] | Stop:
     """The best split of a node with its gain, or the reason to stop there."""
     if sprout.error == 0:
-        return Stop.PURE
+        return Stop.PURE if sprout.n_rows else Stop.EMPTY
     if limits.max_depth is not None and sprout.depth >= limits.max_depth:
         return Stop.DEPTH
     if sprout.n_rows < limits.min_rows * (1 - TOLERANCE):
@@ -62,7 +62,10 @@ def choose_split(
     found = candidates(data, sprout.rows, recipe)
     if not found:
         return Stop.NO_SPLIT
-    best = winners(found, recipe)[0]
+    tied = winners(found, recipe)
+    if not tied:
+        return Stop.SCREENED
+    best = tied[0]
     if max(candidate.gain for candidate in found) < limits.min_gain - best.tolerance:
         return Stop.GAIN
     if best.score < limits.min_ratio - best.tolerance:

@@ -13,10 +13,11 @@ from .wording import check_number
 class Recipe:
     name: str  # for the reader only: the grower never looks at it
     criterion: Criterion
-    categories: Literal["multiway", "one_against_rest", "groupings"]
+    categories: Literal["multiway", "every_category", "one_against_rest", "groupings"]
     rank_by: Literal["gain", "gain_ratio"] = "gain"
     prefer: tuple[Any, ...] = ()  # columns that win a tie, before the leftmost does
     greedy: bool = True  # False if a person or a solver chose the splits
+    min_leaf: int | None = None  # if given, candidates must pass real C4.5's screening
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,7 @@ class Stop(StrEnum):
     VALIDATION = "validation"
     PRUNED = "pruned"
     BY_HAND = "by_hand"
+    EMPTY = "empty"  # no row has this branch's category
+    SCREENED = "screened"  # C4.5 refused every candidate
+    COLLAPSED = "collapsed"  # its subtree corrected no training error
+    RAISED = "raised"  # a leaf of a raised subtree, which has more rows than it was grown with

@@ -41,6 +41,8 @@ class Subset:
     n_branches = 2
 
     def branch_of(self, values: Floats) -> Ints:
+        if len(self.codes) == 1:
+            return (values != self.codes[0]).astype(np.intp)
         return np.isin(values, self.codes, invert=True).astype(np.intp)
 
     def test(self, branch: int) -> tuple[str, str]:
@@ -113,6 +115,8 @@ def divide(split: Split, x: Floats, rows: Rows, sizes: list[float] | None = None
 
     The proportions are those of the other rows here, unless the training `sizes` are given.
     """
+    if split.n_branches == 2 and (branch := route(split, x, rows)).min(initial=0) == 0:
+        return [rows.where((branch == i).nonzero()[0]) for i in (0, 1)]  # usual, and needs no sort
     missing, _, *branches = sort_out(split, x, rows)
     if not len(missing.at):
         return branches

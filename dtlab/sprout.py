@@ -44,6 +44,9 @@ class Sprout:
         """The children that this split would give."""
         parts = divide(split, data.x, self.rows)
         children = [Sprout.of(data, part, self.depth + 1) for part in parts]
+        for child in children:
+            if not child.n_rows:  # with nothing to count, it can only repeat its parent
+                child.answer = self.answer
         if validation and self.held_out:
             sizes = [child.n_rows for child in children]
             held_out = divide(split, validation.x, self.held_out, sizes)

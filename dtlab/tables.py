@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from .criteria import Floats, Ints
 from .wording import choices, label, listing, mistake
 
 UNSEEN = -1  # the code of a category that the training table did not have
+NO_RANK = 2**31 - 1  # of a missing number, which sorts last
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time"}
 
@@ -70,6 +72,33 @@ class Data:
     def all_rows(self) -> Rows:
         return Rows.first(len(self.y))
 
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """For each numeric column, every value's place among the distinct ones."""
+        numbers = [self.x[column.position] for column in self.columns if column.numeric]
+        ranks = np.empty((len(numbers), len(self.y)), dtype=np.int32)
+        for places, values in zip(ranks, numbers, strict=True):
+            places[:] = np.unique(values, return_inverse=True)[1]
+            places[np.isnan(values)] = NO_RANK
+        return ranks
+
+    @cached_property
+    def slots(self) -> tuple[Ints, Ints, Ints]:
+        """The categories of all columns, numbered in one run, so that one count serves them all.
+
+        Gives the slot of each [row, categorical column], then each slot's column and code.
+        """
+        named = [column for column in self.columns if not column.numeric]
+        sizes = np.array([len(column.categories or ()) for column in named])
+        starts, owners = sizes.cumsum() - sizes, np.arange(len(named)).repeat(sizes)
+        slots = self.x[[column.position for column in named]].T + starts
+        slots[np.isnan(slots)] = len(owners)
+        return slots.astype(np.intp, order="C"), owners, np.arange(len(owners)) - starts[owners]
+
+    @cached_property
+    def in_order(self) -> Floats:
+        return np.sort(self.x, axis=1)
+
     def take(self, at: Ints) -> "Data":
         return replace(self, table=self.table.iloc[at], x=self.x[:, at], y=self.y[at])
 
@@ -88,16 +117,23 @@ def encode(
     target: Any = None,
     categorical: Collection[Any] = (),
     regression: bool = False,
+    declared: bool = False,
 ) -> Data:
-    """Encode a training table. Text is categorical, and so are the columns named."""
+    """Encode a training table. Text is categorical, and so are the columns named.
+
+    declared: a `category` column keeps its own list of categories, even those that no row has.
+    """
     target = target_of(table, target)
     require(table, categorical)
     names = [name for name in table.columns if name != target]
     cells = [table[name] for name in names]
     columns = tuple(describe(c, i, c.name in categorical) for i, c in enumerate(cells))
+    labels = table[target]
+    goal = _describe_target(labels, regression, target in categorical)
+    if declared:
+        columns, goal = tuple(map(_as_declared, columns, cells)), _as_declared(goal, labels)
     x = np.array([column.encode(c) for column, c in zip(columns, cells, strict=True)])
-    goal = _describe_target(table[target], regression, target in categorical)
-    y = _encode_target(goal, table[target])
+    y = _encode_target(goal, labels)
     return Data(table.copy(), columns, goal, x.reshape(len(names), len(table)), y)
 
 
@@ -171,6 +207,12 @@ def describe(cells: pd.Series, position: int, categorical: bool = False) -> Colu
             key=lambda v: (0, v) if isinstance(v, int | float) else (1, alias.get(v, str(v)))
         )
     return Column(cells.name, position, tuple(found))
+
+
+def _as_declared(column: Column, cells: pd.Series) -> Column:
+    if not isinstance(cells.dtype, pd.CategoricalDtype):
+        return column
+    return replace(column, categories=tuple(cells.cat.categories.tolist()))
 
 
 def _check_shape(table: Any) -> None:

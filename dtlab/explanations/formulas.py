@@ -111,6 +111,6 @@ def _members(data: Data, rows: Rows, most: int = 20) -> str:
     first = rows.where(rows.at.argsort()[: most if len(rows.at) <= most else 6])
     names = [
         label(name) if weight == 1 else f"{label(name)} (×{short(weight, 3)})"
-        for name, weight in zip(data.table.index[first.at], first.weights, strict=True)
+        for name, weight in zip(data.table.index[first.at], first.weights.tolist(), strict=True)
     ]
     return "{" + ", ".join(names + ["…"] * (len(rows.at) > most)) + "}"

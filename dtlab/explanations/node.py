@@ -13,6 +13,7 @@ from ..sprout import Sprout, replay
 from ..tree import Tree
 from ..wording import fixed, label, listing, n_rows, say, short
 from .formulas import Group, entropy_steps, error_terms, gini_terms, mean_terms
+from .screening import screened_question, screened_scoreboard, standing, work_average, work_screened
 from .split import Trial, after_name, work_candidate, work_split
 from .verdict import why_it_splits, why_it_stops
 
@@ -36,7 +37,9 @@ def explain_node(tree: Tree, node: Node) -> Explanation:
     blocks = opening(tree, node, Group.of_rows(tree.data, sprout.rows))
     if found:
         blocks += _working(tree, sprout, found, trials, best)
-        blocks += [Heading(say("Compare")), scoreboard(tree, found, trials, best)]
+        blocks.append(Heading(say("Compare")))
+        blocks += work_average(tree, found) if tree.recipe.min_leaf else []
+        blocks.append(scoreboard(tree, found, trials, best))
     if node.split:
         blocks += why_it_splits(tree, node, sprout, best)
     else:
@@ -89,8 +92,10 @@ def _working(
         is_best = candidate in best[:1]
         if is_best or candidate in worked:
             name, value = _deciding_score(tree, candidate, trial)
-            summary: Words = [Bold(trial.question), f": {name} {fixed(value)}"]
-            blocks.append(Fold(summary, work_candidate(candidate, trial, sprout.rows), is_best))
+            score = standing(candidate) or f"{name} {fixed(value)}"
+            summary: Words = [Bold(screened_question(candidate, trial)), f": {score}"]
+            work = work_screened if tree.recipe.min_leaf else work_candidate
+            blocks.append(Fold(summary, work(candidate, trial, sprout.rows), is_best))
     if len(found) > MOST_WORKED:
         blocks.append(Paragraph(say("Only the best {n} columns are worked.", n=MOST_WORKED)))
     bidding = {candidate.column.position for candidate in found}
@@ -111,6 +116,8 @@ def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str
 def scoreboard(
     tree: Tree, found: list[Candidate], trials: list[Trial], best: list[Candidate]
 ) -> Table:
+    if tree.recipe.min_leaf:
+        return screened_scoreboard(found, trials, best)
     by_ratio = tree.recipe.rank_by != "gain"
     header = [say("split"), after_name(tree), say("gain")]
     header += ["Q(A)", say("gain ratio")] if by_ratio else []
@@ -133,6 +140,12 @@ def _scores(tree: Tree, found: list[Candidate], trials: list[Trial]) -> pd.DataF
     if tree.recipe.rank_by != "gain":
         scores["split_information"] = [candidate.split_information for candidate in found]
         scores["gain_ratio"] = [candidate.score for candidate in found]
+    if tree.recipe.min_leaf:
+        scores["split"] = list(map(screened_question, found, trials))
+        scores["penalty"] = [candidate.penalty for candidate in found]  # already taken off the gain
+        scores["valid"] = [candidate.valid for candidate in found]
+        scores["eligible"] = [not candidate.refusal for candidate in found]
+        scores["gain_ratio"] = [c.score if c.valid else float("nan") for c in found]
     return pd.DataFrame(scores, index=pd.Index([c.column.name for c in found], name="column"))
 
 

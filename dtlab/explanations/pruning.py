@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..prune.ccp import CcpPruning
+from ..prune.ebp import EbpPruning
 from ..prune.pep import PepStep
 from ..prune.rep import RepStep
 from ..prune.result import Pruning
@@ -24,13 +25,25 @@ from ..render.page import (
 from ..render.svg import draw
 from ..tree import Tree
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from .ebp import ebp_table, work_ebp
 from .formulas import added
 
 MOST_STEPS = 40
 
 
 def summary(pruning: Pruning) -> Page:
-    return Page([*steps_table(pruning), Verdict(outcome(pruning)), draw(pruning)])
+    blocks = [*steps_table(pruning), Verdict(outcome(pruning))]
+    if raised := _raised(pruning):  # greying out cannot show a subtree that has moved
+        before: list[Block] = [Heading(say("Before")), draw(pruning.original)]
+        after: list[Block] = [Heading(say("After")), draw(pruning.tree, changed=raised)]
+        return Page([*blocks, *before, *after])
+    return Page([*blocks, draw(pruning)])
+
+
+def _raised(pruning: Pruning) -> list[str]:
+    """The nodes that now ask another node's question."""
+    nodes = pruning.tree.inner_nodes
+    return [node.name for node in nodes if node.children != pruning.original[node.name].children]
 
 
 def worked(pruning: Pruning, node: str | None) -> list[Block]:
@@ -51,6 +64,10 @@ def work_step(pruning: Pruning, i: int) -> list[Block]:
     if isinstance(pruning, CcpPruning):
         return _ccp_round(pruning, i)
     record = pruning.records[i]
+    if isinstance(pruning, EbpPruning):
+        again = any(earlier.node == record.node for earlier in pruning.records[:i])
+        title = say("Node {name}, again after raising", name=record.node) if again else None
+        return [Heading(title or say("Node {name}", name=record.node)), *work_ebp(pruning, record)]
     work = _pep_step if isinstance(record, PepStep) else _rep_step
     return [Heading(say("Node {name}", name=record.node)), *work(pruning.original, record)]
 
@@ -61,6 +78,8 @@ def steps_table(pruning: Pruning) -> list[Block]:
     records = pruning.records[:MOST_STEPS]
     if not records:
         return []
+    if isinstance(pruning, EbpPruning):
+        return [*ebp_table(records), *_more(len(pruning.records) - MOST_STEPS)]
     if isinstance(records[0], PepStep):
         header = ["n(t)", "e(t)", say("leaves"), "e′(t)", "e′(Tₜ)", "SE"]
     else:
@@ -176,12 +195,12 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     shown = sorted(lowest, key=lambda i: int(links.nodes[i].name[1:]))
 
     def line(i: int) -> list[Words]:
-        leaf, subtree = links.as_leaf[i], links.as_subtree[i]
+        leaf, subtree = float(links.as_leaf[i]), float(links.as_subtree[i])
         costs: list[Any] = [
             Fraction(short(round(r * total, 9)), short(total)) for r in (leaf, subtree)
         ]
         fall = f"{short(round(leaf, 12))} − {short(round(subtree, 12))}"
-        alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", short(alphas[i])]
+        alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", short(float(alphas[i]))]
         return [links.nodes[i].name, *costs, str(links.leaves[i]), alpha]
 
     step = pruning.records[k]

@@ -38,9 +38,10 @@ class Trial:
         """The rows that have a value, together."""
         sizes = np.array([branch.n for branch in self.branches])
         if self.tree.classes:
-            return Group(sizes.sum(), tuple(np.sum([b.counts for b in self.branches], axis=0)))
+            counts = np.sum([branch.counts for branch in self.branches], axis=0)
+            return Group(float(sizes.sum()), tuple(counts.tolist()))
         means = np.array([branch.mean for branch in self.branches])
-        return Group(sizes.sum(), error=self.after + criteria.squared_error(means, sizes))
+        return Group(float(sizes.sum()), error=self.after + criteria.squared_error(means, sizes))
 
     @property
     def after(self) -> float:
@@ -67,16 +68,18 @@ def after_name(tree: Tree, column: str = "A") -> str:
 
 
 def work_candidate(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
-    blocks = _ways(candidate, trial.tree, rows) + work_split(trial)
-    if candidate.split_information is not None:
-        name, q = label(candidate.column.name), fixed(candidate.split_information)
-        sizes = [branch.n for branch in trial.branches] + [trial.missing]
-        quotient: Words = [Fraction(fixed(candidate.gain), q), " = ", Bold(fixed(candidate.score))]
-        blocks += [
-            Equation(f"Q({name})", [[entropy_terms(sizes), " = ", q]]),
-            Equation(f"Gᵣ(D, {name})", [quotient]),
-        ]
-    return blocks
+    blocks = work_ways(candidate, trial.tree, rows) + work_split(trial)
+    return blocks if candidate.split_information is None else blocks + work_ratio(candidate, trial)
+
+
+def work_ratio(candidate: Candidate, trial: Trial) -> list[Block]:
+    name, q = label(candidate.column.name), fixed(candidate.split_information or 0.0)
+    sizes = [branch.n for branch in trial.branches] + [trial.missing]
+    quotient: Words = [Fraction(fixed(candidate.gain), q), " = ", Bold(fixed(candidate.score))]
+    return [
+        Equation(f"Q({name})", [[entropy_terms(sizes), " = ", q]]),
+        Equation(f"Gᵣ(D, {name})", [quotient]),
+    ]
 
 
 def work_split(trial: Trial) -> list[Block]:
@@ -136,7 +139,7 @@ def _branch_table(trial: Trial) -> list[Block]:
     return [Table(header, rows), *note]
 
 
-def _ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
+def work_ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
     """Every threshold or grouping, or the best few where there are too many to read."""
     allowed = np.flatnonzero(np.isfinite(candidate.gains))
     if len(allowed) < 2:
@@ -149,8 +152,16 @@ def _ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
     trials = [Trial.on(tree, candidate.split_at(way), rows) for way in shown]
 
     numeric = isinstance(candidate.split, Threshold)
-    if numeric:
+    if numeric and tree.recipe.min_leaf:
+        intro = say("That leaves {n} cuts, which are compared by gain.", n=len(allowed))
+    elif numeric:
         intro = say("Sort the values and try the midpoints: {n} cuts.", n=len(allowed))
+    elif candidate.ordered:
+        intro = say(
+            "Sort the categories by their mean, or by their share of one class. A best grouping "
+            "always cuts that order in two, so there are only {n} ways to try.",
+            n=len(allowed),
+        )
     else:
         intro = say("Part the categories in two: {n} ways to try.", n=len(allowed))
     if len(shown) < len(allowed):

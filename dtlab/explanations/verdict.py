@@ -5,16 +5,19 @@ from ..node import Node
 from ..recipe import Stop
 from ..render.page import Block, Paragraph, Verdict
 from ..search import Candidate, winners
-from ..splits import Split, question, sort_out
+from ..splits import Split, Threshold, question, sort_out
 from ..sprout import Sprout
 from ..tree import Tree
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from .screening import why_none_passes
 
 
 def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate]) -> list[Block]:
     assert node.split and tree.data
     sentences = [say("Split on {question}.", question=question(node.split))]
-    if tree.recipe.greedy:
+    if tree.recipe.greedy and not (best and _same_test(node.split, best[0].split)):
+        sentences.append(_why_it_was_raised(best))
+    elif tree.recipe.greedy:
         sentences.append(_why_it_wins(tree, best))
         if best[0].gain <= best[0].tolerance:
             sentences.append(say("It gains nothing itself, but a later split may."))
@@ -25,7 +28,7 @@ def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate])
         sentences.append(say("A greedy grower would have taken {question}.", question=greedy))
     blocks: list[Block] = [Verdict(" ".join(sentences))]
 
-    missing = sort_out(node.split, tree.data.x, sprout.rows)[0].weights.sum()
+    missing = float(sort_out(node.split, tree.data.x, sprout.rows)[0].weights.sum())
     if missing:
         sentence = say(
             "With no value, {rows} must go down every branch, in these shares: {shares}.",
@@ -38,8 +41,30 @@ def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate])
     return blocks
 
 
+def _same_test(one: Split, other: Split) -> bool:
+    if isinstance(one, Threshold) and isinstance(other, Threshold):
+        return (one.column, one.threshold) == (other.column, other.threshold)
+    return one == other
+
+
+def _why_it_was_raised(best: list[Candidate]) -> str:
+    """Only raising can leave a greedy tree with a test that did not win on the node's rows."""
+    origin = say(
+        "This test won on fewer rows, lower down, and pruning raised it here without "
+        "choosing again."
+    )
+    if not best:
+        return f"{origin} {say('On the rows here now, the grower would make a leaf.')}"
+    now = say(
+        "On the rows here now, the grower would take {question}.", question=question(best[0].split)
+    )
+    return f"{origin} {now}"
+
+
 def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
-    if tree.recipe.rank_by != "gain":
+    if tree.recipe.min_leaf:
+        merit = say("the largest gain ratio of the tests that may compete")
+    elif tree.recipe.rank_by != "gain":
         merit = say("the largest gain ratio")
     elif tree.recipe.criterion == "entropy":
         merit = say("the largest gain")
@@ -53,6 +78,8 @@ def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
     facts = {"tied": tied, "merit": merit, "winner": label(best[0].column.name)}
     if best[0].column.name in tree.recipe.prefer:
         return say("It is a tie for {merit}: {tied}. You asked to prefer {winner}.", **facts)
+    if tree.recipe.min_leaf:
+        return say("It is a tie for {merit}: {tied}. C4.5 takes the leftmost column.", **facts)
     return say(
         "It is a tie for {merit}: {tied}. Any would be right; dtlab takes the leftmost column, "
         "and prefer=[{other!r}] would take that one.",
@@ -79,6 +106,12 @@ def _in_words(tree: Tree, node: Node) -> str:
             return say("Stop: these rows agree in every column, so no question can part them.")
         case Stop.DEPTH:
             return say("Stop: this node is at depth {n}, which is max_depth.", n=node.depth)
+        case Stop.ROWS if tree.recipe.min_leaf:
+            return say(
+                "Stop: {rows} cannot fill two branches of min_leaf = {least}.",
+                rows=n_rows(node.n_rows),
+                least=tree.recipe.min_leaf,
+            )
         case Stop.ROWS:
             return say(
                 "Stop: {rows} is fewer than min_rows = {least}.",
@@ -87,6 +120,17 @@ def _in_words(tree: Tree, node: Node) -> str:
             )
         case Stop.PRUNED:
             return say("This node was split once, and pruning has made it a leaf.")
+        case Stop.EMPTY:
+            return say("Stop: no training row has this category here.")
+        case Stop.SCREENED:
+            return say("Stop: C4.5 refused every test.")
+        case Stop.COLLAPSED:
+            return say("This node was split once, but that corrected no error, so it collapsed.")
+        case Stop.RAISED:
+            return say(
+                "This leaf was grown from other rows. Pruning raised a subtree above it and "
+                "counted it again, but pruning never grows a new split."
+            )
         case Stop.BY_HAND:
             return say("This node was left as a leaf.")
     return say("Stop: the {limit} rule forbade a split.", limit=node.stop)
@@ -96,6 +140,8 @@ def _with_numbers(tree: Tree, node: Node, sprout: Sprout, found: list[Candidate]
     """The rules that look at the best split before they refuse it."""
     limits, best = tree.limits, winners(found, tree.recipe)
     match node.stop:
+        case Stop.SCREENED:
+            return why_none_passes(found)
         case Stop.GAIN:
             return say(
                 "Stop: the best gain, {gain}, is below min_gain = {least}.",
@@ -128,7 +174,7 @@ def _validation(tree: Tree, sprout: Sprout, split: Split) -> str:
     return say(
         "On the validation rows that get here ({rows}), the error is {before} as a leaf "
         "and {after} after splitting on {question}.",
-        rows=n_rows(sprout.held_out.weights.sum()),
+        rows=n_rows(float(sprout.held_out.weights.sum())),
         before=short(before),
         after=short(after),
         question=question(split),
@@ -141,7 +187,9 @@ def _what_it_says(tree: Tree, node: Node) -> str:
     most = max(node.counts) * (1 - TOLERANCE)
     level = [c for c, n in zip(tree.classes, node.counts, strict=True) if n >= most]
     facts = {"label": label(node.prediction), "level": listing(level)}
-    if len(level) > 1 and node.n_rows:
+    if not node.n_rows:
+        return say("The leaf repeats its parent's answer, {label}.", **facts)
+    if len(level) > 1:
         return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
     if node.error:
         return say("The leaf says {label}, the majority.", **facts)

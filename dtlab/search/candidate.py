@@ -1,16 +1,27 @@
 """One column's bid to split a node, and the arithmetic that all two-way splits share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
 from ..criteria import Criterion, Floats, Ints, x_log_x
-from ..splits import Split
-from ..tables import Column
+from ..splits import MISSING, Split, route
+from ..tables import Column, Data, Rows
 
 NOT_ALLOWED = -np.inf
+
+
+class Refusal(StrEnum):
+    """Why real C4.5 will not take a candidate, whatever its gain ratio."""
+
+    TOO_SMALL = "too_small"
+    PENALTY = "penalty"
+    NO_AVERAGE = "no_average"
+    BELOW_AVERAGE = "below_average"
+    NO_GAIN = "no_gain"
 
 
 @dataclass(slots=True, eq=False)
@@ -18,22 +29,46 @@ class Candidate:
     column: Column
     gains: Floats  # for each way to split on it, lowest threshold or first category first
     split_at: Callable[[int], Split]  # builds a way's split; most are never needed
-    gain: float  # the best of them
+    gain: float  # the best of them, less any penalty
     tolerance: float
     score: float  # what columns are ranked by: the gain, unless the recipe says otherwise
     split_information: float | None = None
+    ordered: bool = False  # its groupings are the cuts of one order of the categories
+    # The rest is set only by real C4.5's screening.
+    penalty: float = 0.0
+    first_way: int = 0  # ways before this one have lost, however narrowly
+    refusal: Refusal | None = None
+
+    @property
+    def valid(self) -> bool:
+        return self.refusal not in (Refusal.TOO_SMALL, Refusal.PENALTY)
 
     @property
     def best_ways(self) -> Ints:
-        return np.flatnonzero(self.gains >= self.gains.max() - self.tolerance)
+        gains = self.gains[self.first_way :]
+        return (gains >= gains.max() - self.tolerance).nonzero()[0] + self.first_way
 
     @property
     def split(self) -> Split:
         return self.split_at(int(self.best_ways[0]))
 
 
+def signals_of(data: Data, rows: Rows) -> list[Floats]:
+    """What to add up on each side: the centred target, or 'is it this class?' for each."""
+    y = data.y[rows.at]
+    if data.target.numeric:
+        return [rows.weights * (y - y.sum() / len(y))]
+    return [rows.weights * (y == present) for present in np.bincount(y).nonzero()[0].tolist()]
+
+
+def branch_sizes(split: Split, data: Data, rows: Rows) -> tuple[Floats, float]:
+    """The rows that have each branch's value, and the rows that have none."""
+    sizes = np.bincount(route(split, data.x, rows) - MISSING, rows.weights)
+    return sizes[2:].astype(float, copy=False), float(sizes[0])
+
+
 def impurity_removed(
-    criterion: Criterion, sums: Iterable[tuple[Any, Any]], n_left: Any, n: Any
+    criterion: Criterion, sums: Iterator[tuple[Any, Any]], n_sums: int, n_left: Any, n: Any
 ) -> Floats:
     """n · (impurity before − weighted impurity after), for many two-way splits at once.
 
@@ -47,5 +82,7 @@ def impurity_removed(
         return removed
     # Gini is the squared error of the 0-or-1 answers to "is it this class?", so one formula
     # serves both: how far the left sum is from what a useless split would put there.
-    surplus = sum((left - n_left * (both / n)) ** 2 for left, both in sums)
-    return surplus * (n / (n_left * n_right))
+    squares = (np.square(left - n_left * (both / n)) for left, both in sums)
+    if n_sums == 2:  # what one class has too many of, the other has too few
+        return next(squares) * (2 * n / (n_left * n_right))
+    return sum(squares, next(squares)) * (n / (n_left * n_right))

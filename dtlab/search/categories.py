@@ -1,17 +1,18 @@
-"""Score the ways to split a categorical column."""
+"""Score the ways to split categorical columns, from one tally of them all."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from ..criteria import Floats, Ints, information_gain
+from ..criteria import Criterion, Floats, Ints, information_gain
 from ..recipe import Recipe
-from ..splits import Multiway, Subset
+from ..splits import Multiway, Split, Subset
 from ..tables import Column, Data, Rows
 from ..wording import mistake
-from .candidate import Candidate, impurity_removed
+from .candidate import Candidate, impurity_removed, signals_of
 
 FEW = 5  # up to 15 groupings: try them all, as a student would
 MOST = 15  # 16,383 groupings, where no shortcut is known
@@ -19,57 +20,65 @@ MOST = 15  # 16,383 groupings, where no shortcut is known
 Groups = tuple[Floats, Callable[[int], Ints]]  # each way's left-hand sums, and its categories
 
 
-def category_candidate(
-    data: Data, rows: Rows, column: Column, recipe: Recipe, tolerance: float
-) -> Candidate | None:
-    codes, sums = _tally(data, rows, column)
-    if len(codes) < 2:
-        return None
-    n, known = rows.weights.sum(), sums[:, 0].sum()
-    if recipe.categories == "multiway":
-        gain = information_gain(sums[:, 1:], missing=n - known)
-        split = Multiway(column, tuple(codes.tolist()))
-        return Candidate(column, np.array([gain]), lambda _: split, gain, tolerance, gain)
+def category_candidates(
+    data: Data, rows: Rows, columns: Sequence[Column], recipe: Recipe, tolerance: float
+) -> Iterator[Candidate]:
+    n = rows.weights.sum()
+    owners, codes, sums = _tally(data, rows)
+    if recipe.categories == "one_against_rest":  # every category of every column at once
+        known = np.array([np.bincount(owners, amounts) for amounts in sums.T], float).T[owners]
+        each_alone = _gains(recipe.criterion, sums, known, n)
+    ends = np.bincount(owners, minlength=len(columns)).cumsum().tolist()
+    for column, start, end in zip(columns, [0, *ends], ends, strict=False):
+        if end - start < 2:
+            continue
+        here, its_sums, ordered = codes[start:end], sums[start:end], False
+        if recipe.categories == "one_against_rest":
+            # With two categories, "the first" and "the second" are the same question.
+            gains = each_alone[start : start + 1 if end - start == 2 else end]
+            split_at: Callable[[int], Split] = partial(_subset, column, here, lambda way: [way])
+        elif recipe.categories == "groupings":
+            ordered = len(here) > FEW and sums.shape[1] - 1 <= 2  # two classes, or regression
+            left, group = _ordered_groupings(its_sums) if ordered else _groupings(column, its_sums)
+            gains = _gains(recipe.criterion, left, its_sums.sum(axis=0), n)
+            split_at = partial(_subset, column, here, group)
+        else:
+            gains = np.array([information_gain(its_sums[:, 1:], n - its_sums[:, 0].sum())])
+            if recipe.categories == "every_category":  # those absent here become empty leaves
+                here = np.arange(len(column.categories or ()))
+            split_at = partial(_multiway, column, here)
+        gain = max(float(gains[gains.argmax()]), 0.0)
+        yield Candidate(column, gains, split_at, gain, tolerance, gain, ordered=ordered)
 
-    ways = _one_against_rest if recipe.categories == "one_against_rest" else _groupings
-    left, group = ways(column, sums)
-    pairs = zip(left.T[1:], sums.sum(axis=0)[1:], strict=True)
+
+def _tally(data: Data, rows: Rows) -> tuple[Ints, Ints, Floats]:
+    """For each category here: its column, its code, and its rows followed by its signals' sums."""
+    slots, owners, codes = data.slots
+    here = slots.take(rows.at, axis=0).ravel()
+    amounts = rows.weights, *signals_of(data, rows)
+    sums = [np.bincount(here, each.repeat(slots.shape[1]), len(codes) + 1) for each in amounts]
+    present = sums[0][:-1].nonzero()[0]  # the last slot gathers the empty cells
+    return owners[present], codes[present], np.array([each[present] for each in sums], float).T
+
+
+def _gains(criterion: Criterion, left: Floats, known: Floats, n: float) -> Floats:
+    """From the tally of each way's left side, and that of all the rows with a value."""
+    pairs = zip(left.T[1:], known.T[1:], strict=True)
     with np.errstate(divide="ignore", invalid="ignore"):  # a sliver of a row can round to nothing
-        removed = impurity_removed(recipe.criterion, pairs, left[:, 0], known)
-    gains = np.where(np.isfinite(removed), removed / n, 0.0)
-    gain = max(float(gains.max()), 0.0)
-
-    def split_at(way: int) -> Subset:
-        return Subset(column, tuple(codes[group(way)].tolist()))
-
-    return Candidate(column, gains, split_at, gain, tolerance, gain)
+        removed = impurity_removed(criterion, pairs, left.shape[1] - 1, left.T[0], known.T[0])
+    return np.where(np.isfinite(removed), removed / n, 0.0)
 
 
-def _tally(data: Data, rows: Rows, column: Column) -> tuple[Ints, Floats]:
-    """The categories here, and for each its rows, then its class counts or its target's sum."""
-    values = data.x[column.position].take(rows.at)
-    known = ~np.isnan(values)
-    codes, weights, y = values[known].astype(np.intp), rows.weights[known], data.y[rows.at[known]]
-    sizes = np.bincount(codes, weights)
-    present = np.flatnonzero(sizes)
-    if len(present) < 2:
-        return present, np.empty(0)
-    if data.target.numeric:
-        sums = [np.bincount(codes, weights * (y - y.mean()))]
-    else:
-        sums = [np.bincount(codes, weights * (y == k)) for k in np.flatnonzero(np.bincount(y))]
-    return present, np.array([sizes, *sums]).T[present]
+def _multiway(column: Column, codes: Ints, way: int) -> Multiway:
+    return Multiway(column, tuple(codes.tolist()))
 
 
-def _one_against_rest(column: Column, sums: Floats) -> Groups:
-    # With two categories, "the first" and "the second" are the same question.
-    return sums[: 1 if len(sums) == 2 else None], lambda way: np.array([way])
+def _subset(column: Column, codes: Ints, group: Callable[[int], Any], way: int) -> Subset:
+    return Subset(column, tuple(codes[group(way)].tolist()))
 
 
 def _groupings(column: Column, sums: Floats) -> Groups:
-    n_categories, n_classes = len(sums), sums.shape[1] - 1
-    if n_categories > FEW and n_classes <= 2:
-        return _ordered_groupings(sums)
+    n_categories = len(sums)
     if n_categories > MOST:
         raise mistake(
             "Column '{name}' has {n} categories. With more than two classes every grouping "
