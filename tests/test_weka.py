@@ -1,13 +1,23 @@
 """j48 against the results of Weka 3.6.14."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
-from peers import CLASSIFICATION, as_weka_prints, reference
+from peers import CLASSIFICATION, as_weka_prints, messy_table, reference
 
 import dtlab
 from dtlab.search import candidates
 
 OPTIONS = {"default": {}, "unpruned": {"prune": False}, "no_raising": {"raising": False}}
+# What Weka printed for tables from `messy_table`. Most were picked because a subtree is raised.
+MESSY = json.loads((Path(__file__).parent / "data" / "weka_messy.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("case", MESSY, ids=lambda case: f"{case['table']} {case['weka_options']}")
+def test_messy_tables_give_wekas_tree(case):
+    assert as_weka_prints(dtlab.j48(messy_table(*case["table"]), **case["options"])) == case["tree"]
 
 
 @pytest.mark.parametrize("way", OPTIONS)
