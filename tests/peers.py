@@ -41,7 +41,10 @@ def as_weka_prints(tree):
             split, branch = tree.branch_to(node)
             sign, value = split.test(branch)
             if isinstance(split, Threshold):
-                sign, value = ["<=", ">"][branch], f"{split.threshold + 0.0:.6f}".rstrip("0").rstrip(".")
+                sign, value = (
+                    ["<=", ">"][branch],
+                    f"{split.threshold + 0.0:.6f}".rstrip("0").rstrip("."),
+                )
             line = "|   " * (node.depth - 1) + f"{split.column.name} {sign} {value}"
         if node.is_leaf:
             errors = f"/{weight(node.error)}" if node.error > 1e-6 else ""

@@ -54,7 +54,9 @@ def test_cross_val_score_takes_text_and_empty_cells():
         answers = dtlab.regression_tree(table.iloc[train], max_depth=2).predict(table.iloc[test])
         by_hand.append(-np.mean((answers - table.y.iloc[test]) ** 2))
     model, scoring = TreeRegressor(max_depth=2), "neg_mean_squared_error"
-    assert cross_val_score(model, *parts(table), cv=folds, scoring=scoring) == pytest.approx(by_hand)
+    assert cross_val_score(model, *parts(table), cv=folds, scoring=scoring) == pytest.approx(
+        by_hand
+    )
 
 
 def test_a_grid_search_over_a_pipeline():

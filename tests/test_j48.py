@@ -21,7 +21,7 @@ def table_of(**columns):
 
 @pytest.fixture
 def with_empty_leaf():
-    table = table_of(a="xxxxxxxxxxyyyyyyyy", b="ppppppqqqqpppqqrrr", y="YYYYYYNNNNNNNNNNNN")
+    table = table_of(a="x" * 10 + "y" * 12, b="ppppppqqqq" + "pppppppppqqr", y="Y" * 6 + "N" * 16)
     return table, dtlab.j48(table)
 
 
@@ -78,7 +78,9 @@ def test_a_number_pays_for_its_cuts_and_is_cut_at_a_real_value():
 
 
 def test_the_best_ratio_loses_if_its_gain_is_below_the_average():
-    table = table_of(rare="aabbbbbbbbbbbbbbbbbb", good="ppppqqqrrsppqrrrssss", y="Y" * 10 + "N" * 10)
+    table = table_of(
+        rare="aabbbbbbbbbbbbbbbbbb", good="ppppqqqrrsppqrrrssss", y="Y" * 10 + "N" * 10
+    )
     assert dtlab.c45(table).root.feature == "rare"
     worked = dtlab.explain(dtlab.j48(table, prune=False))
     assert worked.scores.eligible.to_dict() == {"rare": False, "good": True}

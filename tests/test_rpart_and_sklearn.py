@@ -37,7 +37,10 @@ def test_the_textbook_scores_at_the_root(name):
 @pytest.mark.parametrize("name", COMPLETE)
 def test_the_root_is_rparts(name):
     table, expected = reference(name)
-    tree, theirs = grown(table, expected, subsets=True, max_depth=1), expected["rpart"]["root_split"]
+    tree, theirs = (
+        grown(table, expected, subsets=True, max_depth=1),
+        expected["rpart"]["root_split"],
+    )
     worked, split = dtlab.explain(tree), tree.root.split
     assert sorted(worked.tied or [tree.root.feature]) == sorted(theirs["best_columns"])
     assert worked.scores.gain.max() == pytest.approx(theirs["impurity_decrease"])
@@ -56,7 +59,9 @@ def test_predictions_and_weakest_links_are_rparts(name, depth):
     if depth:
         assert_same_predictions(tree, table, peer)
     scale = len(table) / peer["root_risk"]
-    ours = [[s.alpha * scale, s.leaves - 1, s.cost * scale] for s in distinct_rounds(dtlab.ccp(tree))]
+    ours = [
+        [s.alpha * scale, s.leaves - 1, s.cost * scale] for s in distinct_rounds(dtlab.ccp(tree))
+    ]
     stable = peer["cp_exact_stable_rows"]
     np.testing.assert_allclose(ours[::-1][:stable], peer["cp_table_exact"][:stable], 1e-7, 1e-12)
 
@@ -65,7 +70,9 @@ def test_predictions_and_weakest_links_are_rparts(name, depth):
 def test_predictions_and_paths_are_scikit_learns(name):
     table, expected = reference(name)
     table = table[[*expected["sklearn"]["columns"], expected["target"]]]
-    peers = {depth: peer for depth in range(1, 5) if (peer := expected["sklearn"][f"depth_{depth}"])}
+    peers = {
+        depth: peer for depth in range(1, 5) if (peer := expected["sklearn"][f"depth_{depth}"])
+    }
     assert peers
     for depth, peer in peers.items():
         tree = grown(table, expected, max_depth=depth)

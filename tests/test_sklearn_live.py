@@ -96,10 +96,16 @@ def test_weighted_rows_with_empty_cells_score_as_the_known_rows_do(criterion, cl
     table.iloc[:, :-1] = table.iloc[:, :-1].mask(rng.uniform(size=table.shape)[:, 1:] < 0.2)
     weights = rng.uniform(0.01, 1, len(table))
     data = encode(table, regression=not classes)
-    found = candidates(data, Rows(np.arange(len(table)), weights), Recipe("", criterion, "multiway"))
+    found = candidates(
+        data, Rows(np.arange(len(table)), weights), Recipe("", criterion, "multiway")
+    )
     assert len(found) == len(data.columns)
     for candidate in found:
         known = table[candidate.column.name].notna().to_numpy()
-        model = peer(table[[candidate.column.name, "y"]][known], criterion, weights[known], max_depth=1)
-        assert candidate.gain == pytest.approx(stump_gain(model) * weights[known].sum() / weights.sum())
+        model = peer(
+            table[[candidate.column.name, "y"]][known], criterion, weights[known], max_depth=1
+        )
+        assert candidate.gain == pytest.approx(
+            stump_gain(model) * weights[known].sum() / weights.sum()
+        )
         assert candidate.split.threshold == model.tree_.threshold[0]
