@@ -13,6 +13,8 @@ from .evaluate import confusion_matrix, cross_validate, error_rate, feature_impo
 from .exercises import check
 from .explanations import explain
 from .from_counts import tree_from_counts
+from .from_dict import tree_from_dict
+from .generated import generate
 from .measures import (
     conditional_entropy,
     entropy,
@@ -60,6 +62,7 @@ __all__ = [
     "explain",
     "feature_importance",
     "gain_ratio",
+    "generate",
     "gini",
     "gini_index",
     "id3",
@@ -83,6 +86,7 @@ __all__ = [
     "to_graphviz",
     "to_svg",
     "tree_from_counts",
+    "tree_from_dict",
 ]
 
 

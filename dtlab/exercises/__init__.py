@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from ..render.page import Bold, Page, Verdict
+from ..render.page import Block, Bold, Page, Verdict
 from ..wording import DtlabError, mistake, say
 from .judge import NotYet, Wrong, is_blank
 
@@ -32,12 +32,14 @@ def check(exercise: str, answer: Any) -> Feedback:
     try:
         if is_blank(answer):
             raise NotYet
-        return _feedback(say("✓ Right."), judge(answer), correct=True)
+        praise = judge(answer)
+        message, *pictures = [praise] if isinstance(praise, str) else praise
+        return _feedback(say("✓ Right."), message, *pictures, correct=True)
     except NotYet:
         return _feedback(say("Your turn."), say("Replace the ... and run this cell again."))
     except (Wrong, DtlabError) as wrong:
         return _feedback(say("✗ Not yet."), str(wrong))
 
 
-def _feedback(lead: str, message: str, correct: bool = False) -> Feedback:
-    return Feedback([Verdict([Bold(lead), " ", message])], correct, message)
+def _feedback(lead: str, message: str, *more: Block, correct: bool = False) -> Feedback:
+    return Feedback([Verdict([Bold(lead), " ", message]), *more], correct, message)

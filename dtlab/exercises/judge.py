@@ -2,13 +2,14 @@
 
 import copy
 import numbers
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
 
+from ..bundled import catalogue
 from ..tree import Tree
-from ..wording import label, say
+from ..wording import label, language, say
 
 Mistakes = Iterable[tuple[Any, str]]  # a wrong answer, and what to say about it
 
@@ -84,6 +85,18 @@ def a_row(answer: Any, table: pd.DataFrame) -> int:
     fits = isinstance(answer, numbers.Integral) and answer in table.index
     insist(fits, say("The answer is a row number, from 1 to {n}.", n=len(table)))
     return answer
+
+
+def words_of(table: str) -> Callable[..., str]:
+    """Spell a bundled table's words in the lesson's language: w(column) or w(value, column)."""
+    chinese = catalogue()[table]["zh"]
+
+    def spell(word: str, column: str | None = None) -> str:
+        if language() == "en":
+            return word
+        return chinese[column]["values"][word] if column else chinese[word]["name"]
+
+    return spell
 
 
 def _spelling(answer: Any) -> str:

@@ -1,5 +1,6 @@
 """What every explorer shares: controls over a view that redraws, with errors shown in place."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -81,7 +82,15 @@ class Explorer:
             value, min=span[0], max=span[1], step=step, description=text, style=WHOLE_LABEL, **more
         )
         control.layout.width = "330px"
+        if not whole:
+            control.readout_format = ".8~g"
         return self.watch(name, control, action)
+
+    def ladder(self, name: str, text: str, pairs: Sequence[tuple[str, Any]]) -> Any:
+        """A slider over a list of (words, value) pairs."""
+        control = ui.SelectionSlider(options=pairs, description=text, style=WHOLE_LABEL)
+        control.layout.width = "330px"
+        return self.watch(name, control)
 
     def menu(
         self, name: str, text: str, options: Iterable[Any], action: Callable[[], Any] | None = None
@@ -94,6 +103,7 @@ class Explorer:
 
     def tick(self, name: str, text: str, value: bool = False) -> Any:
         control = ui.Checkbox(value, description=text, indent=False, layout={"width": "auto"})
+        control.layout.margin = "2px 16px 2px 2px"
         return self.watch(name, control)
 
     def button(self, name: str, text: str, action: Callable[[], Any], main: bool = False) -> Any:
@@ -132,6 +142,27 @@ class Explorer:
 
 def wrapping(controls: Iterable[Any], align: str = "center") -> Any:
     return ui.Box(list(controls), layout={"flex_flow": "row wrap", "align_items": align})
+
+
+def close_widgets(widget: Any) -> None:
+    """Widgets live until they are closed, and so do their layouts and styles."""
+    for child in getattr(widget, "children", ()):
+        close_widgets(child)
+    for part in (widget.layout, getattr(widget, "style", None), widget):
+        if part is not None:
+            part.close()
+
+
+def slider_range(values: Iterable[float], room: float = 0.1) -> tuple[tuple[float, float], float]:
+    """Round ends that hold the values with some room, and a round step."""
+    numbers = [float(value) for value in values]
+    low, high = min(numbers), max(numbers)
+    width = high - low or abs(high) or 1.0
+    digits = 1 - math.floor(math.log10(width / 2))
+    step = 10.0**-digits
+    start = max(low - room * width, 0) if low >= 0 else low - room * width
+    ends = math.floor(start / step + 1e-9), math.ceil((high + room * width) / step - 1e-9)
+    return (round(ends[0] * step, digits), round(ends[1] * step, digits)), step
 
 
 def offer(menu: Any, pairs: Sequence[tuple[str, Any]], value: Any = None) -> None:

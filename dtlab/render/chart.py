@@ -45,11 +45,13 @@ class Chart:
         y: tuple[str, Point],
         size: Point = (440, 300),
         whole_x: bool = False,
+        numbered_y: bool = True,
     ) -> None:
         (self.x_name, self.x_range), (self.y_name, self.y_range) = x, y
         self.width, self.height = size
-        self.x_ticks, self.y_ticks = ticks(*self.x_range, whole_x), ticks(*self.y_range)
-        self.left = 20 + max(text_width(short(tick), 13) for tick in self.y_ticks)
+        self.x_ticks = ticks(*self.x_range, whole_x)
+        self.y_ticks = ticks(*self.y_range) if numbered_y else []
+        self.left = 20 + max((text_width(short(tick), 13) for tick in self.y_ticks), default=0)
         self.shapes: list[Shape] = []
         self.key: list[tuple[str, str, int | None, bool]] = []
         for tick in self.y_ticks:

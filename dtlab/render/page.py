@@ -78,6 +78,7 @@ class Beside:
     """Columns side by side, wrapping under each other where there is no room."""
 
     columns: Sequence[Sequence["Block"]]
+    widths: Sequence[int] = ()  # relative; by default each takes what it needs
 
 
 Block = Heading | Paragraph | Verdict | Equation | Table | Fold | Beside | Picture
@@ -158,9 +159,12 @@ def _html(block: Block, unfold: bool) -> str:
                 f'padding:3px 10px;border:{RULE}"><summary style="cursor:pointer">'
                 f"{_inline(summary)}</summary>{each(blocks)}</details>"
             )
-        case Beside(columns):
-            style = "max-width:100%;margin-right:14px"
-            inner = "".join(f'<div style="{style}">{each(column)}</div>' for column in columns)
+        case Beside(columns, widths):
+            sizes = [f"flex:{w} 1 {600 * w // sum(widths)}px;min-width:0;" for w in widths]
+            inner = "".join(
+                f'<div style="{size}max-width:100%;margin:0 12px 4px 0">{each(column)}</div>'
+                for column, size in zip(columns, sizes or [""] * len(columns), strict=True)
+            )
             return f'<div style="display:flex;flex-wrap:wrap">{inner}</div>'
     return block._repr_html_()
 
@@ -172,10 +176,11 @@ def _table_html(table: Table) -> str:
         ground = f"{MARK};font-weight:bold" if marked else "background-color:transparent"
         return f'<tr style="{ground}">{inner}</tr>'
 
+    head = f"<thead>{row(table.header, 'th')}</thead>" if any(table.header) else ""
     body = "\n".join(row(cells, "td", i in table.marked) for i, cells in enumerate(table.rows))
     return (
         '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:4px 0;'
-        f'font-size:1em;table-layout:auto"><thead>{row(table.header, "th")}</thead>'
+        f'font-size:1em;table-layout:auto">{head}'
         f"<tbody>{body}</tbody></table></div>"
     )
 

@@ -1,6 +1,7 @@
 """Show tables and figures so that nbval can tell a real change from a new library version."""
 
 import base64
+import inspect
 import io
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import graphviz
 import numpy as np
 import pandas as pd
 
-from ..wording import fixed, label, mistake, say, short
+from ..wording import fixed, label, listing, mistake, say, short
 from .images import graph_image
 from .page import Page, Paragraph, Table
 
@@ -35,13 +36,26 @@ class Snapshot:
         return f"{self.alt}\n{self.facts}"
 
 
+@dataclass(frozen=True, repr=False)
+class Listing:
+    source: str
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self.source}```"
+
+    def __repr__(self) -> str:
+        return self.source
+
+
 def show(
     thing: Any, *, digits: int = 4, mark: Collection[Any] = (), alt: str = ""
-) -> Page | Snapshot:
-    """Show a DataFrame, a Series, a dict, a matplotlib figure or a Graphviz graph.
+) -> Page | Snapshot | Listing:
+    """Show a DataFrame, a Series, a dict, a matplotlib figure, a Graphviz graph or a function.
 
     digits: decimals in a table. mark: labels of rows to highlight. alt: a picture's alt text.
     """
+    if inspect.isfunction(thing):
+        return Listing(inspect.getsource(thing))
     if isinstance(thing, dict):
         thing = pd.Series(thing, name="", dtype=object)
     if isinstance(thing, pd.Series):
@@ -80,6 +94,8 @@ def _cells(values: list[Any], digits: int) -> list[str]:
     def cell(value: Any) -> str:
         if pd.api.types.is_scalar(value) and pd.isna(value):
             return "—"
+        if isinstance(value, list):
+            return listing(value, 20) or "—"
         if not isinstance(value, float):
             return str(value)
         tiny = 1e-12 < abs(value) < 10.0**-digits

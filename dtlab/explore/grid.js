@@ -1,0 +1,62 @@
+// An editable table. It reports each edit to Python, and shows whatever Python sends back.
+function render({ model, el }) {
+  const make = (parent, tag, text = "") => {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = text; // never as HTML: cells hold users' text
+    return element;
+  };
+  const tell = (message) => model.send(message);
+  let shape = null;
+  let inputs = [];
+
+  function build(sheet) {
+    const buttons = () => [...el.querySelectorAll("button")];
+    const focused = buttons().indexOf(document.activeElement);
+    el.replaceChildren();
+    const table = make(el, "table");
+    const head = make(table, "tr");
+    for (const name of ["", ...sheet.names, ""]) make(head, "th", name);
+    inputs = sheet.numbers.map((row) => {
+      const line = make(table, "tr");
+      make(line, "th", row);
+      const cells = sheet.choices.map((choices, column) => {
+        const input = make(make(line, "td"), choices ? "select" : "input");
+        for (const choice of choices ?? []) make(input, "option", choice).value = choice;
+        input.setAttribute("aria-label", `${sheet.names[column]} ${row}`);
+        input.onchange = () => tell({ action: "set", row, column, value: input.value });
+        return input;
+      });
+      const end = make(line, "td");
+      for (const [action, sign, words] of sheet.buttons) {
+        const button = make(end, "button", sign);
+        button.title = words;
+        button.setAttribute("aria-label", `${words} ${row}`);
+        button.onclick = () => tell({ action, row });
+      }
+      return cells;
+    });
+    if (focused >= 0) (buttons()[focused] ?? buttons().at(-1)).focus();
+  }
+
+  function update() {
+    const sheet = model.get("sheet");
+    const now = JSON.stringify([sheet.numbers, sheet.choices]);
+    if (now !== shape) build(sheet); // otherwise keep the inputs, and the keyboard's place
+    shape = now;
+    sheet.cells.forEach((cells, i) =>
+      cells.forEach(([text, edited], j) => {
+        const input = inputs[i][j];
+        const typing = input === document.activeElement && input.tagName === "INPUT";
+        if (!typing || input.dataset.sent === input.value) input.value = text;
+        input.classList.toggle("edited", edited);
+      }),
+    );
+  }
+
+  el.addEventListener("change", (event) => (event.target.dataset.sent = event.target.value));
+  el.classList.add("dtlab-grid");
+  model.on("change:sheet", update);
+  update();
+}
+
+export default { render };
