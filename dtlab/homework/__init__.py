@@ -1,0 +1,24 @@
+"""Homework: a different problem for each student, and its marking.
+
+Setting:  stories, own_table → assignments → drawing → record → handout, paper
+Marking:  submissions → answers, program → kernel → marks → gradebook, feedback, summary
+"""
+
+from typing import TYPE_CHECKING
+
+from .hand_in import check_homework
+
+if TYPE_CHECKING:
+    from .practising import Practice
+
+__all__ = ["check_homework", "practice"]
+
+
+def practice(assignment: str = "entropy", seed: int | None = None) -> "Practice":
+    """Endless problems with instant feedback: "entropy", "id3", "c45", "regression" or "cart".
+
+    The same seed gives the same problem. Type answers in the boxes, or call `.check(q1=…)`.
+    """
+    from .practising import Practice  # ipywidgets is slow to import
+
+    return Practice(assignment, seed)

@@ -1,0 +1,84 @@
+"""Work out what a calculator could, from parsed Python, without running any of it."""
+
+import ast
+import math
+import operator
+from collections.abc import Mapping
+from typing import Any
+
+OPERATORS: dict[type, Any] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+FUNCTIONS: dict[str, Any] = {
+    "abs": abs,
+    "float": float,
+    "log": math.log,
+    "log10": math.log10,
+    "log2": math.log2,
+    "max": max,
+    "min": min,
+    "pow": math.pow,
+    "round": lambda value, digits=0: round(value, int(digits)),
+    "sqrt": math.sqrt,
+    "sum": lambda *values: math.fsum(values),
+}
+LONGEST_LIST = 100
+
+
+class NotArithmetic(Exception):
+    """Only running the code would tell its value."""
+
+
+def evaluate(node: ast.expr, known: Mapping[str, Any]) -> Any:
+    try:
+        return _value(node, known)
+    except (KeyError, TypeError, ValueError, ArithmeticError, RecursionError):
+        raise NotArithmetic from None
+
+
+def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Name(name):
+            return known[name]
+        case ast.List(parts) | ast.Tuple(parts):
+            return _flat([_value(part, known) for part in parts])
+        case ast.UnaryOp(op, operand):
+            return OPERATORS[type(op)](_number(_value(operand, known)))
+        case ast.BinOp(left, op, right):
+            return _combine(op, _value(left, known), _value(right, known))
+        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name), arguments, []):
+            values = [_value(argument, known) for argument in arguments]
+            if name in ("sum", "min", "max") and len(values) == 1:
+                values = values[0]
+            return FUNCTIONS[name](*map(_number, values))
+    raise NotArithmetic
+
+
+def _combine(op: ast.operator, left: Any, right: Any) -> Any:
+    if isinstance(left, list):  # ["Y"] * 3 + ["N"] * 5
+        if isinstance(op, ast.Mult) and right <= LONGEST_LIST:
+            return _flat(left * right)
+        if isinstance(op, ast.Add):
+            return _flat(left + right)
+    return OPERATORS[type(op)](_number(left), _number(right))
+
+
+def _flat(values: list[Any]) -> list[Any]:
+    if len(values) > LONGEST_LIST or any(isinstance(value, list) for value in values):
+        raise NotArithmetic
+    return values
+
+
+def _number(value: Any) -> float:
+    # Floats overflow at once, where whole numbers would grow until memory ran out.
+    if not isinstance(value, int | float):
+        raise TypeError
+    return float(value)

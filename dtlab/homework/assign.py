@@ -1,0 +1,192 @@
+"""Set an assignment, or add late students to one. No problem that was set ever changes."""
+
+import hmac
+import math
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from ..files import write_atomically
+from ..reading import read_table
+from ..wording import language, listing, mistake, say, speaking
+from . import handout, paper
+from .asking import Assignment
+from .assignments import find_assignment
+from .document import document
+from .drawing import Dealer
+from .journal import Journal
+from .own_table import OwnTable, prepare
+from .progress import counting
+from .record import FILE, Record, Student, load_record, save_record
+from .roster import file_stem, read_roster
+from .stories import Stories
+
+FOLDERS = ("students", "keys", "sheets")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `dtlab assign`. On a second run, None keeps what the record has."""
+
+    assignment: str
+    roster: Path
+    out: Path
+    lang: str | None = None
+    points: str | None = None
+    table: Path | None = None
+    target: str | None = None
+    story: str | None = None
+    id_column: str | None = None
+    name_column: str | None = None
+
+
+def assign(request: Request) -> list[str]:
+    """Write the assignment's folder. Gives the lines to tell the teacher."""
+    out = request.out
+    record = load_record(out) if (out / FILE).exists() else None
+    with speaking(record.lang if record else request.lang or language()):
+        assignment = find_assignment(request.assignment)
+        roster, news = read_roster(request.roster, request.id_column, request.name_column)
+        if record:
+            _check_same(record, request)
+        else:
+            _check_unused(out)
+            record = _begin(assignment, request, news)
+        _set_points(record, request.points, news)
+        added = _enrol(record, assignment, roster, news)
+        out.mkdir(parents=True, exist_ok=True)
+        save_record(record, out)  # first, so that no notebook exists without its answers
+        news += _write_files(record, assignment, out)
+        facts = {"title": record.title, "new": added, "old": len(record.students) - added}
+        return [
+            *news,
+            say("{title}: new problems: {new}; unchanged: {old}.", **facts),
+            say("Hand out the notebooks in {path}", path=out / "students"),
+            say("Keep the rest private, and keep a copy of {path}", path=out / FILE),
+        ]
+
+
+def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
+    secret = secrets.token_hex(16)
+    points = {f"q{n}": worth for n, worth in enumerate(assignment.points, 1)}
+    function = assignment.function.question(f"q{len(points)}", Random(secret))
+    record = Record(request.assignment, assignment.title, language(), secret, points, function)
+    if request.table:
+        record.table, notes = _own_table(request)
+        target = list(record.table)[-1]
+        record.story = request.story or say("Predict “{target}” from this table.", target=target)
+        news += notes
+    elif request.target or request.story:
+        raise mistake("--target and --story describe your own table. Name it with --table.")
+    return record
+
+
+def _own_table(request: Request) -> tuple[dict[str, list], list[str]]:
+    table = read_table(request.table, request.target, quiet=True)
+    columns, notes = prepare(table, request.assignment == "regression")
+    return columns, table.attrs["notes"] + notes
+
+
+def _check_unused(out: Path) -> None:
+    if any(next((out / folder).glob("*"), None) for folder in FOLDERS):
+        raise mistake(
+            "'{out}' holds handouts but no {file}. Restore that file, or choose a new folder.",
+            out=out,
+            file=FILE,
+        )
+
+
+def _check_same(record: Record, request: Request) -> None:
+    same = request.assignment == record.assignment and request.lang in (None, record.lang)
+    same = same and request.story in (None, record.story)
+    if not same or (request.table and _own_table(request)[0] != record.table):
+        raise mistake(
+            "'{out}' already holds the assignment {name} ({lang}). "
+            "Another assignment, language, table or story needs a new folder.",
+            out=request.out,
+            name=record.assignment,
+            lang=record.lang,
+        )
+
+
+def _set_points(record: Record, text: str | None, news: list[str]) -> None:
+    """Either every question's points in order, or only some: "q1=2,q7=0"."""
+    if text is None:
+        return
+    parts = text.replace("，", ",").replace(",", " ").split()
+    try:
+        if "=" in text:
+            given = {name: float(worth) for name, worth in (part.split("=") for part in parts)}
+        else:
+            given = dict(zip(record.points, map(float, parts), strict=True))
+        points = {**record.points, **given}
+        if len(points) > len(record.points) or not all(0 <= p < math.inf for p in points.values()):
+            raise ValueError
+        if not sum(points.values()):
+            raise ValueError
+    except ValueError:
+        raise mistake(
+            "--points takes {n} numbers of 0 or more, such as {usual}, or some of q1 to q{n} "
+            "by name, such as q1=3,q2=0.",
+            n=len(record.points),
+            usual=",".join(f"{worth:g}" for worth in record.points.values()),
+        ) from None
+    if record.students and points != record.points:
+        news.append(say("Marking will use the new points. Files already written show the old."))
+    record.points = points
+
+
+def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news: list[str]) -> int:
+    known = {student.id: student for student in record.students}
+    source = OwnTable(record.table, record.story) if record.table else Stories()
+    dealer = Dealer(assignment, source, (student.questions for student in record.students))
+    taken = {student.stem.casefold() for student in record.students}
+    new = [id for id in roster if id not in known]
+    for id in counting(new, len(new), say("Drawing problems")):
+        questions = dealer.deal(_derived(record, f"problem {id}"))
+        if known and [q.topic for q in questions] != [q.topic for q in record.students[0].questions]:
+            raise mistake(
+                "This dtlab sets other questions than the one that made this assignment. "
+                "It can mark it, but put late students in a new folder."
+            )
+        stem, ticket = file_stem(id, taken), f"dtlab-{_derived(record, f'ticket {id}')[:12]}"
+        taken.add(stem.casefold())
+        record.students.append(Student(id, roster[id], stem, ticket, questions))
+    for id, student in known.items():
+        student.name = roster.get(id) or student.name
+    if gone := [id for id in known if id not in roster]:
+        news.append(say("Not on this roster, but kept: {ids}.", ids=listing(gone)))
+    if dealer.repeats:
+        news.append(
+            say("The table is small. Students who share their rows: {n}.", n=dealer.repeats)
+        )
+    return len(new)
+
+
+def _derived(record: Record, purpose: str) -> str:
+    return hmac.digest(record.secret.encode(), purpose.encode(), "sha256").hex()
+
+
+def _write_files(record: Record, assignment: Assignment, out: Path) -> list[str]:
+    """A student's file is written only if it is not there, since the teacher may have edited it."""
+    for folder in FOLDERS:
+        (out / folder).mkdir(exist_ok=True)
+    sheets, keys = [], []
+    for student in counting(record.students, len(record.students), say("Writing files")):
+        working = assignment.work(student.questions)
+        sheets.append(paper.sheet(record, student))
+        keys.append(paper.key(record, student, working))
+        files = {
+            f"students/{student.stem}.ipynb": handout.notebook(record, student),
+            f"keys/{student.stem}.ipynb": handout.notebook(record, student, working),
+            f"sheets/{student.stem}.html": document(student.title, sheets[-1:]),
+            f"keys/{student.stem}.html": document(student.title, keys[-1:]),
+        }
+        for name, content in files.items():
+            if not (out / name).exists():
+                write_atomically(out / name, content)
+    journal = Journal(out)
+    journal.write("all-sheets.html", document(record.title, sheets))
+    journal.write("all-keys.html", document(record.title, keys))
+    return journal.news()

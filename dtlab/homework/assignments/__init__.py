@@ -1,0 +1,15 @@
+"""The five assignments. Each module asks its questions and works their solutions."""
+
+from ...wording import choices, mistake
+from ..asking import Assignment
+from . import c45, cart, entropy, id3, regression
+
+MODULES = {"entropy": entropy, "id3": id3, "c45": c45, "regression": regression, "cart": cart}
+
+
+def find_assignment(name: str) -> Assignment:
+    """In the current language."""
+    if not isinstance(name, str) or name not in MODULES:
+        hint = choices(name, MODULES)
+        raise mistake("There is no assignment '{name}'. {hint}", name=name, hint=hint)
+    return MODULES[name].assignment()

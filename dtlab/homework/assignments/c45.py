@@ -1,0 +1,163 @@
+"""Gain ratio, and pessimistic-error pruning."""
+
+from math import sqrt
+from random import Random
+
+from ...algorithms import c45
+from ...explanations import explain
+from ...prune.pep import pep
+from ...wording import say
+from .. import sums
+from ..asking import Assignment, Draft, Function, Working, some_column
+from ..problem import Exhibit, Question
+from ..puzzles import solves
+from . import common
+
+SOLUTION = f"""\
+{common.GAIN_SOURCE}
+
+def gain_ratio(values, labels):
+    q = entropy(values)
+    return information_gain(values, labels) / q if q else 0
+"""
+
+
+def assignment() -> Assignment:
+    function = Function(
+        "gain_ratio",
+        ["values", "labels"],
+        say(
+            "Write gain_ratio(values, labels). The two lists hold each row's category and its "
+            "label. There may be more than two of either. Return 0 if there is only one category."
+        ),
+        SOLUTION,
+        common.A_COLUMN[:1] + [["yes", "no", "no", "no", "no"]],
+        sums.gain_ratio,
+        some_column,
+    )
+    covers = say("split information, gain ratio, pessimistic-error pruning (PEP)")
+    points: list[float] = [1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 3, 5]
+    return Assignment(say("C4.5 and pessimistic pruning"), covers, points, _ask, _work, function)
+
+
+def _ask(draft: Draft) -> None:
+    exhibit = draft.source.labelled(draft.dice, [4, 2, 2], draft.dice.randint(13, 14))
+    *columns, (_, labels) = draft.show(exhibit)
+    worked = {name: sums.gain_ratio(values, labels) for name, values in columns}
+    ratios = {name: ratio.right for name, ratio in worked.items()}
+    draft.prefer(sums.lead(ratios.values()) >= 0.03)
+    by_gain = sums.highest({name: sums.gain(values, labels).right for name, values in columns})
+
+    first, values = columns[0]
+    gain = common.ask_gain(draft, first, sums.gain(values, labels))
+    q = draft.number(
+        say("Split information"),
+        say("What is the split information Q({column})?", column=first),
+        sums.split_information(values, labels),
+    )
+    asked = {}
+    for name, ratio in worked.items():
+        # Q and H(D) are often alike for two categories, so only the first must show the slip.
+        fussy, draft.fussy = draft.fussy, draft.fussy and name == first
+        asked[name] = draft.number(
+            say("Gain ratio"),
+            say("What is the gain ratio Gᵣ(D, {column})?", column=name),
+            ratio,
+            follows=["/", gain, q] if name == first else None,
+        )
+        draft.fussy = fussy
+    draft.prefer(min(ratios.values()) >= 0.02)
+    draft.choice(
+        say("C4.5's root"),
+        say("Which column does C4.5 put at the root? Go by the gain ratio alone."),
+        list(ratios),
+        sums.highest(ratios),
+        {"gain_for_ratio": by_gain, "lowest_gain": sums.lowest(ratios)},
+        ["highest", asked],
+    )
+    _ask_pep(draft, common.classes_of(labels))
+    _ask_puzzle(draft)
+
+
+def _pep_numbers(leaves: list[list[int]]) -> tuple[int, float, float, float]:
+    counts = [sum(column) for column in zip(*leaves, strict=True)]
+    n, as_subtree = sum(counts), sum(map(min, leaves)) + len(leaves) / 2
+    return n, min(counts) + 0.5, as_subtree, sqrt(as_subtree * (n - as_subtree) / n)
+
+
+def _some_leaves(dice: Random) -> list[list[int]]:
+    """Half the class should prune, and only because of SE; the other half should not."""
+    prune = dice.random() < 0.5
+    while True:
+        leaves = [[dice.randint(5, 24), dice.randint(0, 4)] for _ in range(2)]
+        leaves.append([dice.randint(1, 4), dice.randint(5, 10)])
+        _, as_leaf, as_subtree, se = _pep_numbers(leaves)
+        if as_subtree < as_leaf < as_subtree + se - 0.3 if prune else as_leaf > as_subtree + se + 0.3:
+            return dice.sample(leaves, 3)
+
+
+def _ask_pep(draft: Draft, classes: list[str]) -> None:
+    leaves = _some_leaves(draft.dice)
+    n, as_leaf, as_subtree, se = _pep_numbers(leaves)
+    errors = as_subtree - len(leaves) / 2
+    text = say(
+        "This subtree was grown from a larger table. Each node shows its training rows by class. "
+        "Use pessimistic-error pruning (PEP) to decide whether t1 should become a leaf."
+    )
+    draft.show(Exhibit(text, shape=leaves, classes=classes))
+    leaf = draft.number(
+        say("PEP: as a leaf"),
+        say("What is e′(t), the corrected number of errors if t1 is a leaf?"),
+        sums.Sum(as_leaf, {"forgot_half": as_leaf - 0.5, "rate_for_count": as_leaf / n}),
+    )
+    slips = {"forgot_half": errors, "one_half": errors + 0.5, "rate_for_count": as_subtree / n}
+    subtree = draft.number(
+        say("PEP: as a subtree"),
+        say("What is e′(Tₜ), the corrected number of errors of the subtree?"),
+        sums.Sum(as_subtree, slips),
+    )
+    margin = draft.number(
+        say("PEP: standard error"),
+        say("What is SE, the standard error of e′(Tₜ)?"),
+        sums.Sum(se, {"no_root": se**2, "forgot_half": sqrt(errors * (n - errors) / n)}),
+        follows=["sqrt", ["/", ["*", subtree, ["-", n, subtree]], n]],
+    )
+    prune, keep = say("prune"), say("keep")
+    pruned = as_leaf <= as_subtree + se
+    draft.choice(
+        say("PEP: the decision"),
+        say("Does PEP prune the subtree or keep it?"),
+        [prune, keep],
+        [prune if pruned else keep],
+        {"forgot_se": [keep], "pep_backwards": [prune]},
+        ["at_most", leaf, ["+", subtree, margin], prune, keep],
+    )
+
+
+def _ask_puzzle(draft: Draft) -> None:
+    dice = draft.dice
+    while True:
+        a = sorted([*"pqrs", *dice.choices("pqrs", k=4)])
+        b = dice.sample([*"uuuvvv", *dice.choices("uv", k=2)], 8)
+        labels = dice.choices("YN", k=8)
+        puzzle = {"rule": "disagree", "given": {"a": a, "b": b}}
+        leads = [f(a, labels).right - f(b, labels).right for f in (sums.gain, sums.gain_ratio)]
+        if solves(puzzle, labels)[0] and min(map(abs, leads)) > 0.03:
+            break
+    draft.show(Exhibit(say("This new table has no labels yet."), {"A": a, "B": b}))
+    draft.add(
+        say("Make gain and ratio disagree"),
+        say(
+            "Label its eight rows Y or N, so that one column has the larger gain and the other "
+            "has the larger gain ratio. A tie does not count. Give the labels in row order."
+        ),
+        {"kind": "labels", "length": 8, "options": ["Y", "N"]},
+        [labels],
+        puzzle=puzzle,
+    )
+
+
+def _work(questions: list[Question]) -> Working:
+    table, subtree, _ = common.exhibits(questions)
+    pruning = explain(pep(subtree.tree), "t1")
+    return {"q6": common.at_node(c45(table.frame)), "q10": list(pruning.blocks)}

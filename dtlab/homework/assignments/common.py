@@ -1,0 +1,66 @@
+"""Questions and working that several assignments share."""
+
+from typing import Any
+
+import pandas as pd
+
+from ...explanations import explain
+from ...render.page import Block
+from ...tree import Tree
+from ...wording import say
+from .. import sums
+from ..asking import Draft
+from ..problem import Exhibit, Question
+
+ENTROPY_SOURCE = """\
+from math import log2
+
+
+def entropy(labels):
+    shares = [labels.count(label) / len(labels) for label in set(labels)]
+    return sum(-p * log2(p) for p in shares)
+"""
+
+GAIN_SOURCE = f"""\
+{ENTROPY_SOURCE}
+
+def information_gain(values, labels):
+    after = 0
+    for value in set(values):
+        branch = [label for v, label in zip(values, labels) if v == value]
+        after += len(branch) / len(labels) * entropy(branch)
+    return entropy(labels) - after
+"""
+
+A_COLUMN = [["a", "a", "a", "b", "b"], ["yes", "yes", "no", "no", "no"]]
+
+
+def ask_entropy(draft: Draft, target: str, labels: list[Any]) -> str:
+    prompt = say("What is H(D), the entropy of “{target}” over the whole table?", target=target)
+    return draft.number(say("Entropy H(D)"), prompt, sums.entropy(labels))
+
+
+def ask_conditional(draft: Draft, name: str, worked: sums.Sum, follows: Any = None) -> str:
+    prompt = say("What is the conditional entropy H(D | {column})?", column=name)
+    return draft.number(say("Conditional entropy"), prompt, worked, follows=follows)
+
+
+def ask_gain(draft: Draft, name: str, worked: sums.Sum, follows: Any = None) -> str:
+    prompt = say("What is the information gain G(D, {column})?", column=name)
+    return draft.number(say("Information gain"), prompt, worked, follows=follows)
+
+
+def exhibits(questions: list[Question]) -> list[Exhibit]:
+    return [question.exhibit for question in questions if question.exhibit]
+
+
+def first_table(questions: list[Question]) -> pd.DataFrame:
+    return exhibits(questions)[0].frame
+
+
+def at_node(tree: Tree, node: str = "t1") -> list[Block]:
+    return list(explain(tree, node).blocks)
+
+
+def classes_of(labels: list[str]) -> list[str]:
+    return sorted(set(labels))

@@ -1,0 +1,107 @@
+"""Information, entropy and the gain of one column."""
+
+from math import floor
+from random import Random
+from typing import Any
+
+from ...algorithms import id3
+from ...measures import information_content
+from ...render.page import Bold, Equation, Fraction
+from ...wording import fixed, say
+from .. import sums
+from ..asking import Assignment, Draft, Function, Working, some_words
+from ..problem import Question
+from . import common
+
+
+def assignment() -> Assignment:
+    function = Function(
+        "entropy",
+        ["labels"],
+        say(
+            "Write entropy(labels), which returns the entropy in bits of a list of labels. "
+            "There may be one class or many."
+        ),
+        common.ENTROPY_SOURCE,
+        [["yes", "yes", "yes", "no"]],
+        sums.entropy,
+        _hidden,
+    )
+    covers = say("information content, entropy, conditional entropy, gain")
+    return Assignment(say("Entropy"), covers, [2, 2, 2, 3, 2, 4, 5], _ask, _work, function)
+
+
+def _ask(draft: Draft) -> None:
+    exhibit = draft.source.labelled(draft.dice, [3], draft.dice.randint(13, 16))
+    (name, values), (target, labels) = draft.show(exhibit)
+    n, rare = len(labels), _rarer(labels)
+    draft.prefer(2 * labels.count(rare) < n)
+    share = labels.count(rare) / n
+    bits = information_content(share)
+    draft.number(
+        say("Information content"),
+        say(
+            "A row is drawn at random. How many bits of information are in the news that "
+            "its “{target}” is “{label}”?",
+            target=target,
+            label=rare,
+        ),
+        sums.Sum(bits, {**sums.in_other_bases(bits), "lost_minus": -bits, "probability": share}),
+    )
+    before = common.ask_entropy(draft, target, labels)
+
+    value = draft.dice.choice(sorted(set(values)))
+    branch = [label for v, label in zip(values, labels, strict=True) if v == value]
+    inside, conditional = sums.entropy(branch), sums.conditional_entropy(values, labels)
+    draft.prefer(0 < inside.right < 1)
+    part = draft.number(
+        say("Entropy of a branch"),
+        say(
+            "Keep only the rows where “{column}” is “{value}”. What is the entropy of "
+            "“{target}” among them?",
+            column=name,
+            value=value,
+            target=target,
+        ),
+        inside,
+    )
+    weight = len(branch) / n
+    others = conditional.right - weight * inside.right
+    after = common.ask_conditional(draft, name, conditional, ["+", ["*", weight, part], others])
+    common.ask_gain(draft, name, sums.gain(values, labels), ["-", before, after])
+    _ask_puzzle(draft)
+
+
+def _ask_puzzle(draft: Draft) -> None:
+    counts = [draft.dice.randint(1, 4), draft.dice.randint(3, 8), draft.dice.randint(8, 14)]
+    h = sums.entropy([k for k, count in enumerate(counts) for _ in range(count)]).right
+    low = floor(h * 20) / 20
+    draft.need(1 < low < 1.5 and low + 0.005 < h < low + 0.045)
+    given = {"total": sum(counts), "low": low, "high": round(low + 0.05, 2)}
+    draft.add(
+        say("Design a mix"),
+        say(
+            "Entropy can exceed 1. Share {total} rows among three classes so that the entropy "
+            "is between {low:.2f} and {high:.2f} bits. Give the three counts.",
+            **given,
+        ),
+        {"kind": "counts", "length": 3},
+        [counts],
+        puzzle={"rule": "entropy_between", "given": given},
+    )
+
+
+def _rarer(labels: list[str]) -> str:
+    return min(common.classes_of(labels), key=labels.count)
+
+
+def _hidden(dice: Random, nth: int) -> list[Any]:
+    return [some_words(dice, 2 + nth % 4 if nth else 1, dice.randint(5, 20))]
+
+
+def _work(questions: list[Question]) -> Working:
+    table = common.first_table(questions)
+    labels = table.iloc[:, -1].tolist()
+    share = Fraction(str(labels.count(_rarer(labels))), str(len(labels)))
+    bits = Equation("I", [["−log₂ ", share, " = ", Bold(fixed(questions[0].right[0]))]])
+    return {"q1": [bits], "q5": common.at_node(id3(table))}

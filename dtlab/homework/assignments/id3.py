@@ -1,0 +1,104 @@
+"""The first two levels of an ID3 tree."""
+
+from typing import Any
+
+from ...algorithms import id3
+from ...render.svg import draw
+from ...wording import say
+from .. import sums
+from ..asking import CLEAR, Assignment, Draft, Function, Working, some_column
+from ..problem import Columns, Question
+from ..puzzles import solves
+from . import common
+
+
+def assignment() -> Assignment:
+    function = Function(
+        "information_gain",
+        ["values", "labels"],
+        say(
+            "Write information_gain(values, labels), which returns G(D, A) in bits. The two "
+            "lists hold each row's category and its label. There may be more than two of either."
+        ),
+        common.GAIN_SOURCE,
+        common.A_COLUMN,
+        sums.gain,
+        some_column,
+    )
+    covers = say("gains, the root and the next split")
+    points: list[float] = [1, 2, 1, 2, 2, 2, 2, 3, 5]
+    return Assignment(say("Growing a tree with ID3"), covers, points, _ask, _work, function)
+
+
+def _ask(draft: Draft) -> None:
+    exhibit = draft.source.labelled(draft.dice, [3, 2, 2], draft.dice.randint(13, 14))
+    *columns, (target, labels) = draft.show(exhibit)
+    worked = {name: sums.gain(values, labels) for name, values in columns}
+    gains = {name: gain.right for name, gain in worked.items()}
+    draft.prefer(sums.lead(gains.values()) >= CLEAR)
+
+    before, asked = common.ask_entropy(draft, target, labels), {}
+    for name, values in columns:
+        conditional = sums.conditional_entropy(values, labels)
+        after = conditional.right if asked else common.ask_conditional(draft, name, conditional)
+        asked[name] = common.ask_gain(draft, name, worked[name], ["-", before, after])
+    best = sums.highest(gains)
+    root = draft.choice(
+        say("ID3's root"),
+        say("Which column does ID3 put at the root?"),
+        list(gains),
+        best,
+        {"lowest_gain": sums.lowest(gains)},
+        ["highest", asked],
+    )
+
+    table, row = exhibit.table or {}, draft.dice.randint(1, len(labels))
+    below = {name: _gains_below(table, name, row) for name in gains}
+    draft.need(max(below[best[0]].values()) > 0)
+    draft.prefer(sums.lead(below[best[0]].values()) >= CLEAR)
+    runner_up = sums.highest({name: gains[name] for name in below[best[0]]})
+    draft.choice(
+        say("The next split"),
+        say(
+            "From the root, follow the branch that holds row {row}. "
+            "Which column does ID3 split on there?",
+            row=row,
+        ),
+        list(gains),
+        sums.highest(below[best[0]]),
+        {"used_column": best[:1], "old_gains": runner_up},
+        ["case", root, [[name, sums.highest(g)] for name, g in below.items() if max(g.values())]],
+    )
+    draft.questions[-1].given["row"] = row
+    _ask_puzzle(draft, table, best[0])
+
+
+def _gains_below(table: Columns, root: str, row: int) -> dict[str, float]:
+    here = [i for i, value in enumerate(table[root]) if value == table[root][row - 1]]
+    *columns, (_, labels) = ((name, [values[i] for i in here]) for name, values in table.items())
+    return {name: round(sums.gain(v, labels).right, 12) for name, v in columns if name != root}
+
+
+def _ask_puzzle(draft: Draft, table: Columns, root: str) -> None:
+    puzzle: dict[str, Any] = {"rule": "new_root", "given": {"table": table, "root": root}}
+    rows = list(range(1, len(table[root]) + 1))
+    right = [row for row in rows if solves(puzzle, row)[0]]
+    draft.need(0 < len(right) < len(rows))
+    draft.prefer(len(right) <= 4)  # or a guess would do
+    draft.add(
+        say("Change the root"),
+        say(
+            "Change one row's label to the other class, so that another column has a larger "
+            "gain than the present root. Which row do you change?"
+        ),
+        {"kind": "choice", "options": rows},
+        right,
+        puzzle=puzzle,
+    )
+
+
+def _work(questions: list[Question]) -> Working:
+    table = common.first_table(questions)
+    tree = id3(table)
+    node = tree.path(table.loc[questions[6].given["row"]]).nodes[1]
+    return {"q6": common.at_node(tree), "q7": [*common.at_node(tree, node), draw(tree)]}

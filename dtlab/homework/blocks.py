@@ -1,0 +1,59 @@
+"""The pieces of a problem that notebooks, paper and practice all show."""
+
+from typing import Any
+
+from ..render.page import Block, Paragraph, Table, Verdict
+from ..render.svg import draw
+from ..wording import label, listing, say, short
+from .asking import Working
+from .forms import as_code, example_call
+from .problem import Exhibit, Question
+from .puzzles import solves
+
+
+def exhibit_blocks(exhibit: Exhibit) -> list[Block]:
+    if exhibit.table is None:
+        return [Paragraph(exhibit.text), draw(exhibit.tree)]
+    rows = enumerate(zip(*exhibit.table.values(), strict=True), 1)
+    cells = [[str(number), *map(label, row)] for number, row in rows]
+    return [Paragraph(exhibit.text), Table([say("row no."), *exhibit.table], cells)]
+
+
+def heading(question: Question, points: float | None = None) -> str:
+    name = say("Question {n}", n=question.name[1:])
+    if points is None:
+        return name
+    if points == 1:
+        return say("{question} (1 point)", question=name)
+    return say("{question} ({n} points)", question=name, n=short(points, 2))
+
+
+def prompt(question: Question) -> str:
+    if question.kind != "function":
+        return question.prompt
+    return say(
+        "{task} Do not use dtlab. For example, {call} gives {result}.",
+        task=question.prompt,
+        call=example_call(question.form),
+        result=short(question.form["gives"]),
+    )
+
+
+def right_answer(question: Question) -> str:
+    if question.kind == "function":
+        return ""
+    shown = listing(map(_as_words, question.right), 20)
+    if question.puzzle and question.kind != "choice":
+        return say("for example, {answer}", answer=shown)
+    return shown if len(question.right) == 1 else say("any of {answers}", answers=shown)
+
+
+def solution(question: Question, working: Working) -> list[Block]:
+    blocks = list(working.get(question.name, []))
+    if question.puzzle:
+        blocks.append(Verdict(solves(question.puzzle, question.right[0])[1]))
+    return blocks
+
+
+def _as_words(value: Any) -> str:
+    return value if isinstance(value, str) else as_code(value)

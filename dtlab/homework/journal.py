@@ -1,0 +1,80 @@
+"""What dtlab remembers between runs: the functions it has run, and the files it has written.
+
+One JSON value a line, only ever added to, so an interruption spoils at most the last line.
+Deleting the journal loses no marks. Version 1 has two kinds of line:
+
+{"version": 1, "run": hash of code, inputs and limits, "outcome": see kernel.py}
+{"version": 1, "wrote": hash of a file's name and content}
+"""
+
+import hashlib
+import json
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ..files import write_atomically
+from ..wording import DtlabError, say
+
+FILE, VERSION = "journal.jsonl", 1
+MOST_RETRIES = 3
+
+
+def digest(*parts: Any) -> str:
+    chunks = [part if isinstance(part, bytes) else json.dumps(part).encode() for part in parts]
+    return hashlib.sha256(b"\0".join(chunks)).hexdigest()[:32]
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.path = folder, folder / FILE
+        self.runs: dict[str, dict[str, Any]] = {}
+        self.diverted: dict[Path, Path] = {}  # a file that was left alone → the one beside it
+        self._written: set[str] = set()
+        for line in self.path.read_bytes().splitlines() if self.path.exists() else []:
+            with suppress(ValueError, LookupError, TypeError):
+                entry = json.loads(line)
+                if entry["version"] == VERSION and "run" in entry:
+                    self.runs[entry["run"]] = dict(entry["outcome"])
+                elif entry["version"] == VERSION:
+                    self._written.add(entry["wrote"])
+
+    def remember(self, key: str, outcome: dict[str, Any]) -> None:
+        self.runs[key] = outcome
+        self._add(run=key, outcome=outcome)
+
+    def write(self, name: str, content: bytes) -> Path:
+        """Replace a file only if it is as dtlab left it. Otherwise write NAME.new.EXT beside it.
+
+        The same goes for a file that Excel has open, which Windows will not replace.
+        """
+        wanted, failures = self.folder / name, 0
+        wanted.parent.mkdir(exist_ok=True)
+        if (mark := digest(name, content)) not in self._written:
+            self._written.add(mark)
+            self._add(wrote=mark)
+        for n in count():
+            path = wanted.with_suffix(f".new{n if n > 1 else ''}{wanted.suffix}") if n else wanted
+            try:
+                if path.exists() and digest(name, path.read_bytes()) not in self._written:
+                    continue
+                write_atomically(path, content)
+                break
+            except (DtlabError, OSError):
+                if (failures := failures + 1) >= MOST_RETRIES:
+                    raise
+        if path != wanted:
+            self.diverted[wanted] = path
+        return path
+
+    def news(self) -> list[str]:
+        return [
+            say("{old} is edited or open, so it was left alone. See {new}", old=old, new=new)
+            for old, new in self.diverted.items()
+        ]
+
+    def _add(self, **entry: Any) -> None:
+        # The line break goes first, to end a line that an interruption left half written.
+        with self.path.open("a", encoding="utf-8") as file:
+            file.write("\n" + json.dumps({"version": VERSION, **entry}))

@@ -1,0 +1,142 @@
+"""Endless practice problems, marked on the spot by the same rules as homework."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import ipywidgets as ui
+
+from ..explore.base import Explorer, wrapping
+from ..render.page import Block, Bold, Fold, Heading, Page, Paragraph, Verdict
+from ..wording import check_number, choices, mistake, say
+from .answers import Written, read_value
+from .assignments import find_assignment
+from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
+from .calls import attempt
+from .drawing import Dealer
+from .feedback import SIGNS, said_about
+from .forms import wanted
+from .marks import Mark, mark_function, mark_written
+from .problem import Question
+from .stories import Stories
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Checked(Page):
+    correct: bool  # every answer that was given
+
+
+class Practice(Explorer):
+    def __init__(self, assignment: str, seed: int | None) -> None:
+        super().__init__()
+        if seed is not None:
+            check_number("seed", seed, 0, whole=True)
+        self._assignment = find_assignment(assignment)
+        self._form = ui.VBox(layout={"width": "100%"})
+        self._draw(secrets.randbelow(100_000) if seed is None else seed)
+        buttons = [
+            self.button("check", say("Check my answers"), self._mark_boxes, main=True),
+            self.button("solution", say("Show the solution"), self._reveal),
+            self.button("next", say("New problem"), lambda: self._draw(self.seed + 1)),
+        ]
+        self.open([self._form], buttons)
+
+    def check(self, **answers: Any) -> Checked:
+        """Mark answers given as q1=0.94, …; the function goes in as itself, under its number."""
+        known = {question.name: question for question in (*self._questions, self._function)}
+        for name in answers.keys() - known.keys():
+            hint = choices(name, known)
+            raise mistake("There is no question '{name}'. {hint}", name=name, hint=hint)
+        given = {name: value for name, value in answers.items() if value is not ...}
+        marks = mark_written(self._questions, {n: Written("", v) for n, v in given.items()})
+        if self._function.name in given:
+            marks[self._function.name] = self._try(given[self._function.name])
+        shown = {name: mark for name, mark in marks.items() if name in given}
+        blocks = [b for name, mark in shown.items() for b in _news(mark, heading(known[name]))]
+        correct = bool(shown) and all(mark.outcome == "right" for mark in shown.values())
+        return Checked(blocks or [Paragraph(say("No answer."))], correct)
+
+    def solution(self) -> Page:
+        """The answers, with their working."""
+        working = self._assignment.work(self._questions)
+        blocks: list[Block] = []
+        for question in self._questions:
+            blocks.append(Paragraph([heading(question), " · ", Bold(right_answer(question))]))
+            if worked := solution(question, working):
+                blocks.append(Fold(say("Worked solution"), worked))
+        return Page(blocks)
+
+    def view(self) -> Sequence[Block]:
+        return self._below
+
+    def _still(self) -> Sequence[Block]:
+        return [self._title(), *(b for q in self._questions for b in _asked(q)), self._task()]
+
+    def __repr__(self) -> str:
+        return repr(Page(self._still()))
+
+    def _title(self) -> Block:
+        title = self._assignment.title
+        return Heading(say("{title}: practice problem {n}", title=title, n=self.seed))
+
+    def _task(self) -> Block:
+        form = self._function.form
+        call = f".check({self._function.name}={form['name']})"
+        words = say("Write it in a cell, and pass it to this problem's {call}.", call=call)
+        return Paragraph([Bold(heading(self._function)), " ", prompt(self._function), " ", words])
+
+    def _draw(self, seed: int) -> None:
+        self.seed = seed
+        self._below: Sequence[Block] = []
+        self._questions = Dealer(self._assignment, Stories()).deal(f"practice {seed}")
+        name = f"q{len(self._questions) + 1}"
+        self._function = self._assignment.function.question(name, Random(seed))
+        self._replies = {question.name: ui.HTML() for question in self._questions}
+        rows = [_html([self._title()])]
+        for question in self._questions:
+            box = ui.Text(placeholder=wanted(question.form), continuous_update=False)
+            self.watch(question.name, box, self._mark_boxes)
+            rows += [_html(_asked(question)), wrapping([box, self._replies[question.name]])]
+        self._form.children = [*rows, _html([self._task()])]
+
+    def _mark_boxes(self) -> None:
+        typed: dict[str, Written] = {}
+        for question in self._questions:
+            known = {name: written.value for name, written in typed.items()}
+            text = self.controls[question.name].value
+            is_option = text.strip() in question.form.get("options", ())
+            if written := Written(text, text) if is_option else read_value(text, known):
+                typed[question.name] = written
+        marks = mark_written(self._questions, typed)
+        for name, mark in marks.items():
+            self._replies[name].value = Page(_news(mark) if name in typed else []).to_html()
+        right = sum(mark.outcome == "right" for mark in marks.values())
+        self._below = [Verdict(say("Right so far: {right} of {n}.", right=right, n=len(marks)))]
+
+    def _reveal(self) -> None:
+        self._below = self.solution().blocks
+
+    def _try(self, function: Any) -> Mark:
+        if not callable(function):
+            return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
+        example = attempt(function, self._function.form["example"])
+        hidden = [attempt(function, arguments) for arguments, _ in self._function.hidden]
+        return mark_function(self._function, {"example": example, "hidden": hidden})
+
+
+def _html(blocks: Sequence[Block]) -> Any:
+    return ui.HTML(Page(blocks).to_html())
+
+
+def _asked(question: Question) -> list[Block]:
+    shown = exhibit_blocks(question.exhibit) if question.exhibit else []
+    return [*shown, Paragraph([Bold(heading(question)), " ", question.prompt])]
+
+
+def _news(mark: Mark, lead: str = "") -> list[Block]:
+    word = say("✓ Right.") if mark.outcome == "right" else say("✗ Not yet.")
+    if mark.outcome in ("follows", "unchecked"):
+        word = SIGNS["part" if mark.outcome == "follows" else "unchecked"]
+    return [Paragraph(Bold(f"{lead} {word}".strip())), *said_about(mark)]
