@@ -15,6 +15,7 @@ from .explanations import explain
 from .from_counts import tree_from_counts
 from .from_dict import tree_from_dict
 from .generated import generate
+from .homework import check_homework, practice
 from .measures import (
     conditional_entropy,
     entropy,
@@ -51,6 +52,7 @@ __all__ = [
     "ccp",
     "check",
     "check_coin_tree",
+    "check_homework",
     "coin_tree",
     "conditional_entropy",
     "confusion_matrix",
@@ -74,6 +76,7 @@ __all__ = [
     "load_tree",
     "pep",
     "plot_tree",
+    "practice",
     "read_table",
     "regression_tree",
     "rep",

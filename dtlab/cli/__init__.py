@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..wording import DtlabError
-from . import course, solve
+from . import course, homework, solve
 
-GROUPS = (course, solve)
+GROUPS = (course, solve, homework)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

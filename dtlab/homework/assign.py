@@ -145,7 +145,9 @@ def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news:
     new = [id for id in roster if id not in known]
     for id in counting(new, len(new), say("Drawing problems")):
         questions = dealer.deal(_derived(record, f"problem {id}"))
-        if known and [q.topic for q in questions] != [q.topic for q in record.students[0].questions]:
+        if known and [q.topic for q in questions] != [
+            q.topic for q in record.students[0].questions
+        ]:
             raise mistake(
                 "This dtlab sets other questions than the one that made this assignment. "
                 "It can mark it, but put late students in a new folder."

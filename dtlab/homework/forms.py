@@ -59,7 +59,7 @@ def as_code(value: Any) -> str:
         text = repr(value)
         return text if '"' in value else f'"{text[1:-1]}"'
     if isinstance(value, float):
-        return label(round(value, 4) if 0.01 <= abs(value) else float(f"{value:.4g}"))
+        return label(round(value, 4) if abs(value) >= 0.01 else float(f"{value:.4g}"))
     return str(value)
 
 

@@ -65,7 +65,9 @@ def _attempts(
     if not homework:
         trouble = "wrong assignment" if any(f.code is not None for f in files) else "unreadable"
         names = listing([file.name for file in files])
-        return [(Result(student, record.points, names, trouble=trouble if files else "missing"), None)]
+        return [
+            (Result(student, record.points, names, trouble=trouble if files else "missing"), None)
+        ]
     attempts: list[Attempt] = []
     for file in homework:
         marks = mark_written(student.questions, read_answers(file.code or (), file.prose))
@@ -105,7 +107,9 @@ def _best(results: list[Result]) -> Result:
     return best
 
 
-def _report(record: Record, results: list[Result], strays: list[str], journal: Journal) -> list[str]:
+def _report(
+    record: Record, results: list[Result], strays: list[str], journal: Journal
+) -> list[str]:
     lookalikes = find_lookalikes(results)
     for found in lookalikes:
         others = listing([other.title for other in found.others], 3)

@@ -9,7 +9,7 @@ from ..wording import listing, mistake, say, speaking
 from .answers import Written, read_answers
 from .calls import attempt
 from .forms import BadForm, as_code, tidy
-from .marks import on_example, remark, mark_unrun
+from .marks import mark_unrun, on_example, remark
 from .program import extract
 
 NOTEBOOK_VERSION = 1

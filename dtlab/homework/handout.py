@@ -32,7 +32,10 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
             cells.append(_text(f"{name}-exhibit", exhibit_blocks(question.exhibit)))
         if question.exhibit and question.exhibit.table and name == "q1":
             cells.append(new_code_cell(_table_code(question.exhibit.table), id="table"))
-        asked = [Heading(heading(question, record.points[name])), Paragraph(prompt(question))]
+        asked: list[Block] = [
+            Heading(heading(question, record.points[name])),
+            Paragraph(prompt(question)),
+        ]
         cells.append(_text(f"{name}-question", asked))
         cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
         if working is not None and (blocks := _key_blocks(question, working)):
@@ -67,7 +70,9 @@ def _table_code(table: Columns) -> str:
     columns = [f"    {_literal(name)}: {_literal(values)}," for name, values in table.items()]
     note = say("The same table for Python, in case you want it.")
     closing = f"}}, index=range(1, {n + 1}))"
-    return "\n".join([f"# {note}", "import pandas as pd", "", "table = pd.DataFrame({", *columns, closing])
+    return "\n".join(
+        [f"# {note}", "import pandas as pd", "", "table = pd.DataFrame({", *columns, closing]
+    )
 
 
 def _literal(value: Any) -> str:

@@ -46,7 +46,9 @@ class OwnTable:
         xs = self.table[x]
         order = dice.sample(range(len(xs)), min(len(xs), 60))
         pool = list({xs[i]: i for i in order}.values())
-        return Exhibit(self.story, self._take([x], sorted(_some(dice, pool, rows), key=xs.__getitem__)))
+        return Exhibit(
+            self.story, self._take([x], sorted(_some(dice, pool, rows), key=xs.__getitem__))
+        )
 
     def _take(self, names: list[str], rows: list[int]) -> Columns:
         chosen = [*names, list(self.table)[-1]]

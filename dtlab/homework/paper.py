@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..render.page import Bold, Heading, Paragraph, Table
+from ..render.page import Bold, Heading, Paragraph, Table, Words
 from ..wording import say, short
 from .asking import Working
 from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
@@ -29,7 +29,7 @@ def sheet(record: Record, student: Student) -> str:
 
 def key(record: Record, student: Student, working: Working) -> str:
     """The answers at a glance, for marking a pile; then each question with its working."""
-    rows = [
+    rows: list[list[Words]] = [
         [q.name[1:], q.topic, Bold(right_answer(q)), short(record.points[q.name], 2), _slips(q)]
         for q in student.questions
     ]

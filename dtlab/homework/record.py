@@ -69,7 +69,9 @@ def load_record(folder: Path) -> Record:
             return _from_stored(stored)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise mistake("'{path}' is damaged. Restore it from a copy.", path=path) from None
-    raise mistake("'{path}' was not written by this dtlab or an older one. Upgrade dtlab.", path=path)
+    raise mistake(
+        "'{path}' was not written by this dtlab or an older one. Upgrade dtlab.", path=path
+    )
 
 
 def _from_stored(stored: dict[str, Any]) -> Record:

@@ -40,7 +40,9 @@ def run_all(
     with ThreadPoolExecutor(jobs) as pool:
         try:
             waiting = {
-                pool.submit(run_function, p.statements, function, example, hidden, limits, cancelled): p
+                pool.submit(
+                    run_function, p.statements, function, example, hidden, limits, cancelled
+                ): p
                 for p in keys
                 if p not in runs
             }

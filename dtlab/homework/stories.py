@@ -12,7 +12,9 @@ Wanted = Sequence[int | Literal["number"]]  # for each column, how many categori
 
 
 class Source(Protocol):
-    tries: int  # how long to search for a table with no flaw
+    @property
+    def tries(self) -> int:
+        """How long to search for a table with no flaw."""
 
     def labelled(self, dice: Random, wanted: Wanted, rows: int) -> Exhibit:
         """A table with two classes."""

@@ -98,7 +98,9 @@ def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
         blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
     if strays:
         files = listing(strays, len(strays))
-        blocks.append(Paragraph(say("These files match nobody on the roster: {files}", files=files)))
+        blocks.append(
+            Paragraph(say("These files match nobody on the roster: {files}", files=files))
+        )
     return [Heading(say("To look at")), *blocks] if blocks else []
 
 

@@ -8,7 +8,7 @@ from ...explanations import explain
 from ...prune.pep import pep
 from ...wording import say
 from .. import sums
-from ..asking import Assignment, Draft, Function, Working, some_column
+from ..asking import CLEAR, Assignment, Draft, Function, Working, some_column
 from ..problem import Exhibit, Question
 from ..puzzles import solves
 from . import common
@@ -31,7 +31,7 @@ def assignment() -> Assignment:
             "label. There may be more than two of either. Return 0 if there is only one category."
         ),
         SOLUTION,
-        common.A_COLUMN[:1] + [["yes", "no", "no", "no", "no"]],
+        [["a", "a", "b", "b", "b"], ["yes", "no", "no", "no", "no"]],
         sums.gain_ratio,
         some_column,
     )
@@ -45,7 +45,7 @@ def _ask(draft: Draft) -> None:
     *columns, (_, labels) = draft.show(exhibit)
     worked = {name: sums.gain_ratio(values, labels) for name, values in columns}
     ratios = {name: ratio.right for name, ratio in worked.items()}
-    draft.prefer(sums.lead(ratios.values()) >= 0.03)
+    draft.prefer(sums.lead(ratios.values()) >= CLEAR)
     by_gain = sums.highest({name: sums.gain(values, labels).right for name, values in columns})
 
     first, values = columns[0]
@@ -92,7 +92,11 @@ def _some_leaves(dice: Random) -> list[list[int]]:
         leaves = [[dice.randint(5, 24), dice.randint(0, 4)] for _ in range(2)]
         leaves.append([dice.randint(1, 4), dice.randint(5, 10)])
         _, as_leaf, as_subtree, se = _pep_numbers(leaves)
-        if as_subtree < as_leaf < as_subtree + se - 0.3 if prune else as_leaf > as_subtree + se + 0.3:
+        if (
+            as_subtree < as_leaf < as_subtree + se - 0.3
+            if prune
+            else as_leaf > as_subtree + se + 0.3
+        ):
             return dice.sample(leaves, 3)
 
 

@@ -32,8 +32,6 @@ def information_gain(values, labels):
     return entropy(labels) - after
 """
 
-A_COLUMN = [["a", "a", "a", "b", "b"], ["yes", "yes", "no", "no", "no"]]
-
 
 def ask_entropy(draft: Draft, target: str, labels: list[Any]) -> str:
     prompt = say("What is H(D), the entropy of “{target}” over the whole table?", target=target)

@@ -21,7 +21,7 @@ def assignment() -> Assignment:
             "lists hold each row's category and its label. There may be more than two of either."
         ),
         common.GAIN_SOURCE,
-        common.A_COLUMN,
+        [["a", "a", "a", "b", "b"], ["yes", "yes", "no", "no", "no"]],
         sums.gain,
         some_column,
     )
@@ -37,7 +37,8 @@ def _ask(draft: Draft) -> None:
     gains = {name: gain.right for name, gain in worked.items()}
     draft.prefer(sums.lead(gains.values()) >= CLEAR)
 
-    before, asked = common.ask_entropy(draft, target, labels), {}
+    before = common.ask_entropy(draft, target, labels)
+    asked: dict[str, str] = {}
     for name, values in columns:
         conditional = sums.conditional_entropy(values, labels)
         after = conditional.right if asked else common.ask_conditional(draft, name, conditional)

@@ -162,7 +162,7 @@ def _hidden(dice: Random, nth: int) -> list[Any]:
     xs = dice.choices(range(-5, 40), k=dice.randint(6, 12))
     xs += xs[: nth % 3]
     ys = [round(dice.uniform(0, 20), 1) for _ in xs]
-    if len(set(xs)) < 4 or not _is_clear(_errors([*xs], ys)):
+    if len(set(xs)) < 4 or not _is_clear(_errors(xs, ys)):
         raise Unsuitable
     return [xs, ys]
 
