@@ -159,7 +159,7 @@ def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: li
 
 
 def _hidden(dice: Random, nth: int) -> list[Any]:
-    xs = dice.choices(range(-5, 40), k=dice.randint(6, 12))
+    xs: list[float] = dice.choices(range(-5, 40), k=dice.randint(6, 12))
     xs += xs[: nth % 3]
     ys = [round(dice.uniform(0, 20), 1) for _ in xs]
     if len(set(xs)) < 4 or not _is_clear(_errors(xs, ys)):
