@@ -9,6 +9,18 @@ from .asking import Working
 from .forms import as_code, example_call
 from .problem import Exhibit, Question
 from .puzzles import solves
+from .record import Record, Student
+
+
+def addressed(record: Record, student: Student) -> Block:
+    facts = {"student": student.title, "n": short(record.possible, 2), "ticket": student.ticket}
+    return Paragraph(say("For {student} · {n} points · {ticket}", **facts))
+
+
+def precision(questions: list[Question]) -> str:
+    if any(code == "natural_log" for question in questions for code, _ in question.mistakes):
+        return say("Use base-2 logarithms, and give three decimals.")
+    return say("Give three decimals.")
 
 
 def exhibit_blocks(exhibit: Exhibit) -> list[Block]:

@@ -45,7 +45,7 @@ def check_homework(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> FormCh
                 "Every answer can be read. This does not say whether it is right. "
                 "Save the notebook, then hand it in."
             )
-        table = Table([say("question"), "", say("what will be marked")], rows)
+        table = Table([say("no."), "", say("what will be marked")], rows)
         return FormCheck([table, Verdict(verdict)], not unready)
 
 

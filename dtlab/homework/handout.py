@@ -12,9 +12,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..render.page import Block, Fold, Heading, Page, Paragraph
 from ..render.style import printable
-from ..wording import say, short
+from ..wording import say
 from .asking import Working
-from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
+from .blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from .forms import as_code, wanted
 from .hand_in import NOTEBOOK_VERSION
 from .problem import Columns, Question
@@ -55,14 +55,13 @@ def _text(id: str, blocks: list[Block], title: str = "") -> Any:
 
 def _opening(record: Record, student: Student, is_key: bool) -> Any:
     title = say("Key: {title}", title=record.title) if is_key else record.title
-    facts = {"student": student.title, "n": short(record.possible, 2), "ticket": student.ticket}
     rules = say(
         "This problem is yours alone. Work it by hand, and replace each ... with your answer. "
-        "Use base-2 logarithms, and give three decimals. Plain arithmetic, such as 5/14 or "
-        "q1 - q2, is accepted; answers that need other code to be run are not."
+        "Plain arithmetic, such as 5/14 or q1 - q2, is accepted; "
+        "answers that need other code to be run are not."
     )
-    about = say("For {student} · {n} points · {ticket}", **facts)
-    return _text("title", [Paragraph(about), Paragraph(rules)], f"# {title}\n\n")
+    blocks = [addressed(record, student), Paragraph(rules), Paragraph(precision(student.questions))]
+    return _text("title", blocks, f"# {title}\n\n")
 
 
 def _table_code(table: Columns) -> str:

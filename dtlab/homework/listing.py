@@ -18,4 +18,4 @@ def overview(name: str | None) -> Page:
     topics.append(say("Write {function}", function=assignment.function.name))
     pairs = enumerate(zip(assignment.points, topics, strict=True), 1)
     rows = [[f"q{n}", f"{points:g}", topic] for n, (points, topic) in pairs]
-    return Page([Table([say("question"), say("points"), say("topic")], rows)])
+    return Page([Table([say("no."), say("points"), say("topic")], rows)])

@@ -5,7 +5,7 @@ from html import escape
 from ..render.page import Bold, Heading, Paragraph, Table, Words
 from ..wording import say, short
 from .asking import Working
-from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
+from .blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from .document import html, section
 from .forms import as_code
 from .mistakes import describe
@@ -16,8 +16,8 @@ MOST_SLIPS = 3
 
 
 def sheet(record: Record, student: Student) -> str:
-    rules = say("Use base-2 logarithms, give three decimals, and show your working.")
-    parts = [_about(record, student), html(Paragraph(rules))]
+    rules = [precision(student.questions), " ", say("Show your working.")]
+    parts = [html(addressed(record, student), Paragraph(rules))]
     for question in record.questions(student):
         is_code = question.kind == "function"
         height = 75 if is_code else 14 + 7 * min(record.points[question.name], 4)
@@ -33,8 +33,8 @@ def key(record: Record, student: Student, working: Working) -> str:
         [q.name[1:], q.topic, Bold(right_answer(q)), short(record.points[q.name], 2), _slips(q)]
         for q in student.questions
     ]
-    header = [say("question"), say("topic"), say("answer"), say("points"), say("likely slips")]
-    parts = [_about(record, student), html(Table(header, rows))]
+    header = [say("no."), say("topic"), say("answer"), say("points"), say("likely slips")]
+    parts = [html(addressed(record, student), Table(header, rows))]
     for question in record.questions(student):
         if question.kind == "function":
             answer = f"<pre>{escape(question.right[0])}</pre>"
@@ -43,11 +43,6 @@ def key(record: Record, student: Student, working: Working) -> str:
         parts += [_exhibit(question), _whole(_asked(record, question) + answer)]
         parts.append(html(*solution(question, working)))
     return section(say("Key: {title}", title=record.title), parts)
-
-
-def _about(record: Record, student: Student) -> str:
-    facts = {"student": student.title, "n": short(record.possible, 2), "ticket": student.ticket}
-    return html(Paragraph(say("For {student} · {n} points · {ticket}", **facts)))
 
 
 def _whole(inner: str) -> str:
