@@ -101,7 +101,7 @@ def _check_growth(grow: Callable[[pd.DataFrame], Any], measure: Measure) -> Pict
     """Any tied column is accepted. Gives the picture of the bank's tree."""
     bank, cold = _table("bank_loan"), _table("cold")
     close = cold.copy()  # one label flipped, so that gain and gain ratio disagree at the root
-    close.iloc[3, -1] = close.iloc[1, -1]
+    close.loc[4, close.columns[-1]] = close.iloc[:, -1].loc[2]
     for table in (bank, cold, close, bank.iloc[:, [0, 3, 4]]):
         _check_node(grow(table), table, measure)
     return draw(tree_from_dict(grow(bank), bank))

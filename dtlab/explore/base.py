@@ -83,7 +83,7 @@ class Explorer:
         )
         control.layout.width = "330px"
         if not whole:
-            control.readout_format = ".8~g"
+            control.readout_format = f".{max(0, math.ceil(-math.log10(step) - 1e-9))}f"
         return self.watch(name, control, action)
 
     def ladder(self, name: str, text: str, pairs: Sequence[tuple[str, Any]]) -> Any:
