@@ -66,7 +66,7 @@ def choose_split(
     if not tied:
         return Stop.SCREENED
     best = tied[0]
-    if max(candidate.gain for candidate in found) < limits.min_gain - best.tolerance:
+    if limits.min_gain and max(c.gain for c in found) < limits.min_gain - best.tolerance:
         return Stop.GAIN
     if best.score < limits.min_ratio - best.tolerance:
         return Stop.RATIO

@@ -26,6 +26,10 @@ class Sprout:
 
     @classmethod
     def of(cls, data: Data, rows: Rows, depth: int = 0) -> "Sprout":
+        if len(rows.at) == 1 and data.target.numeric:  # half the nodes of a full regression tree
+            return cls(
+                float(rows.weights[0]), (), float(data.y[rows.at[0]]), 0.0, rows, depth=depth
+            )
         n = float(rows.weights.sum())
         if data.target.numeric:
             centre = mean(data.y[rows.at], rows.weights)

@@ -12,7 +12,6 @@ from .criteria import Floats, Ints
 from .wording import choices, label, listing, mistake
 
 UNSEEN = -1  # the code of a category that the training table did not have
-NO_RANK = 2**31 - 1  # of a missing number, which sorts last
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time"}
 
@@ -54,6 +53,10 @@ class Rows(NamedTuple):
     def first(cls, n: int) -> "Rows":
         return cls(np.arange(n), np.ones(n))
 
+    @property
+    def whole(self) -> bool:
+        return not np.count_nonzero(self.weights != 1)
+
     def where(self, chosen: Any) -> "Rows":
         return Rows(self.at[chosen], self.weights[chosen])
 
@@ -74,12 +77,15 @@ class Data:
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        """For each numeric column, every value's place among the distinct ones."""
+        """For each numeric column, every value's place among the distinct ones.
+
+        A missing value has the number of rows for its rank, so it sorts last.
+        """
         numbers = [self.x[column.position] for column in self.columns if column.numeric]
-        ranks = np.empty((len(numbers), len(self.y)), dtype=np.int32)
+        ranks = np.empty((len(numbers), len(self.y)), dtype=np.uint32)
         for places, values in zip(ranks, numbers, strict=True):
             places[:] = np.unique(values, return_inverse=True)[1]
-            places[np.isnan(values)] = NO_RANK
+            places[np.isnan(values)] = len(values)
         return ranks
 
     @cached_property

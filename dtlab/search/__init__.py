@@ -17,7 +17,7 @@ def candidates(data: Data, rows: Rows, recipe: Recipe) -> list[Candidate]:
         found += threshold_candidates(data, rows, numeric, recipe.criterion, tolerance)
     if named := [column for column in data.columns if not column.numeric]:
         found += category_candidates(data, rows, named, recipe, tolerance)
-    found.sort(key=lambda candidate: candidate.column.position)
+        found.sort(key=lambda candidate: candidate.column.position)
     if recipe.min_leaf:
         screen(found, data, rows, recipe.min_leaf)
     if recipe.rank_by == "gain_ratio":
@@ -31,8 +31,10 @@ def winners(found: list[Candidate], recipe: Recipe) -> list[Candidate]:
     found = [candidate for candidate in found if not candidate.refusal]
     if found and recipe.min_leaf:
         found = found[champion([candidate.score for candidate in found]) :]
-    best = max((candidate.score for candidate in found), default=0.0)
+    best = max([candidate.score for candidate in found], default=0.0)
     tied = [candidate for candidate in found if candidate.score >= best - candidate.tolerance]
+    if not recipe.prefer:
+        return tied
     rank = {name: place for place, name in enumerate(recipe.prefer)}
     return sorted(tied, key=lambda candidate: rank.get(candidate.column.name, len(recipe.prefer)))
 

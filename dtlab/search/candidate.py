@@ -46,19 +46,22 @@ class Candidate:
     @property
     def best_ways(self) -> Ints:
         gains = self.gains[self.first_way :]
-        return (gains >= gains.max() - self.tolerance).nonzero()[0] + self.first_way
+        return (gains >= gains[gains.argmax()] - self.tolerance).nonzero()[0] + self.first_way
 
     @property
     def split(self) -> Split:
         return self.split_at(int(self.best_ways[0]))
 
 
-def signals_of(data: Data, rows: Rows) -> list[Floats]:
+def signals_of(data: Data, rows: Rows) -> list[np.ndarray]:
     """What to add up on each side: the centred target, or 'is it this class?' for each."""
     y = data.y[rows.at]
     if data.target.numeric:
         return [rows.weights * (y - y.sum() / len(y))]
-    return [rows.weights * (y == present) for present in np.bincount(y).nonzero()[0].tolist()]
+    signals = [y == present for present in np.bincount(y).nonzero()[0].tolist()]
+    if rows.whole:  # running sums of whole numbers are five times quicker
+        return [signal.astype(np.intp) for signal in signals]
+    return [rows.weights * signal for signal in signals]
 
 
 def branch_sizes(split: Split, data: Data, rows: Rows) -> tuple[Floats, float]:
@@ -82,7 +85,11 @@ def impurity_removed(
         return removed
     # Gini is the squared error of the 0-or-1 answers to "is it this class?", so one formula
     # serves both: how far the left sum is from what a useless split would put there.
-    squares = (np.square(left - n_left * (both / n)) for left, both in sums)
+    surpluses = (left - n_left * (both / n) for left, both in sums)
+    squares = (np.square(surplus, out=surplus) for surplus in surpluses)
     if n_sums == 2:  # what one class has too many of, the other has too few
-        return next(squares) * (2 * n / (n_left * n_right))
-    return sum(squares, next(squares)) * (n / (n_left * n_right))
+        removed, scale = next(squares), 2 * n
+    else:
+        removed, scale = sum(squares, next(squares)), n
+    removed *= scale / (n_left * n_right)
+    return removed
