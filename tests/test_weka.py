@@ -11,13 +11,15 @@ import dtlab
 from dtlab.search import candidates
 
 OPTIONS = {"default": {}, "unpruned": {"prune": False}, "no_raising": {"raising": False}}
-# What Weka printed for tables from `messy_table`. Most were picked because a subtree is raised.
-MESSY = json.loads((Path(__file__).parent / "data" / "weka_messy.json").read_text("utf-8"))
+# What Weka printed for bundled tables, and for some from `messy_table` that raise a subtree.
+PRINTED = json.loads((Path(__file__).parent / "data" / "weka_trees.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("case", MESSY, ids=lambda case: f"{case['table']} {case['weka_options']}")
-def test_messy_tables_give_wekas_tree(case):
-    assert as_weka_prints(dtlab.j48(messy_table(*case["table"]), **case["options"])) == case["tree"]
+@pytest.mark.parametrize("case", PRINTED, ids=lambda c: f"{c['table']} {c['weka_options']}")
+def test_bundled_and_messy_tables_give_wekas_tree(case):
+    source = case["table"]
+    table = dtlab.load(source) if isinstance(source, str) else messy_table(*source)
+    assert as_weka_prints(dtlab.j48(table, **case["options"])) == case["tree"]
 
 
 @pytest.mark.parametrize("way", OPTIONS)
