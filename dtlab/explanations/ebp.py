@@ -90,7 +90,13 @@ def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
         return Fraction(top, f"1 + {z}²/{n}")
 
     rate = fixed(upper_rate(step.rows, step.errors, confidence))
+    symbols = say(
+        "N is the number of rows. A normal variable exceeds z = {z} with probability {confidence}.",
+        z=z,
+        confidence=short(float(confidence)),
+    )
     return [
+        Paragraph(symbols),
         Equation("f", [[Fraction(f"{errors} + 0.5", n), " = ", f]]),
         Equation("U", [upper("f", "z", "N"), [upper(f, z, n), " = ", rate]]),
         Equation("L", [["N × U = ", result]]),

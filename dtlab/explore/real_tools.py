@@ -29,7 +29,9 @@ class PruneLikeWeka(Explorer):
     def __init__(self, table: pd.DataFrame, target: Any = None) -> None:
         super().__init__()
         table = table.copy() if isinstance(table, pd.DataFrame) else table
-        self._grown = cache(lambda least: j48(table, target, min_leaf=least, prune=False))
+        self._grown = cache(
+            lambda least: j48(table, target, min_leaf=least, prune=False, collapse=False)
+        )
         confidence = self.slider("confidence", say("confidence"), 0.25, (0.01, 0.5), 0.01)
         min_leaf = self.slider("min_leaf", "min_leaf", 2, (1, 20))
         self.open([confidence, min_leaf, self.tick("raising", say("raise subtrees"), True)])

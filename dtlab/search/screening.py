@@ -102,4 +102,5 @@ def _at_a_real_value(split: Split, data: Data) -> Threshold:
     assert isinstance(split, Threshold)
     values = data.in_order[split.column.position]
     place = values.searchsorted(split.threshold + SLACK, side="right") - 1
+    place = min(place, values.searchsorted(split.between[1]) - 1)  # huge values round coarsely
     return replace(split, threshold=float(values[place]))
