@@ -11,7 +11,7 @@ from ..algorithms import Names, as_names
 from ..tables import require
 from ..wording import choices, listing, mistake, say
 from .columns import Cells, as_categories, as_numbers, decimal_marks
-from .delimited import decode, find_separator, split_lines
+from .delimited import decode, find_separator, split_lines, unfenced
 from .grid import Grid, gather, tidy
 from .layout import find_table
 from .options import MOST_MEGABYTES, Options
@@ -151,9 +151,12 @@ def _cells(
                 "This is an old .xls workbook, or one with a password. Save it as xlsx or CSV."
             )
         source = decode(source, options, notes)
-    text = source.lstrip("\ufeff")
+    text = unfenced(source.lstrip("\ufeff"))
     if "\0" in text:
-        raise mistake("This is not a table that dtlab reads. Save it as CSV or xlsx.")
+        raise mistake(
+            "Line {line} holds a zero byte, so this is not a text table. Save it as CSV or xlsx.",
+            line=text.count("\n", 0, text.index("\0")) + 1,
+        )
     if is_arff(text):
         grid, declared = read_arff(text)
         return grid, "", [tidy(name) for name in declared]

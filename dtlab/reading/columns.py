@@ -1,6 +1,7 @@
 """Decide whether each column holds numbers or categories, and tidy it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -179,11 +180,11 @@ def _decimal_mark(cells: Cells, likely: str | None, separator: str, options: Opt
 
 
 def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: list[str]) -> None:
-    """Yes beside yes becomes whichever is commoner."""
+    """Yes, yes, yes. and ｙｅｓ all become whichever is commonest."""
     usual: dict[str, str] = {}
     changes = []
     for i in np.argsort(-cells.counts, kind="stable").tolist():
-        text, key = texts[i], texts[i].casefold()
+        text, key = texts[i], unicodedata.normalize("NFKC", texts[i]).casefold().rstrip(".。")
         if (
             not cells.gaps[i]
             and usual.setdefault(key, text) != text

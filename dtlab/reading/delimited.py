@@ -18,12 +18,17 @@ from .options import Options
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 ENCODINGS += ["gb18030", "big5", "cp1252"]
 SEPARATORS = "\t;,，；|"  # a tie goes to the earlier: commas also turn up inside numbers
+NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
+FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdown table
 
 
 def decode(content: bytes, options: Options, notes: list[str]) -> str:
+    # chardet weighs only the opening lines, so start at the first that is not plain ASCII.
+    first = NOT_ASCII.search(content)
+    telling = content[content.rfind(b"\n", 0, first.start()) + 1 :] if first else b"ascii"
     found = options.encoding or chardet.detect(
-        content, include_encodings=ENCODINGS, max_bytes=len(content)
+        telling, include_encodings=ENCODINGS, max_bytes=len(content) + 1
     ).get("encoding")
     fix = options.spell("encoding", "gbk")
     if found is None:
@@ -50,6 +55,11 @@ def decode(content: bytes, options: Options, notes: list[str]) -> str:
             )
         )
     return text
+
+
+def unfenced(text: str) -> str:
+    """A table copied from a chat or a web page often keeps its code fence."""
+    return FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
 
 def find_separator(text: str) -> str:

@@ -76,10 +76,11 @@ def _stands_apart(cells: np.ndarray) -> bool:
 
 
 def _without_extras(grid: Grid, at: int, notes: list[str]) -> Grid:
-    """Leave out repeats of the header, and the totals and remarks under the table."""
+    """Leave out repeats of the header, a line of units, and totals and remarks at the end."""
     names, body = grid.cells[at], grid.take(slice(at + 1, None))
     named = np.flatnonzero(names != "")
     extra = (body.cells == names).all(axis=1)
+    extra[:1] |= _starts_with_units(body.cells[:SAMPLE])
     for i in reversed(range(1, len(body.lines))):
         words = [cell for cell in body.cells[i] if cell]
         alone = len(words) == 1 and len(named) > 1 and not is_number(words[0])
@@ -92,11 +93,22 @@ def _without_extras(grid: Grid, at: int, notes: list[str]) -> Grid:
     if extra.any():
         notes.append(
             say(
-                "Skipped lines that are totals, remarks or the header again: {lines}.",
+                "Skipped lines that are units, totals, remarks or the header again: {lines}.",
                 lines=listing(body.lines[extra].tolist(), 6),
             )
         )
     return body.take(~extra) if extra.any() else body
+
+
+def _starts_with_units(cells: np.ndarray) -> bool:
+    """Does the first line hold nothing but words, each above a column of numbers?"""
+    if len(cells) < 4:
+        return False
+    return all(
+        not is_number(column[0]) and sum(map(is_number, column)) > 0.7 * len(column)
+        for column in cells.T
+        if column[0]
+    )
 
 
 def _check_widths(

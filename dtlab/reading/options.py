@@ -1,6 +1,7 @@
 """What the user has settled about a file, and how large a file may be."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,7 +45,12 @@ class Options:
         if not self.flags:
             return f"{name}={value!r}"
         value = value[0] if isinstance(value, list) else value
-        return f"--{name.replace('_', '-')} {json.dumps(value, ensure_ascii=False)}"
+        word = (
+            str(value)
+            if re.fullmatch(r"\w+", str(value))
+            else json.dumps(value, ensure_ascii=False)
+        )
+        return f"--{name.replace('_', '-')} {word}"
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -39,9 +39,12 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
 
 def check_categories(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
     last = table.columns[-1] if options.target is None else options.target
-    for name in table.select_dtypes(exclude="number"):
-        n, fix = table[name].nunique(), options.spell("drop", [name])
-        if n > MOST_CATEGORIES:
+    for name, cells in table.items():
+        numbers = cells.dtype.kind in "if"
+        if numbers and not LABEL_NAME.fullmatch(str(name)):
+            continue
+        n, fix = cells.nunique(), options.spell("drop", [name])
+        if not numbers and n > MOST_CATEGORIES:
             raise mistake(
                 "Column '{name}' has {n:,} categories; the limit is {most:,}. "
                 "Leave it out with {fix}.",
@@ -50,7 +53,7 @@ def check_categories(table: pd.DataFrame, options: Options, notes: list[str]) ->
                 most=MOST_CATEGORIES,
                 fix=fix,
             )
-        if n > max(5, 0.9 * table[name].count()) and name not in (last, *options.keep):
+        if n > max(5, 0.9 * cells.count()) and name not in (last, *options.keep):
             notes.append(
                 say(
                     "'{name}' differs in nearly every row, so a tree could use it to memorise "

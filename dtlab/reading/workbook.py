@@ -83,7 +83,7 @@ def _lines(sheet: Any) -> Iterator[Line]:
         visited += len(row)
         if visited > MOST_CELLS:
             check_size(visited, visited // number + 1)
-        check_size(number, 0)
+        check_size(number - 1, 0)
         cells = ["" if cell.value is None else _text(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()

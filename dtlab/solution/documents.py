@@ -19,13 +19,13 @@ nav a { margin-right: 1.2em; color: #0b5e94; }
 section > div > div:has(> b:only-child) { padding-top: 0.7em; }
 @page { margin: 15mm; }
 @media print {
-  body { font-size: 9.5pt; max-width: none; margin: 0; padding: 0; }
+  body { font-size: 9pt; max-width: none; margin: 0; padding: 0; }
   nav { display: none; }
   div { overflow: visible !important; }
   img { min-width: 0 !important; max-height: 235mm; }
   th, td { padding: 1px 5px !important; }
   summary { list-style: none; }
-  tr, img, details, section > div > div:not(:has(table)) { break-inside: avoid; }
+  tr, img, details > div, section > div > div:not(:has(table)) { break-inside: avoid; }
   h2, summary, section > div > div:has(> b:only-child) { break-after: avoid; }
 }
 """
@@ -47,8 +47,7 @@ def as_html(solution: Solution) -> str:
     links, bodies = [], []
     for n, (name, blocks) in enumerate(sections(solution), 1):
         links.append(f'<a href="#part{n}">{n}. {escape(name)}</a>')
-        # Everything is unfolded, because a closed fold does not print.
-        body = Page(blocks).to_html(unfold=True)
+        body = Page(blocks).to_html()
         bodies.append(f'<section id="part{n}"><h2>{n}. {escape(name)}</h2>\n{body}</section>')
     return "\n".join(
         [

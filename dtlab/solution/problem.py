@@ -27,6 +27,7 @@ ALGORITHMS: dict[str, Callable[..., Tree]] = {
     "regression": regression_tree,
 }
 PRUNERS: dict[str, Callable[..., Pruning]] = {"pep": pep, "ccp": ccp, "rep": rep}
+MANY_LEAVES = 20
 MOST_CLASSES = 200
 MOST_ROWS_FOR_FOLDS = 5_000  # above this, ten more trees take too long and holding out costs little
 
@@ -69,7 +70,13 @@ def solve(problem: Problem) -> Solution:
             fix=options.spell("separator", ":"),
         )
     if options.target is None:
-        fix = options.spell("target", whole.columns[0])
+        fix = options.spell("target", whole.columns[-2])
+        if whole[target].isna().mean() > 0.5:  # such as a column of remarks
+            raise mistake(
+                "The last column, '{name}', is mostly empty. Name the target, as in {fix}.",
+                name=target,
+                fix=fix,
+            )
         notes.append(
             say(
                 "The target is the last column, '{name}'. For another: {fix}.", name=target, fix=fix
@@ -83,6 +90,8 @@ def solve(problem: Problem) -> Solution:
     if problem.validation:
         choosing["validation"] = _validation_rows(problem, grown, notes)
     pruning = PRUNERS[problem.prune](grown, **choosing) if problem.prune else None
+    if not pruning and grown.n_leaves > MANY_LEAVES:
+        notes.append(say("This tree is large. For a smaller one: --prune ccp or --max-depth 3."))
     unanswered = whole.loc[whole[target].isna(), table.columns[:-1]]
     return Solution(problem, table, unanswered, notes, grown, pruning, choosing)
 
@@ -114,7 +123,7 @@ def _check(problem: Problem, table: pd.DataFrame) -> None:
     spell, target = problem.reading.spell, table.iloc[:, -1]
     facts = {"name": target.name, "regression": spell("algorithm", "regression")}
     if problem.validation and problem.prune not in ("ccp", "rep"):
-        raise mistake("Validation rows are only used by {fix}.", fix=spell("prune", "ccp|rep"))
+        raise mistake("Validation rows are only used by --prune ccp and --prune rep.")
     if problem.growth.get("subsets") and problem.algorithm not in ("cart", "regression"):
         raise mistake("Groupings are only tried by {fix}.", fix=spell("algorithm", "cart"))
     if problem.algorithm == "regression":

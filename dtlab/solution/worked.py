@@ -1,5 +1,6 @@
-"""A whole solution as the blocks of a page: the table, each node, the tree, its rules."""
+"""A whole solution as the blocks of a page: the table, the tree, each node, the rules."""
 
+from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
@@ -10,7 +11,7 @@ from ..explanations.pruning import outcome, steps_table, worked
 from ..node import Node
 from ..prune.result import Pruning
 from ..recipe import Stop
-from ..render.page import Block, Heading, Paragraph, Table, Verdict
+from ..render.page import Block, Fold, Heading, Paragraph, Table, Verdict
 from ..render.show import as_block
 from ..render.svg import draw
 from ..tree import Tree
@@ -27,7 +28,7 @@ Section = tuple[str, list[Block]]
 
 
 def worked_solution(tree: Tree | Pruning) -> list[Block]:
-    """Every node's arithmetic, the pruning if there is one, then the tree and its rules."""
+    """The tree, each node's arithmetic, the pruning if there is one, and the rules."""
     return [block for title, blocks in tree_sections(tree) for block in (Heading(title), *blocks)]
 
 
@@ -43,14 +44,29 @@ def tree_sections(result: Tree | Pruning) -> list[Section]:
     grown, tree = (
         (result.original, result.tree) if isinstance(result, Pruning) else (result, result)
     )
-    nodes, remark = nodes_to_work(grown)
-    growing: list[Block] = [Paragraph(remark)] if remark else []
-    growing += [block for node in nodes for block in explain_node(grown, node).blocks]
-    parts = [(say("Growing the tree"), growing)]
+    parts = [(say("The tree"), [draw(tree), *_fit(tree)])]
     if isinstance(result, Pruning):
         steps = [*worked(result, None), *steps_table(result), Verdict(outcome(result))]
-        parts.append((say("Pruning"), [draw(result), *steps]))
-    return [*parts, (say("The tree"), [draw(tree), *_fit(tree)]), (say("Rules"), _rules(tree))]
+        parts.append((say("Growing the tree"), [*_growing(grown), draw(grown)]))
+        parts.append((say("Pruning"), [*steps, *[draw(result)] * (tree != grown)]))
+    else:
+        parts.append((say("Growing the tree"), _growing(grown)))
+    return [*parts, (say("Rules"), _rules(tree))]
+
+
+def _growing(tree: Tree) -> list[Block]:
+    nodes, remark = nodes_to_work(tree)
+    blocks = [block for node in nodes for block in explain_node(tree, node).blocks]
+    if tree.root.n_rows > SMALL_TABLE:
+        return [*[Paragraph(remark)] * bool(remark), *blocks]
+    # A closed fold does not print. With all of them open, the line on clicking them can go.
+    opened: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Fold) and list(map(type, opened[-2:])) == [Heading, Paragraph]:
+            opened.pop()
+        opened.append(replace(block, open=True) if isinstance(block, Fold) else block)
+    rounding = say("Results come from unrounded values, so a last digit may differ from yours.")
+    return [Paragraph(rounding), *opened]
 
 
 def nodes_to_work(tree: Tree) -> tuple[list[Node], str]:
