@@ -19,7 +19,7 @@ ID3 = Recipe("ID3", "entropy", "multiway")
 C45 = Recipe("C4.5", "entropy", "multiway", rank_by="gain_ratio")
 J48 = Recipe("J48", "entropy", "every_category", rank_by="gain_ratio", min_leaf=2)
 CART = Recipe("CART", "gini", "one_against_rest")
-REGRESSION = Recipe("Least squares", "squared_error", "one_against_rest")
+REGRESSION = Recipe("Regression", "squared_error", "one_against_rest")
 
 
 def id3(

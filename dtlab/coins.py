@@ -13,7 +13,7 @@ from .tree import Tree
 from .wording import check_number, mistake, say
 
 MOST_COINS = 729
-WEIGHINGS = Recipe("Coin weighing", "entropy", "multiway", greedy=False)
+WEIGHINGS = Recipe("Coin-weighing", "entropy", "multiway", greedy=False)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def tree_from_counts(shape: Any, classes: Sequence[Any] = ("A", "B")) -> Tree:
         sprout.answer = int(majority(counts))
         sprout.error = sprout.n_rows - sprout.counts[sprout.answer]
     target = Column(say("class"), -1, tuple(classes))
-    recipe = Recipe("From counts", "entropy", "multiway", greedy=False)
+    recipe = Recipe("Written-down", "entropy", "multiway", greedy=False)
     return Tree(name_nodes(root, target), tuple(columns), target, recipe)
 
 

@@ -14,9 +14,16 @@ def outcome(target: Any, prediction: Any, regression: bool) -> str:
 def rule(steps: list[tuple[Split, int]], conclusion: str) -> str:
     """IF … THEN …, keeping only the tightest bound on each side of a number."""
     conditions: dict[Any, str] = {}
+    bounds: dict[tuple[int, int], str] = {}
     for split, branch in steps:
-        key = (split.column.position, branch) if isinstance(split, Threshold) else (split, branch)
+        key = split.column.position if isinstance(split, Threshold) else split
         conditions[key] = condition(split, branch)
+        if isinstance(key, int):
+            bounds[key, branch] = split.test(branch)[1]
+            if (key, 1 - branch) in bounds:
+                conditions[key] = (
+                    f"{bounds[key, 1]} < {label(split.column.name)} ≤ {bounds[key, 0]}"
+                )
     if not conditions:
         return say("ALWAYS {outcome}", outcome=conclusion)
     joined = say(" AND ").join(conditions.values())

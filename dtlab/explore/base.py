@@ -21,7 +21,7 @@ class Explorer:
     def __init__(self) -> None:
         self.controls: dict[str, Any] = {}
         self._page = Page([])
-        self._screen = ui.HTML()
+        self._screen = ui.HTML().add_class("dtlab-screen")
         self._problem = ui.HTML()
         self._busy = False
 

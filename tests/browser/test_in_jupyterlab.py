@@ -1,0 +1,98 @@
+"""Every lesson in real JupyterLab. Set DTLAB_REQUIRE_BROWSER=1 to fail rather than skip."""
+
+import os
+from pathlib import Path
+
+import nbformat
+import pytest
+from lab import find_chromium, open_lab
+from nbformat.v4 import new_code_cell, new_notebook
+
+from dtlab import explore
+
+LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
+        give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
+    with open_lab(tmp_path_factory.mktemp("lab")) as opened:
+        yield opened
+
+
+def press(explorer, control, key):
+    """Use a control from the keyboard, and wait for the explorer to show something new."""
+    screen = explorer.locator(".dtlab-screen").first.element_handle()
+    before = screen.inner_html()
+    control.press(key)
+    explorer.page.wait_for_function("([e, was]) => e.innerHTML !== was", arg=[screen, before])
+
+
+def operate(explorer):
+    kind = explorer.get_attribute("class")
+    button, slider = explorer.locator("button:visible"), explorer.locator(".noUi-handle:visible")
+    if "dtlab-Upload" in kind:
+        explorer.locator("textarea").fill("wind\trace\nweak\thold\nstrong\tcancel")
+        press(explorer, explorer.get_by_role("button", name="Read the text"), "Enter")
+    elif "dtlab-EditData" in kind:
+        press(explorer, explorer.locator(".dtlab-grid select").last, "ArrowUp")
+    elif slider.count():
+        at_end = slider.first.evaluate("e => +e.ariaValueNow >= +e.ariaValueMax")
+        press(explorer, slider.first, "Home" if at_end else "End")
+    elif button.count():
+        press(explorer, button.first, "Enter")
+    elif explorer.locator("[type=checkbox]").count():
+        press(explorer, explorer.locator("[type=checkbox]").nth(1), "Space")
+    else:
+        press(explorer, explorer.locator("select").first, "ArrowDown")
+
+
+def test_every_explorer_is_in_some_lesson():
+    text = "".join(lesson.read_text(encoding="utf-8") for lesson in LESSONS)
+    assert [name for name in explore.__all__ if f"explore.{name}(" not in text] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
+    cells = nbformat.read(lesson, 4).cells
+    expected = sum("▶ Run this cell" in str(cell.get("outputs")) for cell in cells)
+    with lab.run(lesson.name) as page:
+        assert page.locator(FAULTS).all_inner_texts() == []
+        explorers = page.locator(".dtlab-explorer")
+        explorers.nth(expected - 1).wait_for()
+        assert explorers.count() == expected
+        for explorer in explorers.all():
+            operate(explorer)
+            assert explorer.evaluate("e => e.scrollWidth <= e.clientWidth + 4"), "too wide"
+        assert page.locator(f"{FAULTS}, .dtlab-explorer [role=alert]").all_inner_texts() == []
+        assert page.evaluate("() => [...document.images].every(i => !i.src || i.naturalWidth)")
+
+
+def test_typing_in_the_grid_and_text_that_looks_like_a_formula(lab):
+    source = [
+        "import dtlab, pandas as pd\n"
+        "t = pd.DataFrame({'k': ['$5-$9', '<b>hi</b>'], 'n': [1, 2], 'y': ['p', 'q']})",
+        "dtlab.explain(dtlab.c45(t))",
+        "dtlab.explore.EditData(t)",
+    ]
+    nbformat.write(
+        new_notebook(cells=list(map(new_code_cell, source)), metadata=KERNEL),
+        lab.course / "grid.ipynb",
+    )
+    with lab.run("grid.ipynb") as page:
+        board = page.locator(".jp-OutputArea-output").first.inner_text()
+        assert "k = $5-$9" in board and "k = <b>hi</b>" in board
+        editor = page.locator(".dtlab-EditData")
+        cell = editor.get_by_label("n 1")
+        cell.fill("many")
+        cell.press("Enter")
+        assert "takes a number" in editor.get_by_role("alert").inner_text()
+        page.wait_for_function("e => e.value === '1'", arg=cell.element_handle())
+        press(editor, editor.get_by_label("Drop the row 2"), "Space")
+        assert editor.get_by_role("alert").count() == 0
+
+
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
