@@ -256,6 +256,13 @@ def test_header_can_be_named():
     pd.testing.assert_frame_equal(read("a,b,c,d\n" + CSV, header=2), LOAN)
 
 
+def test_row_numbers_that_r_left_out_of_the_header():
+    text = "\n".join([HEADER, *(f"{i},{row}" for i, row in enumerate(ROWS, 1))])
+    assert read(text).to_dict() == LOAN.to_dict()
+    with pytest.raises(DtlabError, match="Line 2 has 3 cells"):
+        read("x,y\n1,000,a\n2,000,b")
+
+
 def test_a_short_line_is_reported():
     assert "too few cells, so their last columns are empty: 3" in notes(read("a,b\np,q\nr\np,s"))
 
@@ -325,7 +332,7 @@ def test_workbook_cells_read_as_excel_shows_them():
 
 def test_arff_keeps_its_declared_kinds():
     table = upload(
-        "% remark\n@RELATION r\n@attribute 'the size'\tREAL\n@attribute grade {1,2}\n"
+        "% remark\n@RELATION r\n@attribute 'the size'\tINTEGER\n@attribute grade {1,2}\n"
         "@attribute day date 'yyyy-MM-dd'\n@attribute 类 {'a, b',NA}\n@DATA\n"
         "1.5,1,2024-01-02,'a, b'\n% another\n?,2,2024-01-03,NA\n".encode()
     )

@@ -64,6 +64,15 @@ def test_a_row_with_no_target_is_answered(solve, tmp_path):
     assert re.search(r"Row 15\n.*\n.*\nSo race = hold\n$", out)
 
 
+def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
+    table = dtlab.load("dragon_boat")
+    table.loc[1, "remarks"] = "late"
+    table.to_csv("remarks.csv", index=False)
+    assert "--target race" in solve("remarks.csv", status=2).err
+    table.assign(remarks="ok").to_csv("remarks.csv", index=False)
+    assert "Is it the right target?" in solve("remarks.csv").err
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -116,7 +116,7 @@ def _check_widths(
 ) -> np.ndarray:
     """A line with too many or too few cells has probably put some in the wrong column."""
     long = (body.cells[:, width:] != "").any(axis=1)
-    if long.all() and (body.widths == width + 1).all():
+    if len(long) > 3 and long.all() and (body.widths == width + 1).all():
         first = body.cells[:, 0].tolist()
         if first == [str(n) for n in range(1, len(first) + 1)]:  # R names no row numbers
             return np.roll(names, 1)

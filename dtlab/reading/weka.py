@@ -9,6 +9,7 @@ import arff
 from ..wording import label, mistake
 from .grid import Grid, Line, gather
 
+ATTRIBUTE = r"""[ \t]*@attribute\s+(?:'[^']*'|"[^"]*"|[^\s'"]\S*)[ \t]+"""
 OPENING = re.compile(r"@relation\s", re.IGNORECASE)
 
 
@@ -19,9 +20,11 @@ def is_arff(text: str) -> bool:
 
 def read_arff(text: str) -> tuple[Grid, list[str]]:
     """The cells, and the names of the columns that are not numbers."""
-    # The library knows no dates, and wants a space after each keyword.
+    # The library knows no dates, cuts 1.7 to 1 in an integer column where Weka does not,
+    # and wants a space after each keyword.
     head, *body = re.split(r"(?im)^[ \t]*@data\b", text, maxsplit=1)
-    head = re.sub(r"(?im)^(\s*@attribute\s+(?:'[^']*'|\S+)\s+)date\b.*", r"\1string", head)
+    for kind, read_as in (("date", "string"), ("integer", "real")):
+        head = re.sub(rf"(?im)^({ATTRIBUTE}){kind}\b.*", rf"\1{read_as}", head)
     lines = "@data".join([head.replace("\t", " "), *body]).splitlines()
     decoder = arff.ArffDecoder()
     try:
@@ -33,7 +36,7 @@ def read_arff(text: str) -> tuple[Grid, list[str]]:
             "Line {line} is not valid ARFF. Check it against the @attribute lines.",
             line=decoder._current_line,
         ) from error
-    numeric = ("NUMERIC", "REAL", "INTEGER")
+    numeric = ("NUMERIC", "REAL")
     return grid, [name for name, kind in found["attributes"] if kind not in numeric]
 
 

@@ -15,6 +15,7 @@ body { font: 15px/1.5 system-ui, "Segoe UI", "Microsoft YaHei", "PingFang SC", s
   overflow-wrap: break-word; print-color-adjust: exact; }
 h1 { font-size: 1.6em; margin-bottom: 0; }
 h2 { font-size: 1.35em; margin-top: 1.6em; border-bottom: 2px solid #2b8cc4; }
+th { white-space: nowrap; }
 nav a { margin-right: 1.2em; color: #0b5e94; }
 section > div > div:has(> b:only-child) { padding-top: 0.7em; }
 @page { margin: 15mm; }
@@ -23,9 +24,10 @@ section > div > div:has(> b:only-child) { padding-top: 0.7em; }
   nav { display: none; }
   div { overflow: visible !important; }
   img { min-width: 0 !important; max-height: 235mm; }
-  th, td { padding: 1px 5px !important; }
+  th, td { padding: 1px 5px !important; white-space: normal; }
   summary { list-style: none; }
   tr, img, details > div, section > div > div:not(:has(table)) { break-inside: avoid; }
+  table:not(:has(tr:nth-child(16))) { break-inside: avoid; }
   h2, summary, section > div > div:has(> b:only-child) { break-after: avoid; }
 }
 """

@@ -83,6 +83,8 @@ def solve(problem: Problem) -> Solution:
             )
         )
     table = with_target(whole, target, notes)
+    if table[target].nunique() == 1:
+        notes.append(say("'{name}' is the same in every row. Is it the right target?", name=target))
     problem = replace(problem, algorithm=problem.algorithm or _fitting_algorithm(table, notes))
     _check(problem, table)
     training, choosing = _pruning_rows(problem, table, notes)
