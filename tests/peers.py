@@ -67,5 +67,7 @@ def messy_table(seed, n=120, classes=3, missing=0.15):
     )
     score = table.a + table.b.isin(["q", "s"]) + table.c % 2 + (table.d == "y") * table.e
     score += rng.normal(size=n) * 0.8
-    y = pd.qcut(score, classes, labels=False).map("k{}".format) if classes else score
+    # In whole numbers, since qcut's edges round differently from one pandas to the next.
+    place = score.rank().astype(int) - 1
+    y = ((place * classes - 1) // (n - 1)).clip(lower=0).map("k{}".format) if classes else score
     return table.mask(rng.uniform(size=table.shape) < missing).assign(y=y)
