@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..wording import DtlabError
+from ..wording import DtlabError, speaking
 from . import course, homework, solve
 
 GROUPS = (course, solve, homework)
@@ -29,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     try:
-        return arguments.run(arguments) or 0
+        with speaking(getattr(arguments, "lang", None) or "en"):
+            return arguments.run(arguments) or 0
     except (DtlabError, OSError) as error:
         print(f"dtlab: {error}", file=sys.stderr)
         return 2

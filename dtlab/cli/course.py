@@ -7,9 +7,9 @@ from typing import Any
 
 from ..course.folders import copy_course, find_notebooks
 from ..course.lab import open_lab
-from ..wording import DtlabError, listing, say
+from ..wording import LANGUAGES, DtlabError, listing, say
 
-COURSE = Path("dtlab-course")
+COURSE = "dtlab-course"
 
 
 def add_commands(commands: Any) -> None:
@@ -18,12 +18,14 @@ def add_commands(commands: Any) -> None:
         help="copy the course and open it in JupyterLab",
         epilog="Arguments after -- go to Jupyter: dtlab start -- --port 9000",
     )
-    start.add_argument("folder", nargs="?", type=Path, default=COURSE, help=f"default: {COURSE}")
+    start.add_argument("folder", nargs="?", type=Path, help=f"default: {COURSE}, or {COURSE}-zh")
     start.set_defaults(run=_start)
 
     copy = commands.add_parser("copy", help="copy the course, keeping any file already there")
     copy.add_argument("folder", type=Path)
     copy.set_defaults(run=_copy)
+    for command in (start, copy):
+        command.add_argument("--lang", choices=LANGUAGES, default="en", help="zh for 中文")
 
     for name, run, purpose in (
         ("check", _check, "rerun notebooks and fail if an output differs from the stored one"),
@@ -37,7 +39,7 @@ def add_commands(commands: Any) -> None:
 
 def _copy(arguments: Namespace) -> None:
     folder = arguments.folder.expanduser()
-    copied, kept = copy_course(folder)
+    copied, kept = copy_course(folder, arguments.lang)
     print(say("The course is in {folder}", folder=folder.resolve()))
     print(
         say(
@@ -49,6 +51,8 @@ def _copy(arguments: Namespace) -> None:
 
 
 def _start(arguments: Namespace) -> None:
+    if arguments.folder is None:
+        arguments.folder = Path(COURSE if arguments.lang == "en" else f"{COURSE}-{arguments.lang}")
     _copy(arguments)
     print(say("If no browser opens, use the address printed below. Ctrl+C stops."), flush=True)
     open_lab(arguments.folder.expanduser(), arguments.jupyter)
@@ -66,11 +70,14 @@ def _refresh(arguments: Namespace) -> int:
     failed = False
     for path in find_notebooks(arguments.path):
         try:
-            changed = refresh_notebook(path)
+            changed, stale = refresh_notebook(path)
         except DtlabError as error:
             print(f"dtlab: {error}", file=sys.stderr)
             failed = True
             continue
         news = say("new output in cells {cells}", cells=listing(changed, 40))
         print(f"{path}: {news if changed else say('no output changed')}", flush=True)
+        if stale:
+            print(say("  The English changed, so translate these cells: {ids}", ids=listing(stale)))
+            failed = True
     return int(failed)

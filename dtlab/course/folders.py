@@ -1,5 +1,6 @@
 """Find notebooks, and copy the course without ever replacing a file."""
 
+import json
 from pathlib import Path
 
 from ..bundled import folder
@@ -25,13 +26,22 @@ def find_notebooks(path: Path) -> list[Path]:
     return found
 
 
-def copy_course(destination: Path) -> tuple[list[str], list[str]]:
+def lessons(lang: str) -> list[Path]:
+    return sorted((folder("notebooks") / ("" if lang == "en" else lang)).glob("*.ipynb"))
+
+
+def copy_course(destination: Path, lang: str = "en") -> tuple[list[str], list[str]]:
     """The names of the lessons that were copied, and of those that were there already."""
     if destination.exists() and not destination.is_dir():
         raise mistake("'{path}' is a file. Name a folder for the course.", path=destination)
+    if _edition_in(destination) not in (None, lang):
+        raise mistake(
+            "'{path}' holds the course in the other language. Name another folder.",
+            path=destination,
+        )
     destination.mkdir(parents=True, exist_ok=True)
     copied, kept = [], []
-    for lesson in sorted(folder("notebooks").glob("*.ipynb")):
+    for lesson in lessons(lang):
         try:
             with (destination / lesson.name).open("xb") as copy:  # "x" refuses to replace
                 copy.write(lesson.read_bytes())
@@ -39,6 +49,14 @@ def copy_course(destination: Path) -> tuple[list[str], list[str]]:
         except FileExistsError:
             kept.append(lesson.name)
     return copied, kept
+
+
+def _edition_in(course: Path) -> str | None:
+    try:
+        metadata = json.loads((course / FIRST_LESSON).read_bytes())["metadata"]
+        return metadata.get("dtlab", {}).get("lang", "en")
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def _is_hidden(name: str) -> bool:

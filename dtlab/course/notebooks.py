@@ -16,6 +16,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from ..files import write_atomically
 from ..wording import mistake
+from .edition import carry, english_partner
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
@@ -47,19 +48,22 @@ def check_notebooks(paths: list[Path]) -> bool:
         return subprocess.run(command, check=False).returncode == 0
 
 
-def refresh_notebook(path: Path) -> list[int]:
-    """Rerun a notebook and store clean outputs. Gives the code cells whose outputs changed.
+def refresh_notebook(path: Path) -> tuple[list[int], list[str]]:
+    """Rerun a notebook and store clean outputs. If a cell fails, the file is left as it was.
 
-    If a cell fails, the file is left as it was.
+    A Chinese lesson first takes its English partner's code. Gives the numbers of the code cells
+    whose outputs changed, and the ids of the prose cells that wait to be translated.
     """
     stored = read_notebook(path)
     notebook = copy.deepcopy(stored)
+    partner = english_partner(path)
+    stale = carry(read_notebook(partner), notebook, path) if partner else []
+    before = [_compared(cell) for cell in code_cells(notebook)]
     execute(notebook, path)
-    pairs = zip(code_cells(stored), code_cells(notebook), strict=True)
-    changed = [n for n, (old, new) in enumerate(pairs) if _compared(old) != _compared(new)]
+    changed = [n for n, cell in enumerate(code_cells(notebook)) if _compared(cell) != before[n]]
     if notebook != stored:
         write_notebook(path, notebook)
-    return changed
+    return changed, stale
 
 
 def execute(notebook: Any, path: Path) -> None:

@@ -1,11 +1,15 @@
 """Find a font with Chinese glyphs, for the formats that cannot leave that to a browser."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from ..wording import say
 from .style import is_wide
 
+# Written into a picture that has no glyphs for Chinese, so it is never translated.
+NO_FONT = "No Chinese font: install Noto Sans CJK SC (apt install fonts-noto-cjk)"
 CJK_FONTS = (
     "Microsoft YaHei",
     "PingFang SC",
@@ -23,16 +27,28 @@ CJK_FONTS = (
 
 
 def font_for(text: str) -> str | None:
-    """An installed CJK font if the text needs one. If there is none, say how to get one."""
-    if not any(map(is_wide, text)):
-        return None
-    if (font := installed_cjk_font()) is None:
+    """An installed CJK font, if the text needs one."""
+    return installed_cjk_font() if any(map(is_wide, text)) else None
+
+
+def lacks_font(text: str) -> bool:
+    return any(map(is_wide, text)) and installed_cjk_font() is None
+
+
+def warn_if_no_font(text: str) -> None:
+    if lacks_font(text):
         advice = say(
             "No Chinese font was found: install Noto Sans CJK SC (on Debian or Ubuntu, "
             "apt install fonts-noto-cjk) and restart Python, or save as SVG, which needs none."
         )
         warnings.warn(advice, stacklevel=2)
-    return font
+
+
+@contextmanager
+def no_font_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|.*fonts-noto-cjk")
+        yield
 
 
 @cache

@@ -9,7 +9,7 @@ from ..prune.result import Pruning
 from ..tree import Tree
 from ..wording import DtlabError, mistake
 from .dot import run_graphviz, to_graphviz
-from .fonts import font_for
+from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, warn_if_no_font
 from .svg import to_svg
 
 DPI = 144
@@ -31,10 +31,13 @@ def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
 
 def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
     """Graphviz's PNG or PDF. Where no Graphviz can run, matplotlib draws the same tree."""
+    warn_if_no_font(graph.source)
     styled = graph.copy()
     if font := font_for(graph.source):
         for attributes in (styled.graph_attr, styled.node_attr, styled.edge_attr):
             attributes["fontname"] = font
+    elif lacks_font(graph.source):
+        styled.graph_attr["label"] = NO_FONT
     if format == "png":
         styled.graph_attr["dpi"] = str(dpi)
     try:
@@ -48,5 +51,6 @@ def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
 
     figure, image = Figure(figsize=inches(graph.picture.scene)), io.BytesIO()
     paint(graph.picture.scene, figure.add_axes((0, 0, 1, 1)))
-    figure.savefig(image, format=format, dpi=dpi)
+    with no_font_warnings():
+        figure.savefig(image, format=format, dpi=dpi)
     return image.getvalue()

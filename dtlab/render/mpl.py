@@ -1,13 +1,12 @@
 """The same shapes, drawn with matplotlib."""
 
-import warnings
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text as MplText
 
-from .fonts import font_for
+from .fonts import font_for, no_font_warnings, warn_if_no_font
 from .shapes import Box, Line, Scene, Text
 from .style import PAPER, printable
 
@@ -20,13 +19,15 @@ class _ScaledText(MplText):
     """Text sized in data units, so that it fits its box in axes of any size."""
 
     height = 1.0
+    speaks_for = ""  # one text warns for the whole picture, if a font is lacking
 
     def draw(self, renderer: Any) -> None:
         assert self.axes
         (x0, _), (x1, _) = self.axes.transData.transform([(0, 0), (self.height, 0)])
         self.set_fontsize(max(1, (x1 - x0) / renderer.points_to_pixels(1)))
-        with warnings.catch_warnings():  # font_for has already said it, in one line
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
+        warn_if_no_font(self.speaks_for)
+        self.speaks_for = ""
+        with no_font_warnings():
             super().draw(renderer)
 
     def get_tightbbox(self, renderer: Any = None) -> None:
@@ -40,7 +41,8 @@ def inches(scene: Scene) -> tuple[float, float]:
 def paint(scene: Scene, ax: Axes) -> None:
     ax.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
     ax.set_axis_off()
-    cjk = font_for("".join(shape.text for shape in scene.shapes if isinstance(shape, Text)))
+    words = "".join(shape.text for shape in scene.shapes if isinstance(shape, Text))
+    cjk = font_for(words)
     family = [cjk, "DejaVu Sans"] if cjk else ["DejaVu Sans"]
     for shape in (Box(0, 0, scene.width, scene.height, PAPER), *scene.shapes):
         if isinstance(shape, Text):
@@ -55,7 +57,7 @@ def paint(scene: Scene, ax: Axes) -> None:
                 parse_math=False,  # $5-$9 is a price range
                 usetex=False,
             )
-            text.height = shape.size * NARROWER
+            text.height, text.speaks_for, words = shape.size * NARROWER, words, ""
             ax.add_artist(text)
             continue
         pen: Any = {"linewidth": shape.thickness * 0.75, "linestyle": "--" if shape.dashed else "-"}

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..wording import fixed, label, listing, mistake, say, short
+from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings
 from .images import graph_image
 from .page import Page, Paragraph, Table
 
@@ -65,7 +66,8 @@ def show(
         note = [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
         return Page([as_block(thing.head(MOST_ROWS), digits, mark), *note])
     if isinstance(thing, graphviz.Digraph):
-        png = graph_image(thing, "png", dpi=144)
+        with no_font_warnings():  # the picture says it; a warning would fail nbval
+            png = graph_image(thing, "png")
         return Snapshot(png, alt or say("A tree drawn by Graphviz"), unescape(thing.source))
     if hasattr(getattr(thing, "figure", None), "savefig"):
         return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))
@@ -106,9 +108,19 @@ def _cells(values: list[Any], digits: int) -> list[str]:
 
 def _snapshot(figure: Any, alt: str) -> Snapshot:
     from matplotlib import pyplot
+    from matplotlib.text import Text
 
+    texts = figure.findobj(Text)
+    for text in texts:
+        if font := font_for(text.get_text()):
+            text.set_family([font, "DejaVu Sans"])
+    if any(lacks_font(text.get_text()) for text in texts):
+        figure.text(0.5, 1, NO_FONT, ha="center", size=8)
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=192, bbox_inches="tight", metadata={"Software": None})
+    with no_font_warnings():
+        figure.savefig(
+            image, format="png", dpi=192, bbox_inches="tight", metadata={"Software": None}
+        )
     pyplot.close(figure)  # or the notebook would show it twice
     return Snapshot(image.getvalue(), alt, "\n".join(map(_facts, figure.axes)))
 
