@@ -166,7 +166,13 @@ def work_ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
         intro = say("Part the categories in two: {n} ways to try.", n=len(allowed))
     if len(shown) < len(allowed):
         intro += say(" These are the best {n}.", n=len(shown))
-    header = [say("test"), say("rows that pass"), say("the others"), after_name(tree), say("gain")]
+    header = [
+        say("question"),
+        say("rows that pass"),
+        say("the others"),
+        after_name(tree),
+        say("gain"),
+    ]
     lines = [
         [t.question, *(b.holds(tree) for b in t.branches), fixed(t.after), fixed(t.gain)]
         for t in trials

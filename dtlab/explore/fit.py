@@ -36,7 +36,7 @@ class GenerateData(Explorer):
         ]
         self.open(
             [
-                self.slider("n", say("rows"), n, (min(n, 10), max(n, 400)), 10),
+                self.slider("n", say("sample size"), n, (min(n, 10), max(n, 400)), 10),
                 self.slider("noise", say("label noise"), noise, (0, max(noise, 0.5)), 0.05),
                 self.slider("balance", say("share of yes"), balance, (0, 1), 0.05),
                 self.slider("seed", say("seed"), seed, (0, max(seed, 50))),
