@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from . import criteria
+from .columns import UNSEEN
 from .folds import deal_folds, seeded
 from .node import Node
 from .prune.result import Pruning, check_tree
-from .tables import UNSEEN, Data, encode, encode_held_out, target_of
+from .tables import Data, encode, encode_held_out, target_of
 from .tree import Tree
 from .wording import check_number, mistake, say
 
@@ -42,8 +44,7 @@ def split_table(
 
 def error_rate(tree: Tree, table: pd.DataFrame) -> float:
     """The share of rows that the tree gets wrong; for a regression tree, the mean squared error."""
-    data = _held_out(tree, table)
-    return _error(tree, data, data.x)
+    return error_on(tree, _held_out(tree, table))
 
 
 def confusion_matrix(tree: Tree, table: pd.DataFrame) -> pd.DataFrame:
@@ -131,8 +132,9 @@ def _held_out(tree: Tree, table: pd.DataFrame) -> Data:
     return encode_held_out(table, tree.columns, tree.target, tree.asked)
 
 
-def _error(tree: Tree, data: Data, x: criteria.Floats) -> float:
-    return data.losses(data.all_rows, tree.decide(tree.router.answer(x))) / len(data.y)
+def error_on(tree: Tree, data: Data) -> float:
+    """`error_rate`, on rows that are already encoded."""
+    return data.losses(data.all_rows, tree.decide(tree.router.answer(data.x))) / len(data.y)
 
 
 def _fold_error(tree: Tree, test: pd.DataFrame) -> float:
@@ -157,10 +159,10 @@ def _impurity_shares(tree: Tree) -> criteria.Floats:
 
 def _shuffled_rises(tree: Tree, table: pd.DataFrame, seed: int) -> criteria.Floats:
     data, random = _held_out(tree, table), seeded(seed)
-    before, x, rises = _error(tree, data, data.x), data.x.copy(), np.zeros(len(tree.columns))
+    before, x, rises = error_on(tree, data), data.x.copy(), np.zeros(len(tree.columns))
     for column in tree.asked:
         for _ in range(SHUFFLES):
             random.shuffle(x[column.position])
-            rises[column.position] += (_error(tree, data, x) - before) / SHUFFLES
+            rises[column.position] += (error_on(tree, replace(data, x=x)) - before) / SHUFFLES
         x[column.position] = data.x[column.position]
     return rises

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from .columns import Column
 from .criteria import majority
 from .recipe import Recipe
 from .splits import Multiway
 from .sprout import Sprout, name_nodes
-from .tables import Column, Rows
+from .tables import Rows
 from .tree import Tree
 from .wording import check_number, mistake, say
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from .columns import Column
 from .recipe import Recipe, Stop
 from .splits import Multiway
 from .sprout import Sprout, freeze
-from .tables import Column, Data, encode
+from .tables import Data, encode
 from .tree import Tree
 from .wording import choices, listing, mistake
 

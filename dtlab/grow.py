@@ -3,6 +3,8 @@
 import heapq
 from itertools import count
 
+import numpy as np
+
 from .criteria import TOLERANCE
 from .recipe import Limits, Recipe, Stop
 from .search import candidates, winners
@@ -70,4 +72,11 @@ def choose_split(
         return Stop.GAIN
     if best.score < limits.min_ratio - best.tolerance:
         return Stop.RATIO
-    return best.split, best.gain if best.gain > best.tolerance else 0.0
+    if best.gain > best.tolerance:
+        return best.split, best.gain
+    # A split that gains nothing may prepare for one that does, as with XOR. But rows with
+    # no values go down every branch, so no split will ever part them from the rest.
+    at = sprout.rows.at
+    values = np.array([data.x[candidate.column.position, at] for candidate in found])
+    answerable = data.y[at[~np.isnan(values).all(axis=0)]]
+    return (best.split, 0.0) if np.ptp(answerable) else Stop.GAPS

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from . import criteria
+from .columns import Column
 from .criteria import Floats
 from .recipe import Recipe
 from .search import candidates
 from .splits import Split, Subset, Threshold, sort_out
-from .tables import Column, Data, encode, require, target_of
+from .tables import Data, encode, require, target_of
 from .wording import check_number, choices, mistake
 
 

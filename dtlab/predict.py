@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .columns import UNSEEN
 from .criteria import Floats, Ints, shares
 from .node import Node
 from .splits import NO_BRANCH, Threshold
-from .tables import UNSEEN
 
 
 class Router:

@@ -45,6 +45,7 @@ class Stop(StrEnum):
 
     PURE = "pure"
     NO_SPLIT = "no_split"
+    GAPS = "gaps"
     DEPTH = "max_depth"
     ROWS = "min_rows"
     GAIN = "min_gain"

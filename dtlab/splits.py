@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .columns import Column
 from .criteria import Floats, Ints, shares
-from .tables import Column, Rows
+from .tables import Rows
 from .wording import label, listing
 
 NO_BRANCH = -1  # a category with no branch at this node

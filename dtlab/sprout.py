@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from .columns import Column
 from .criteria import majority, mean
 from .node import Node
 from .recipe import Limits, Recipe, Stop
 from .splits import Split, divide, sort_out
-from .tables import Column, Data, Rows
+from .tables import Data, Rows
 from .tree import Tree
 
 

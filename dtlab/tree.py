@@ -8,13 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from .columns import Column
 from .criteria import Floats, majority
 from .node import Node
 from .predict import Router
 from .recipe import Limits, Recipe, Stop
 from .rules import Path, outcome, rule
 from .splits import MISSING, NO_BRANCH, Split, condition, route
-from .tables import Column, Data, Rows, as_table, encode_rows
+from .tables import Data, Rows, as_table, encode_rows
 from .wording import label, listing, mistake, say, short
 
 

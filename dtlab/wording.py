@@ -71,7 +71,7 @@ def fixed(value: float, digits: int = 4) -> str:
 def short(value: float, digits: int = 4) -> str:
     """A count or a measurement, without trailing zeros, and never rounded away to 0."""
     if 0 < abs(value) < 10.0 ** (1 - digits):
-        return f"{value:.{max(digits - 1, 1)}g}".replace("-", "−", value < 0)
+        return f"{value:.{max(digits - 1, 1)}g}".replace("-", "−", int(value < 0))
     text = fixed(value, digits)
     return text.rstrip("0").rstrip(".") if "." in text else text
 

@@ -4,8 +4,10 @@ import base64
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
+import time
 import urllib.error
 import urllib.request
 
@@ -97,7 +99,14 @@ def test_copy_never_overwrites(tmp_path, capsys):
     assert main(["copy", str(mine)]) == 2 and "is a file" in capsys.readouterr().err
 
 
+def listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
 def test_start_serves_lesson_00_behind_a_token(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
     command = [
         sys.executable,
@@ -109,6 +118,7 @@ def test_start_serves_lesson_00_behind_a_token(tmp_path):
         "--no-browser",
         "--ip=127.0.0.1",
     ]
+    command += [f"--port={port}", "--ServerApp.port_retries=0"]
     environment = {**os.environ, **{name: str(tmp_path / name) for name in folders}}
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -117,6 +127,9 @@ def test_start_serves_lesson_00_behind_a_token(tmp_path):
             address = rb"(http://127\.0\.0\.1:\d+)/lab/tree/(00_start_here\.ipynb)\?(token=\w+)"
             found = next(m for line in server.stdout if (m := re.search(address, line)))
             site, lesson, token = (part.decode() for part in found.groups())
+            while not listening(port):  # Jupyter prints its address just before it listens
+                assert server.poll() is None
+                time.sleep(0.1)
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             with direct.open(f"{site}/api/contents/{lesson}?{token}") as reply:
                 assert json.load(reply)["type"] == "notebook"

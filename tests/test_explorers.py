@@ -14,6 +14,7 @@ from dtlab import DtlabError, explore
 RACES, LOANS, POINTS = map(dtlab.load, ("dragon_boat", "loan_default", "least_squares"))
 MELONS, PENGUINS = dtlab.load("watermelon"), dtlab.load("penguins")
 NOISY = dtlab.generate(120, noise=0.2)
+RAISING = dtlab.ebp(dtlab.c45(PENGUINS.iloc[::3]))
 CASES = {
     "ask": lambda: explore.AskTheTree(dtlab.cart(LOANS), LOANS.loc[5]),
     "ask regression": lambda: explore.AskTheTree(dtlab.regression_tree(POINTS)),
@@ -42,12 +43,15 @@ CASES = {
     "rep": lambda: explore.StepThrough(dtlab.rep(dtlab.c45(RACES), RACES.head(4))),
     "tweak": lambda: explore.TweakValues(POINTS, "y"),
     "tweak income": lambda: explore.TweakValues(LOANS, "income", rows=[3]),
+    "weka": lambda: explore.PruneLikeWeka(MELONS),
+    "sums": lambda: explore.RunningSums(LOANS, "income"),
+    "raising": lambda: explore.StepThrough(RAISING),
     "upload": explore.Upload,
 }
 FAIR_REFUSALS = ("same number of coins", "two different columns", "paste a table first", "empty")
 
 
-def put(explorer, **values):
+def put(explorer, /, **values):
     for name, value in values.items():
         explorer.controls[name].value = value
     return repr(explorer)
@@ -142,6 +146,19 @@ def test_tweak():
     assert "root has changed" in put(tweak, **{"3": 110}) or tweak.tree != dtlab.cart(LOANS)
     press(tweak, "reset")
     assert tweak.tree == dtlab.cart(LOANS) and tweak.controls["3"].value == 70
+
+
+def test_a_slider_rounded_by_the_browser_is_no_edit():
+    tweak = explore.TweakValues(POINTS.assign(y=POINTS.y + 0.0012), "y")
+    assert "changed" not in put(tweak, **{"1": 5.56}) and tweak.table.y[1] == POINTS.y[1] + 0.0012
+
+
+def test_steps_show_a_raised_subtree_where_it_now_is():
+    step = next(i for i, record in enumerate(RAISING.records, 1) if record.action == "raise")
+    name, now = RAISING.records[step - 1].node, RAISING.after(step)
+    assert now[name].split != RAISING.original[name].split
+    assert str(now) in put(CASES["raising"](), step=step)
+    assert RAISING.after(len(RAISING.records)) == RAISING.tree
 
 
 def test_generate():

@@ -178,12 +178,23 @@ def test_an_unseen_category_follows_not_in():
 def test_missing_values_are_shared_out_as_in_quinlans_example():
     table = dtlab.load("dragon_boat")
     table.loc[12, "weather"] = None
-    tree = dtlab.id3(table.dropna())
     assert dtlab.information_gain(table, "weather") == approx(0.199, abs=5e-4)
     assert dtlab.split_information(table, "weather") == approx(1.809, abs=5e-4)
     tree = dtlab.c45(table[["weather", "race"]])
     assert [n.n_rows for n in tree.leaves] == approx([3 + 3 / 13, 5 + 5 / 13, 5 + 5 / 13])
     assert "13/14 × (0.9612 − 0.7469) = 0.1990" in str(dtlab.explain(tree))
+
+
+def test_a_row_with_no_values_is_not_chased_for_ever():
+    tree = dtlab.c45(table_of(x=[1, 2, 3, 4, 5, None], y=list("aaaaab")))
+    assert tree.n_leaves == 1 and "no values to ask about" in str(dtlab.explain(tree))
+
+
+def test_a_column_may_have_any_name():
+    table = dtlab.load("cold").set_axis(
+        pd.Index([("a", 1), ("b", 2), 3, "", "y"], tupleize_cols=False), axis=1
+    )
+    assert dtlab.explain(dtlab.id3(table)).scores.gain.idxmax() == ("b", 2)
 
 
 def test_editing_the_table_afterwards_changes_nothing():

@@ -62,6 +62,19 @@ def test_pep_does_not_visit_what_it_has_cut():
     assert "a node above is cut" in str(dtlab.explain(pruning, "t2"))
 
 
+def test_rep_shows_each_validation_row():
+    table = dtlab.load("dragon_boat")
+    pruning = dtlab.rep(dtlab.c45(table), table.loc[[4, 6]])
+    lines = [line.split() for line in str(dtlab.explain(pruning, "t2")).splitlines()]
+    assert ["4", "hold", "hold", "hold"] in lines and [
+        "6",
+        "cancel",
+        "cancel",
+        "hold",
+        "✗",
+    ] in lines
+
+
 def test_a_single_leaf_has_no_steps():
     table = dtlab.load("cold")
     leaf = dtlab.id3(table, max_depth=0)

@@ -14,8 +14,9 @@ GROUPS = (course, solve, homework)
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # an old code page has no ≤ or 天
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            narrow = "?" in "≤─天".encode(stream.encoding, "replace").decode(stream.encoding)
+            stream.reconfigure(encoding="utf-8" if narrow else None, errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="dtlab", description="A course on decision trees.")
     parser.add_argument("--version", action="version", version=f"dtlab {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")

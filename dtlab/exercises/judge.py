@@ -71,11 +71,6 @@ def call(function: Any, *arguments: Any) -> Any:
     return result
 
 
-def a_table(answer: Any) -> pd.DataFrame:
-    insist(isinstance(answer, pd.DataFrame), say("The answer is a table: a pandas DataFrame."))
-    return answer
-
-
 def a_tree(answer: Any) -> Tree:
     insist(isinstance(answer, Tree), say("The answer is a tree, such as dtlab.id3 returns."))
     return answer

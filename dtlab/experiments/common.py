@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ..algorithms import c45, regression_tree
-from ..evaluate import holds_measurements
+from ..evaluate import error_on, holds_measurements
 from ..render.page import Block, Paragraph
 from ..render.show import as_block
 from ..tables import Data, target_of
@@ -43,11 +43,6 @@ def some_rows(table: pd.DataFrame, mark: Collection[Any] = ()) -> list[Block]:
 
 def training_error(tree: Tree) -> float:
     return error_on(tree, rows_of(tree))
-
-
-def error_on(tree: Tree, data: Data) -> float:
-    """The share of rows misclassified, or the mean squared error."""
-    return data.losses(data.all_rows, tree.decide(tree.router.answer(data.x))) / len(data.y)
 
 
 def percent(share: float) -> str:

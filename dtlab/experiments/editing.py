@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from ..columns import describe
 from ..explanations import explain
 from ..render.page import Block, Table, Verdict
 from ..render.svg import draw
 from ..splits import Threshold, condition, question
-from ..tables import describe, target_of
+from ..tables import target_of
 from ..tree import Tree
 from ..wording import fixed, label, listing, mistake, n_leaves, say, short
 from .common import Builder, builder_for
@@ -111,6 +112,7 @@ class Draft:
         sizes = say(
             "It had {old} and has {new}.", old=n_leaves(old.n_leaves), new=n_leaves(new.n_leaves)
         )
+        sizes = sizes if old.n_leaves != new.n_leaves else ""
         if new.root.name in changed and old.root.split and new.root.split:
             asks = {"old": question(old.root.split), "new": question(new.root.split)}
             return say("The root has changed, from {old} to {new}. {sizes}", sizes=sizes, **asks)

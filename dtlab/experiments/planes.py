@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from ..columns import Column
 from ..render.chart import Chart, padded
 from ..render.style import INK, LINE, LIT, class_colour, tint
 from ..render.svg import Picture
 from ..splits import Threshold
-from ..tables import Column
 from ..tree import Tree
 from ..wording import label, listing, mistake, n_leaves, say, short
 from .common import rows_of

@@ -4,7 +4,6 @@ import numpy as np
 
 from ..explanations import explain
 from ..explanations.pruning import outcome, steps_table, work_step
-from ..prune.ccp import CcpPruning
 from ..prune.result import Pruning, check_tree
 from ..render.page import Beside, Block, Fold, Heading, Paragraph, Verdict
 from ..render.svg import draw
@@ -50,10 +49,8 @@ class Trimming:
         if i == len(self.steps):
             result = [Heading(say("The result")), *steps_table(pruning), Verdict(outcome(pruning))]
             return [Beside([[draw(pruning)], result], WIDTHS)]
-        done = [pruning.records[step] for step in self.steps[: i + 1]]
-        cut = [step.node for step in done if isinstance(pruning, CcpPruning) or step.pruned]
-        name = done[-1].node
-        left = [draw(tree, pruned=tree.cut(*cut), highlight=name), *_rows_at(tree, name)]
+        name, now = pruning.records[self.steps[i]].node, pruning.after(self.steps[i] + 1)
+        left = [draw(tree, pruned=now, highlight=name), *_rows_at(now, name)]
         return [Beside([left, work_step(pruning, self.steps[i])], WIDTHS)]
 
 

@@ -146,7 +146,11 @@ def _scores(tree: Tree, found: list[Candidate], trials: list[Trial]) -> pd.DataF
         scores["valid"] = [candidate.valid for candidate in found]
         scores["eligible"] = [not candidate.refusal for candidate in found]
         scores["gain_ratio"] = [c.score if c.valid else float("nan") for c in found]
-    return pd.DataFrame(scores, index=pd.Index([c.column.name for c in found], name="column"))
+    return pd.DataFrame(scores, index=_by_column([c.column.name for c in found]))
+
+
+def _by_column(names: list[Any]) -> pd.Index:
+    return pd.Index(names, name="column", tupleize_cols=False)
 
 
 def _from_counts(tree: Tree, node: Node) -> Explanation:
@@ -162,5 +166,5 @@ def _from_counts(tree: Tree, node: Node) -> Explanation:
         column=label(node.feature),
     )
     found = {"split": trial.question, AFTER[tree.recipe.criterion]: trial.after, "gain": trial.gain}
-    scores = pd.DataFrame([found], index=pd.Index([node.feature], name="column"))
+    scores = pd.DataFrame([found], index=_by_column([node.feature]))
     return Explanation([*blocks, Paragraph(note), *work_split(trial)], scores, [])

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..prune.ccp import CcpPruning
 from ..prune.ebp import EbpPruning
+from ..prune.holdout import Holdout
 from ..prune.pep import PepStep
-from ..prune.rep import RepStep
-from ..prune.result import Pruning
+from ..prune.rep import RepPruning, RepStep
+from ..prune.result import Pruning, raised
 from ..prune.weakest_link import Links
 from ..render.page import (
     Block,
@@ -23,27 +24,25 @@ from ..render.page import (
     Words,
 )
 from ..render.svg import draw
+from ..tables import Data
 from ..tree import Tree
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
 from .ebp import ebp_table, work_ebp
 from .formulas import added
 
 MOST_STEPS = 40
+MOST_VOTES = 12
 
 
 def summary(pruning: Pruning) -> Page:
     blocks = [*steps_table(pruning), Verdict(outcome(pruning))]
-    if raised := _raised(pruning):  # greying out cannot show a subtree that has moved
+    if moved := raised(
+        pruning.original, pruning.tree
+    ):  # greying out cannot show a subtree that has moved
         before: list[Block] = [Heading(say("Before")), draw(pruning.original)]
-        after: list[Block] = [Heading(say("After")), draw(pruning.tree, changed=raised)]
+        after: list[Block] = [Heading(say("After")), draw(pruning.tree, changed=moved)]
         return Page([*blocks, *before, *after])
     return Page([*blocks, draw(pruning)])
-
-
-def _raised(pruning: Pruning) -> list[str]:
-    """The nodes that now ask another node's question."""
-    nodes = pruning.tree.inner_nodes
-    return [node.name for node in nodes if node.children != pruning.original[node.name].children]
 
 
 def worked(pruning: Pruning, node: str | None) -> list[Block]:
@@ -68,8 +67,10 @@ def work_step(pruning: Pruning, i: int) -> list[Block]:
         again = any(earlier.node == record.node for earlier in pruning.records[:i])
         title = say("Node {name}, again after raising", name=record.node) if again else None
         return [Heading(title or say("Node {name}", name=record.node)), *work_ebp(pruning, record)]
-    work = _pep_step if isinstance(record, PepStep) else _rep_step
-    return [Heading(say("Node {name}", name=record.node)), *work(pruning.original, record)]
+    heading = Heading(say("Node {name}", name=record.node))
+    if isinstance(pruning, RepPruning):
+        return [heading, *_rep_step(pruning.after(i), record, pruning.validation)]
+    return [heading, *_pep_step(pruning.original, record)]
 
 
 def steps_table(pruning: Pruning) -> list[Block]:
@@ -152,7 +153,7 @@ def _pep_step(tree: Tree, step: PepStep) -> list[Block]:
     ]
 
 
-def _rep_step(tree: Tree, step: RepStep) -> list[Block]:
+def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     prediction = tree[step.node].prediction
     facts = {"leaf": short(step.as_leaf), "subtree": short(step.as_subtree), "node": step.node}
     if not step.rows:
@@ -168,7 +169,33 @@ def _rep_step(tree: Tree, step: RepStep) -> list[Block]:
         verdict = say("{leaf} ≤ {subtree}, so prune: {node} becomes a leaf.", **facts)
     else:
         verdict = say("{leaf} > {subtree}, so keep the subtree.", **facts)
-    return [Paragraph(intro), Verdict(verdict)]
+    return [Paragraph(intro), *_votes(tree, step, validation), Verdict(verdict)]
+
+
+def _votes(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
+    """Each validation row at the node, with both answers, where they are few enough to count."""
+    if step.rows > MOST_VOTES:
+        return []
+    at = np.sort(Holdout(tree, validation).reach[step.node].at)
+    rows = validation.table.iloc[at]
+    actual = rows[tree.target.name].tolist()
+
+    def answers(answering: Tree) -> list[str]:
+        given = answering.predict(rows).tolist()
+        if not tree.classes:
+            return [short(y) for y in given]
+        return [
+            label(y) + " ✗" * (label(y) != label(a)) for y, a in zip(given, actual, strict=True)
+        ]
+
+    columns = (
+        map(label, rows.index),
+        map(label, actual),
+        answers(tree),
+        answers(tree.cut(step.node)),
+    )
+    header = [say("row"), label(tree.target.name), say("the subtree says"), say("a leaf says")]
+    return [Table(header, list(zip(*columns, strict=True)))]
 
 
 def _ccp_table(pruning: CcpPruning) -> list[Block]:

@@ -4,6 +4,7 @@ from .ask import AskTheTree
 from .coins import CoinPuzzle, FindTheFake
 from .edit import EditData, TweakValues
 from .fit import GenerateData, Regions, SlideAlpha
+from .real_tools import PruneLikeWeka, RunningSums
 from .scores import MixClasses, RandomColumn, SlideTheCut
 from .trees import Compare, GrowByHand, StepThrough
 from .upload import Upload
@@ -17,8 +18,10 @@ __all__ = [
     "GenerateData",
     "GrowByHand",
     "MixClasses",
+    "PruneLikeWeka",
     "RandomColumn",
     "Regions",
+    "RunningSums",
     "SlideAlpha",
     "SlideTheCut",
     "StepThrough",

@@ -127,6 +127,8 @@ class TweakValues(Editor):
                 raise mistake("Column '{name}' has no value in row {row}.", name=column, row=row)
             self._start[row] = float(values[row])
         span, step = slider_range(values, room=0.5)
+        if any(abs(value / step - round(value / step)) > 1e-6 for value in self._start.values()):
+            step /= 10
         for row, value in self._start.items():
             text = say("{column}, row {row}", column=label(column), row=row)
             self.slider(str(row), text, value, span, step, action=partial(self._move, row, column))
@@ -138,7 +140,10 @@ class TweakValues(Editor):
             self.open([*sliders, reset])
 
     def _move(self, row: int, column: Any) -> None:
-        self._draft.set(row, column, round(self.controls[str(row)].value, 12))
+        slider, start = self.controls[str(row)], self._start[row]
+        # The browser rounds a slider to its step as it appears. That is no edit.
+        unmoved = abs(slider.value - start) < 0.501 * slider.step
+        self._draft.set(row, column, start if unmoved else round(slider.value, 12))
 
     def _reset(self) -> None:
         self._draft.reset()

@@ -5,15 +5,16 @@ from typing import Any
 import pandas as pd
 
 from ..algorithms import cart
-from ..evaluate import split_table
-from ..experiments.common import builder_for, error_on, merit, training_error
+from ..columns import describe
+from ..evaluate import error_on, split_table
+from ..experiments.common import builder_for, merit, training_error
 from ..experiments.complexity import DEEPEST, Family, priced
 from ..experiments.planes import plane
 from ..generated import generate
 from ..prune.ccp import ccp
 from ..render.page import Beside, Block, Verdict
 from ..render.svg import draw
-from ..tables import describe, encode_held_out, require, target_of
+from ..tables import encode_held_out, require, target_of
 from ..tree import Tree
 from ..wording import label, mistake, n_leaves, say, short
 from .base import Explorer, offer, slider_range

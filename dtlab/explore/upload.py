@@ -7,6 +7,7 @@ import ipywidgets as ui
 import pandas as pd
 
 from ..algorithms import c45, cart, id3, regression_tree
+from ..columns import describe
 from ..evaluate import split_table
 from ..experiments.common import Builder, builder_for, some_rows
 from ..prune.ccp import ccp
@@ -15,7 +16,6 @@ from ..prune.rep import rep
 from ..reading import brief, read_table
 from ..reading.roles import with_target
 from ..render.page import Block, Paragraph, Verdict
-from ..tables import describe
 from ..wording import label, mistake, n_rows, say
 from .ask import AskTheTree
 from .base import Explorer, close_widgets, offer, wrapping

@@ -53,6 +53,9 @@ class CcpPruning(Pruning):
     def trees(self) -> Subtrees:
         return Subtrees(self.original, self.records)
 
+    def after(self, n: int) -> Tree:
+        return self.trees[max(n - 1, 0)]
+
     @property
     def steps(self) -> pd.DataFrame:
         steps = super().steps.set_axis(pd.RangeIndex(len(self.records), name="tree"))

@@ -5,6 +5,7 @@ import numbers
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -53,6 +54,12 @@ class EbpPruning(Pruning):
     @property
     def steps(self) -> pd.DataFrame:
         return super().steps.drop(columns=["leaves", "branch_leaves"])
+
+    def after(self, n: int) -> Tree:
+        collapses = [step.node for step in self.records[:n] if step.action == "collapse"]
+        pruner = _Pruner(self.original.cut(*collapses), self.confidence, self.raising)
+        list(islice(pruner.run(), n - len(collapses)))
+        return pruner.result()
 
 
 def ebp(

@@ -1,11 +1,12 @@
 """Reduced-error pruning: from the leaves up, on validation rows."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
 
 from ..criteria import TOLERANCE
-from ..tables import encode_held_out
+from ..tables import Data, encode_held_out
 from ..tree import Tree
 from .holdout import Holdout
 from .result import Pruning, check_tree
@@ -19,7 +20,9 @@ class RepStep(NamedTuple):
     pruned: bool
 
 
+@dataclass(frozen=True, repr=False)
 class RepPruning(Pruning):
+    validation: Data
     step_type = RepStep
 
 
@@ -35,4 +38,5 @@ def rep(tree: Tree, validation: pd.DataFrame) -> RepPruning:
         steps.append(RepStep(node.name, n, as_subtree, as_leaf, pruned))
         if pruned:
             holdout.cut(node)
-    return RepPruning(tree, tree.cut(*(step.node for step in steps if step.pruned)), steps)
+    cuts = (step.node for step in steps if step.pruned)
+    return RepPruning(tree, tree.cut(*cuts), steps, holdout.data)

@@ -23,6 +23,10 @@ class Pruning:
         index = pd.RangeIndex(1, len(self.records) + 1, name="step")
         return pd.DataFrame(list(self.records), columns=self.step_type._fields, index=index)
 
+    def after(self, n: int) -> Tree:
+        """The tree once the first n records have been acted on."""
+        return self.original.cut(*(step.node for step in self.records[:n] if step.pruned))
+
     # Words sit above this layer, so these two look for them only when they are called.
     def __repr__(self) -> str:
         from ..explanations.pruning import summary
@@ -33,6 +37,11 @@ class Pruning:
         from ..explanations.pruning import summary
 
         return summary(self)._repr_html_()
+
+
+def raised(original: Tree, pruned: Tree) -> list[str]:
+    """The nodes that now ask another node's question."""
+    return [n.name for n in pruned.inner_nodes if n.children != original[n.name].children]
 
 
 def sum_over_leaves(tree: Tree, value: Callable[[Node], float]) -> dict[str, float]:

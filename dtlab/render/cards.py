@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..node import Node
-from ..prune.result import Pruning, check_tree, sum_over_leaves
+from ..prune.result import Pruning, check_tree, raised, sum_over_leaves
 from ..rules import Path
 from ..splits import Threshold
 from ..tree import Tree
@@ -52,14 +52,23 @@ def diagram(
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
 ) -> Diagram:
+    tree, pruned, moved = subject(tree, pruned)
+    if max_leaves is not None:
+        check_number("max_leaves", max_leaves, 2, whole=True)
+    return _Dealer(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved}).deal(max_leaves)
+
+
+def subject(tree: Tree | Pruning, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:
+    """The tree to draw, the part of it that is not grey, and the nodes to star."""
     if isinstance(tree, Pruning):
         pruned, tree = tree.tree, tree.original
     check_tree(tree)
-    if pruned is not None:
-        check_tree(pruned)
-    if max_leaves is not None:
-        check_number("max_leaves", max_leaves, 2, whole=True)
-    return _Dealer(tree, lit_nodes(tree, highlight), pruned, changed).deal(max_leaves)
+    if pruned is None:
+        return tree, None, []
+    check_tree(pruned)
+    if moved := raised(tree, pruned):  # greying out cannot show a subtree that has moved
+        return pruned, None, moved
+    return tree, pruned, []
 
 
 def lit_nodes(tree: Tree, highlight: Any) -> list[str]:

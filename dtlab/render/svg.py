@@ -9,7 +9,7 @@ from typing import Any
 from ..prune.result import Pruning
 from ..tree import Tree
 from ..wording import listing, say
-from .cards import MAX_LEAVES, diagram, lit_nodes
+from .cards import MAX_LEAVES, diagram, lit_nodes, subject
 from .layout import lay_out
 from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
@@ -75,8 +75,7 @@ def draw(
     changed: names of nodes to mark with a star.
     """
     scene = lay_out(diagram(tree, highlight, pruned, max_leaves, changed))
-    if isinstance(tree, Pruning):
-        pruned, tree = tree.tree, tree.original
+    tree, pruned, _ = subject(tree, pruned)
     lines = [to_text(tree)]
     if lit := lit_nodes(tree, highlight):
         lines.append(say("Highlighted: {nodes}", nodes=listing(lit)))

@@ -5,11 +5,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from ..columns import Column
 from ..files import write_atomically
 from ..node import Node
 from ..recipe import Limits, Recipe, Stop
 from ..splits import Multiway, Subset, Threshold
-from ..tables import Column
 from ..tree import Tree
 from ..wording import mistake
 from .checks import Damaged, check_loaded

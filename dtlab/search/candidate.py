@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ..columns import Column
 from ..criteria import Criterion, Floats, Ints, x_log_x
 from ..splits import MISSING, Split, route
-from ..tables import Column, Data, Rows
+from ..tables import Data, Rows
 
 NOT_ALLOWED = -np.inf
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ..columns import Column
 from ..criteria import Criterion, Floats, Ints, information_gain
 from ..recipe import Recipe
 from ..splits import Multiway, Split, Subset
-from ..tables import Column, Data, Rows
+from ..tables import Data, Rows
 from ..wording import mistake
 from .candidate import Candidate, impurity_removed, signals_of
 

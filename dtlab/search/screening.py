@@ -10,9 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..columns import Column
 from ..criteria import Floats
 from ..splits import Split, Threshold
-from ..tables import Column, Data, Rows
+from ..tables import Data, Rows
 from .candidate import NOT_ALLOWED, Candidate, Refusal, branch_sizes
 
 SLACK = 1e-6  # Weka takes numbers this close for equal

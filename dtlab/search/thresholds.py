@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ..columns import Column
 from ..criteria import Criterion, Floats, Ints
 from ..splits import Threshold
-from ..tables import Column, Data, Rows
+from ..tables import Data, Rows
 from .candidate import NOT_ALLOWED, Candidate, impurity_removed, signals_of
 
 BLOCK = 32_000  # cells scanned together: enough to be quick, few enough to stay in the cache

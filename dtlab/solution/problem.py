@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..algorithms import c45, cart, id3, regression_tree
+from ..columns import UNSEEN
 from ..evaluate import holds_measurements, split_table
 from ..prune.ccp import ccp
 from ..prune.pep import pep
@@ -16,7 +17,7 @@ from ..prune.result import Pruning
 from ..reading import read
 from ..reading.options import Options
 from ..reading.roles import with_target
-from ..tables import UNSEEN, encode_rows, target_of
+from ..tables import encode_rows, target_of
 from ..tree import Tree
 from ..wording import DtlabError, listing, mistake, n_rows, say
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -73,6 +74,8 @@ def open_lab(scratch):
         "--no-browser",
     ]
     command += ["--ip=127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        command.append(f"--port={spare.getsockname()[1]}")
     environment = {**os.environ, **{name: str(scratch / name) for name in folders}}
     process = psutil.Popen(
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -92,5 +95,8 @@ def _server(runtime):
         time.sleep(0.2)
         for path in runtime.glob("jpserver-*.json"):
             if (text := path.read_text(encoding="utf-8")).strip().endswith("}"):
-                return json.loads(text)
+                server = json.loads(text)
+                with socket.socket() as client:
+                    if client.connect_ex(("127.0.0.1", server["port"])) == 0:
+                        return server
     raise TimeoutError("JupyterLab did not start.")

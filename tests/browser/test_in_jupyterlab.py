@@ -52,7 +52,7 @@ def operate(explorer):
 
 def test_every_explorer_is_in_some_lesson():
     text = "".join(lesson.read_text(encoding="utf-8") for lesson in LESSONS)
-    assert [name for name in explore.__all__ if f"explore.{name}(" not in text] == []
+    assert [name for name in explore.__all__ if f"{name}(" not in text] == []
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -64,6 +64,7 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
         explorers = page.locator(".dtlab-explorer")
         explorers.nth(expected - 1).wait_for()
         assert explorers.count() == expected
+        assert "has changed" not in "".join(explorers.all_inner_texts())  # by merely appearing
         for explorer in explorers.all():
             operate(explorer)
             assert explorer.evaluate("e => e.scrollWidth <= e.clientWidth + 4"), "too wide"
