@@ -1,0 +1,8 @@
+import pytest
+from classroom import Classroom
+
+
+@pytest.fixture
+def room(tmp_path):
+    """An ID3 class of three."""
+    return Classroom(tmp_path)

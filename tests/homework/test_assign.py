@@ -1,0 +1,156 @@
+"""Rosters, late students, points, a teacher's own table, and Chinese."""
+
+import json
+import re
+
+import pytest
+from classroom import ASSIGNMENTS, Classroom, words_of
+
+import dtlab
+from dtlab.cli import main
+from dtlab.homework.roster import file_stem, read_roster
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.glob("*/*")}
+
+
+def test_the_list_has_five_assignments_and_their_questions(capsys):
+    assert main(["assign", "--list"]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]] == ASSIGNMENTS
+    assert main(["assign", "c45", "--list"]) == 0
+    assert re.search(r"q12 +5 +Write gain_ratio", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    "text, encoding, name",
+    [
+        ("序号,学号,姓名,班级\n1,007,张三,一班\n", "gbk", "张三"),
+        ("Student ID;Full Name\n007;NA\n007;NA\n", "utf-8-sig", "NA"),
+        ("First name,Last name,ID number\nGiven,Family,007\n", "utf-16", "Given Family"),
+        ("名,姓,学号\n三,张,００７\n", "utf-8", "张三"),
+        ("Student,ID,SIS User ID\nPoints Possible,,\nSomeone,55,007\n", "utf-8", "Someone"),
+        ("student_id\n007\n", "utf-8", ""),
+    ],
+)
+def test_rosters_as_they_come(tmp_path, text, encoding, name):
+    (tmp_path / "roster.csv").write_text(text, encoding=encoding)
+    assert read_roster(tmp_path / "roster.csv")[0] == {"007": name}
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("who,name\n1,A\n", "--id-column"),
+        ("id,who\n1,A\n", "--name-column"),
+        ("id,name\n1,A\n1,B\n", "both 'A' and 'B'"),
+        ("id,name\n1,A\n,B\n", "'B', has no ID"),
+        ("id,name\n2.02401E+11,A\n", "Excel has rounded it"),
+    ],
+)
+def test_a_bad_roster_names_the_cause_and_writes_nothing(tmp_path, capsys, text, cause):
+    (tmp_path / "r.csv").write_text(text, encoding="utf-8")
+    out = tmp_path / "hw"
+    assert main(["assign", "id3", "--roster", str(tmp_path / "r.csv"), "--out", str(out)]) == 2
+    assert cause in capsys.readouterr().err and not out.exists()
+
+
+def test_any_id_makes_a_safe_file_name():
+    stems = [file_stem(id, {"ab"}) for id in ("../x", "CON", "AB", "2024/17", "学号1")]
+    assert stems == ["_x", "_CON", "AB_", "2024_17", "学号1"]
+
+
+def test_late_students_change_nobodys_problem_and_no_edited_file(room):
+    (room.out / "students" / f"{room.ids[0]}.ipynb").write_text("edited", encoding="utf-8")
+    lost = room.out / "keys" / f"{room.ids[1]}.ipynb"
+    files, students = contents(room.out), room.record.students
+    lost.unlink()
+    assert room.assign({"late": "Late", room.ids[1]: "Student 001"}) == 0
+    assert room.record.students[:3] == students and room.ids[3:] == ["late"]
+    assert files.items() < contents(room.out).items()
+    assert "Late (late)" in words_of(room.out / "all-sheets.html")
+
+
+def test_two_assignments_have_different_secrets_and_problems(room, tmp_path):
+    again = Classroom(tmp_path / "again").record
+    assert again.students[0].questions != room.record.students[0].questions
+
+
+def test_a_used_folder_is_not_given_another_assignment(room):
+    files = contents(room.out)
+    assert room.assign({"1": "A"}, "--lang", "zh") == 2
+    room.assignment = "cart"
+    assert room.assign({"1": "A"}) == 2
+    (room.out / "assignment.json").unlink()
+    assert room.assign({"1": "A"}) == 2
+    assert contents(room.out) == files
+
+
+def test_points_can_be_set_and_changed(tmp_path):
+    room = Classroom(tmp_path, "entropy", {"1": "A"}, "--points", "10,10,10,10,10,20,30")
+    assert "Question 6 (20 points)" in words_of(room.out / "sheets" / "1.html")
+    for bad in ("1,2", "q9=1", "q1=-1", "q1=nan", "0,0,0,0,0,0,0"):
+        assert room.assign({"1": "A"}, "--points", bad) == 2
+    assert room.assign({"1": "A"}, "--points", "q1=0.5,q7=0") == 0
+    row = room.grade("--no-code", inbox=room.out / "keys")["1"]
+    assert (row["status"], row["total"], row["possible"]) == ("graded", "60.5", "60.5")
+
+
+@pytest.mark.parametrize(
+    "assignment, table",
+    [
+        ("entropy", "watermelon"),
+        ("id3", "dragon_boat"),
+        ("c45", "bank_loan"),
+        ("cart", "loan_default"),
+        ("regression", "least_squares"),
+    ],
+)
+def test_a_teachers_own_table(tmp_path, assignment, table):
+    dtlab.load(table, lang="zh").to_csv(tmp_path / "own.csv", index=False, encoding="gbk")
+    room = Classroom(tmp_path, assignment, 4, "--table", tmp_path / "own.csv")
+    (tmp_path / "own.csv").unlink()
+    assert room.assign({"late": "Late"}) == 0
+    tables = [student.questions[0].exhibit.table for student in room.record.students]
+    assert all(set(t) <= set(dtlab.load(table, lang="zh").columns) for t in tables)
+    assert len({json.dumps(t) for t in tables}) == 5
+    grades = room.grade("--no-code", inbox=room.out / "keys")
+    assert {row["total"] for row in grades.values()} == {"15"}
+
+
+def test_a_teachers_awkward_words_stay_text(tmp_path):
+    table = dtlab.load("dragon_boat").replace({"sunny": "$5-$9", "rain": '<b>6"</b>', "high": "a\\b"})
+    table.columns = ["it's", 'say "x"', "*a*", "{0}", "race"]
+    table.to_csv(tmp_path / "own.csv", index=False)
+    room = Classroom(tmp_path, "id3", 6, "--table", tmp_path / "own.csv")
+    assert {row["total"] for row in room.grade("--no-code", inbox=room.out / "keys").values()} == {"15"}
+    assert '<b>6"</b>' in words_of(room.out / "all-keys.html")
+
+
+@pytest.mark.parametrize(
+    "assignment, table, cause",
+    [
+        ("regression", "dragon_boat", "Regression needs numbers"),
+        ("id3", "loan_default_test", "at least 8 complete rows"),
+    ],
+)
+def test_an_unsuitable_table_names_the_cause(tmp_path, capsys, assignment, table, cause):
+    dtlab.load(table).to_csv(tmp_path / "own.csv", index=False)
+    with pytest.raises(AssertionError):
+        Classroom(tmp_path, assignment, 1, "--table", tmp_path / "own.csv")
+    assert cause in capsys.readouterr().err and not (tmp_path / "hw").exists()
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_chinese_throughout(tmp_path, assignment):
+    room = Classroom(tmp_path, assignment, {str(n): "张三" for n in range(6)}, "--lang", "zh")
+    room.hand_in("0.ipynb", room.notebook("0", q1="q1 = 9.99", q2="q2 = f()"))
+    assert room.grade("--no-code", inbox=room.out / "keys")["0"]["total"] == "15"
+    room.grade("--no-code")
+    pages = [*room.out.glob("*.html"), *room.out.glob("feedback/*")]
+    text = "".join(re.sub(r"(?s)<pre>.*?</pre>", "", p.read_text(encoding="utf-8")) for p in pages)
+    (tmp_path / "all.html").write_text(text.replace("<", " <"), encoding="utf-8")
+    code = f"{room.record.function.form} dtlab ipynb log Gini"
+    words = re.findall(r"\b[A-Za-z][a-z]{2,}\b", words_of(tmp_path / "all.html"), re.ASCII)
+    assert {word for word in words if word not in code} == set()
+    assert dtlab.wording.language() == "en"

@@ -1,0 +1,171 @@
+"""Files as students hand them in, and the sheets and pages that come of them."""
+
+import io
+import json
+import zipfile
+
+import openpyxl
+import pytest
+from classroom import Classroom, code_cell, read_grades, words_of
+
+from dtlab.cli import main
+
+WRITTEN = ("code not run", "15")  # all the written answers right, under --no-code
+
+
+def outcomes(room, **where):
+    return [(row["status"], row["total"]) for row in room.grade("--no-code", **where).values()]
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(name, file if isinstance(file, bytes) else json.dumps(file))
+    return content.getvalue()
+
+
+def test_copied_cells_lost_metadata_and_renamed_files_earn_full_marks(room):
+    copied, stripped, renamed = map(room.notebook, room.ids)
+    copied["cells"] += copied["cells"] + room.notebook(room.ids[0], "students")["cells"]
+    cells = [c for c in stripped["cells"] if c["cell_type"] == "code" and c["id"] != "check"]
+    room.hand_in(f"{room.ids[0]}.ipynb", copied)
+    room.hand_in(f"{room.ids[1]} (1).ipynb", {"cells": [code_cell(c["source"]) for c in cells]})
+    room.hand_in("作业 final.ipynb.txt", {**renamed, "metadata": {}})
+    assert {(row["status"], row["total"]) for row in room.grade().values()} == {("graded", "20")}
+
+
+def test_an_answer_cell_turned_into_markdown_still_counts(room):
+    notebook = room.notebook(room.ids[0])
+    next(cell for cell in notebook["cells"] if cell["id"] == "q1")["cell_type"] = "markdown"
+    room.hand_in("a.ipynb", notebook)
+    assert outcomes(room)[0] == WRITTEN
+
+
+def test_truncated_missing_and_doubled_files_get_a_status(room):
+    room.hand_in("renamed.ipynb", json.dumps(room.notebook(room.ids[0])).encode()[:2000])
+    room.hand_in("first.ipynb", room.notebook(room.ids[2], "students"))
+    room.hand_in("second.ipynb", room.notebook(room.ids[2]))
+    assert outcomes(room) == [("unreadable", ""), ("missing", ""), ("duplicate", "15")]
+    assert "could not be read" in room.feedback(room.ids[0])
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b'{"cells": [1]}', b"\xff\x00\xfe"])
+def test_a_file_that_is_no_notebook_is_unreadable(room, content):
+    room.hand_in(f"{room.ids[0]}.ipynb", content)
+    assert outcomes(room)[0] == ("unreadable", "")
+
+
+def test_other_files_are_told_apart(room, tmp_path, capsys):
+    last_week = Classroom(tmp_path / "last", "entropy")
+    room.hand_in(f"{room.ids[0]}.ipynb", last_week.notebook(room.ids[0]))
+    room.hand_in(f"{room.ids[1]}.pdf", b"%PDF")
+    room.hand_in(f"{room.ids[2]}.pdf", b"%PDF")
+    room.hand_in(f"{room.ids[2]}.ipynb", room.notebook(room.ids[2]))
+    room.hand_in(f".ipynb_checkpoints/{room.ids[2]}-checkpoint.ipynb", room.notebook(room.ids[2]))
+    room.hand_in("nobody.ipynb", {"cells": []})
+    assert outcomes(room) == [("wrong assignment", ""), ("unreadable", ""), WRITTEN]
+    assert "match nobody on the roster: nobody.ipynb" in capsys.readouterr().out
+
+
+def test_keys_beside_the_submissions_are_not_marked(room):
+    assert outcomes(room, inbox=room.out.parent) == [("missing", "")] * 3
+
+
+def test_an_lms_zip(tmp_path):
+    room = Classroom(tmp_path, "id3", {"007": "张三", "008": "张三丰", "009": "Student Nine"})
+    bare = {"cells": [c for c in room.notebook("008")["cells"] if c["id"][1:].isdigit()]}
+    files = {
+        "Student Nine_31_assignsubmission_file_/work.ipynb": room.notebook("009"),
+        "__MACOSX/._007.ipynb": b"\0",
+        "class/007.zip": zipped({"../../007.ipynb": room.notebook("007")}),
+        "XXXXXX.ipynb": bare,
+    }
+    room.hand_in("all.zip", zipped(files).replace(b"XXXXXX", "张三丰".encode("gbk")))
+    assert outcomes(room, inbox=room.inbox / "all.zip") == [WRITTEN] * 3
+    assert [path.name for path in room.inbox.iterdir()] == ["all.zip"]
+
+
+def test_a_mistyped_path_or_broken_zip_changes_nothing(room, capsys):
+    room.hand_in("all.zip", b"PK")
+    for path in ("nowhere", "all.zip"):
+        assert main(["grade", str(room.out), str(room.inbox / path)]) == 2
+        assert path in capsys.readouterr().err
+    assert not (room.out / "grades.csv").exists()
+
+
+def test_handing_in_a_friends_notebook_does_not_hurt_the_friend(room):
+    friend = room.notebook(room.ids[0])
+    room.hand_in(f"{room.ids[0]}.ipynb", friend)
+    room.hand_in(f"Student 001_77_assignsubmission_file_/{room.ids[0]}.ipynb", friend)
+    first, second, _ = outcomes(room)
+    assert first == WRITTEN and second[0] == "wrong notebook"
+    assert room.ids[0] not in room.feedback(room.ids[1])
+
+
+def test_copied_answers_are_reported_to_the_teacher_only(tmp_path):
+    room = Classroom(tmp_path, "c45", 12)
+    source, copier = room.ids[:2]
+    theirs = {c["id"]: c["source"] for c in room.notebook(source)["cells"] if c["id"][1:].isdigit()}
+    for id in room.ids:
+        room.hand_in(f"{id}.ipynb", room.notebook(id, **theirs if id == copier else {}))
+    grades = room.grade("--no-code")
+    assert [id for id, row in grades.items() if "fit the table" in row["note"]] == [copier]
+    assert source in grades[copier]["note"] and source not in room.feedback(copier)
+    assert source in words_of(room.out / "summary.html")
+
+
+def test_feedback_and_summary_name_the_mistake(room):
+    for student in room.record.students[:2]:
+        in_nats = student.questions[0].right[0] * 0.693147
+        room.hand_in(f"{student.id}.ipynb", room.notebook(student.id, q1=f"q1 = {in_nats:.3f}"))
+    assert outcomes(room)[0] == ("code not run", "14")
+    assert "Natural log" in room.feedback(room.ids[0])
+    page = (room.out / "summary.html").read_text(encoding="utf-8")
+    assert 'alt="Natural log: 2"' in page and 'alt="q1  Entropy H(D): 0%;' in page
+
+
+def test_ids_and_names_survive_excel_and_html(tmp_path):
+    students = {"007": "张三", "202401020304": "=1+1", "42": "<b>May</b>", "1E5": "May", "3-4": "@x"}
+    room = Classroom(tmp_path, "entropy", students)
+    room.grade("--no-code", inbox=room.out / "keys")
+    assert (room.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent_id,name,status,")
+    rows = read_grades(room.out / "grades.csv").values()
+    assert [(row["student_id"], row["name"]) for row in rows] == [
+        ("\t007", "张三"),
+        ("\t202401020304", "\t=1+1"),
+        ("42", "<b>May</b>"),
+        ("\t1E5", "May"),
+        ("\t3-4", "\t@x"),
+    ]
+    cells = list(openpyxl.load_workbook(room.out / "grades.xlsx").active.iter_rows(min_row=2))
+    assert {row[0].value: row[1].value for row in cells} == students
+    assert {(row[0].data_type, row[1].data_type, row[3].value) for row in cells} == {("s", "s", 15)}
+    assert "<b>May</b>" in room.feedback("42")
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "grades.xlsx", "feedback/2024000.html"])
+def test_a_file_the_teacher_edited_is_never_replaced(room, name, capsys):
+    room.grade("--no-code")
+    path = room.out / name
+    edited = path.read_bytes() + b"\n"
+    path.write_bytes(edited)
+    for _ in range(2):
+        room.grade("--no-code", inbox=room.out / "keys")
+    assert path.read_bytes() == edited
+    (new,) = room.out.rglob("*.new*")
+    assert new.name == f"{path.stem}.new{path.suffix}" and str(new) in capsys.readouterr().out
+
+
+def test_a_sheet_that_excel_has_open_is_written_beside_it(room, monkeypatch):
+    room.grade("--no-code")
+    replace = type(room.out).replace
+
+    def as_on_windows(draft, path):
+        if path.name == "grades.csv":
+            raise PermissionError(13, "Permission denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(type(room.out), "replace", as_on_windows)
+    room.grade("--no-code", inbox=room.out / "keys")
+    assert read_grades(room.out / "grades.new.csv")[room.ids[0]]["total"] == "15"

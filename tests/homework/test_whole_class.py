@@ -1,0 +1,79 @@
+"""All five assignments, for 200 students."""
+
+import ast
+import json
+import re
+
+import by_hand
+import nbformat
+import pytest
+from classroom import ASSIGNMENTS, Classroom, words_of
+
+
+@pytest.fixture(scope="module", params=ASSIGNMENTS)
+def big(request, tmp_path_factory):
+    return Classroom(tmp_path_factory.mktemp(request.param), request.param, 200)
+
+
+def test_tables_differ_and_have_8_to_16_rows(big):
+    tables = set()
+    for student in big.record.students:
+        cell = next(c for c in big.notebook(student.id, "students")["cells"] if c["id"] == "table")
+        table = ast.literal_eval(re.search(r"(?s)\{.*\}", "".join(cell["source"]))[0])
+        assert table == student.questions[0].exhibit.table
+        rows = tuple(sorted(zip(*table.values(), strict=True)))
+        assert 8 <= len(rows) <= 16
+        tables.add(rows)
+    assert len(tables) == 200
+
+
+def test_every_key_earns_full_marks(big):
+    grades = big.grade(inbox=big.out / "keys")
+    assert len(grades) == 200
+    assert {(g["status"], g["total"], g["possible"], g["note"]) for g in grades.values()} == {
+        ("graded", "20", "20", "")
+    }
+
+
+def test_every_blank_earns_none(big):
+    grades = big.grade(inbox=big.out / "students")
+    assert len(grades) == 200
+    assert {(g["status"], g["total"]) for g in grades.values()} == {("graded", "0")}
+
+
+def test_keys_agree_with_plain_python(big):
+    for student in big.record.students:
+        cells = {cell["id"]: "".join(cell["source"]) for cell in big.notebook(student.id)["cells"]}
+        worked = by_hand.work(big.assignment, student.questions)
+        for question, expected in zip(student.questions, worked, strict=True):
+            answer = ast.literal_eval(ast.parse(cells[question.name]).body[0].value)
+            if callable(expected):
+                assert expected(answer)
+            else:
+                assert answer == pytest.approx(expected, abs=5.1e-5)
+                assert question.right == [pytest.approx(expected)]
+
+
+def test_hidden_results_agree_with_plain_python(big):
+    question = big.record.function
+    function = by_hand.FUNCTIONS[question.form["name"]]
+    assert function(*question.form["example"]) == pytest.approx(question.form["gives"], abs=1e-4)
+    assert len(question.hidden) == 8
+    for arguments, result in question.hidden:
+        assert function(*arguments) == pytest.approx(result)
+
+
+def test_what_is_handed_out_holds_no_answer_or_secret(big):
+    for student in big.record.students[:10]:
+        path = big.out / "students" / f"{student.id}.ipynb"
+        nbformat.validate(nbformat.read(path, 4))
+        notebook = json.loads(path.read_bytes())
+        text = "".join("".join(cell["source"]) for cell in notebook["cells"])
+        text = re.sub(r"base64,[^\"]*", "", text) + json.dumps(notebook["metadata"])
+        text += words_of(big.out / "sheets" / f"{student.id}.html")
+        assert big.record.secret not in text and "    return" not in text
+        assert not any(json.dumps(inputs[0]) in text for inputs, _ in big.record.function.hidden)
+        text = text.replace(str(big.record.function.form["gives"]), "")
+        for question in student.questions:
+            if question.kind == "number" and not question.puzzle:
+                assert f"{question.right[0]:.4f}" not in text
