@@ -5,7 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .arithmetic import NotArithmetic, evaluate
@@ -22,6 +22,7 @@ class Written:
     value: Any = None
     readable: bool = True
     replaces: str = ""  # a different answer, higher up the notebook
+    doubtful: bool = False  # later code may have changed it
 
 
 def parse(source: str) -> list[ast.stmt] | None:
@@ -68,9 +69,10 @@ def _read(cells: Iterable[str]) -> dict[str, Written]:
                 continue
             before = found.get(name.lower())
             if before and before.readable:
-                if not written.readable or written.value == before.value:
-                    continue
-                written = Written(written.text, written.value, replaces=before.text)
+                if not written.readable:
+                    written = replace(before, doubtful=True)
+                elif written.value != before.value:
+                    written = replace(written, replaces=before.text)
             found[name.lower()] = written
     return found
 

@@ -2,10 +2,10 @@
 
 import hmac
 import math
-import secrets
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from secrets import token_hex
 
 from ..files import write_atomically
 from ..reading import read_table
@@ -68,7 +68,7 @@ def assign(request: Request) -> list[str]:
 
 
 def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
-    secret = secrets.token_hex(16)
+    secret = token_hex(16)
     points = {f"q{n}": worth for n, worth in enumerate(assignment.points, 1)}
     function = assignment.function.question(f"q{len(points)}", Random(secret))
     record = Record(request.assignment, assignment.title, language(), secret, points, function)

@@ -59,6 +59,6 @@ def _overall(record: Record, result: Result) -> Words:
     if result.total is not None:
         facts = {"total": short(result.total, 2), "possible": short(record.possible, 2)}
         words += [Bold(say("{total} out of {possible}.", **facts)), " "]
-    if any(mark.share is None for mark in result.marks.values()):
+    if result.unchecked:
         words += [say("Answers marked ? could not be checked, and are not counted."), " "]
     return [*words, troubles.get(result.trouble, "")]

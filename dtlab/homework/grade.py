@@ -50,6 +50,7 @@ def grade(
             _attempts(record, student, files.get(student.id, []), owners)
             for student in counting(record.students, len(record.students), say("Reading answers"))
         ]
+        code = code and record.points[record.function.name] > 0
         ready = [p for each in attempts for _, p in each if code and p and p.state == "ready"]
         runs = run_all(ready, record.function, journal, limits, jobs or usual_jobs(limits), fresh)
         results = [_best([_finish(record, *one, runs) for one in each]) for each in attempts]

@@ -26,9 +26,9 @@ def rows(record: Record, results: Sequence[Result]) -> list[list[Any]]:
 
 
 def note(result: Result) -> str:
-    unchecked = [f"{n}: {status_in_words(m.status)}." for n, m in result.marks.items() if m.status]
-    whole = [f"{status_in_words(result.trouble)}."] if result.trouble else []
-    return " ".join([*whole, *unchecked, *result.notes])
+    unchecked = [f"{name}: {status_in_words(why)}" for name, why in result.unchecked.items()]
+    whole = [status_in_words(result.trouble)] if result.trouble else []
+    return " · ".join([*whole, *unchecked, *result.notes])
 
 
 def _row(record: Record, result: Result) -> list[Any]:

@@ -52,7 +52,7 @@ def check_homework(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> FormCh
 def _answer(written: Written | None, form: dict[str, Any]) -> tuple[bool, str]:
     if written is None:
         return False, say("No answer yet. Fill in its cell and run it.")
-    if not written.readable:
+    if not written.readable or written.doubtful:
         return False, say("Type the value itself: marking does not run code to get it.")
     try:
         return True, as_code(tidy(written.value, form))

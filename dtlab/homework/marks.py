@@ -42,7 +42,11 @@ def is_near(answer: Any, value: Any, within: float) -> bool:
 def mark_written(questions: Sequence[Question], answers: Mapping[str, Written]) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
     for question in questions:
-        marks[question.name] = _mark(question, answers.get(question.name), marks)
+        written = answers.get(question.name)
+        mark = _mark(question, written, marks)
+        if written and not mark.share and written.doubtful:
+            mark = _unread("")  # the q1 = 0 before a loop is not a wrong answer
+        marks[question.name] = mark
     return marks
 
 
@@ -50,8 +54,7 @@ def _mark(question: Question, written: Written | None, earlier: dict[str, Mark])
     if written is None:
         return Mark("blank", 0, say("No answer."))
     if not written.readable:
-        comment = say("This is not a plain value or arithmetic, so it could not be read.")
-        return Mark("unchecked", None, comment, answer=written.text, status="unreadable answer")
+        return _unread(written.text)
     try:
         value = tidy(written.value, question.form)
     except BadForm as fault:
@@ -61,6 +64,11 @@ def _mark(question: Question, written: Written | None, earlier: dict[str, Mark])
         note = say("An earlier cell says {answer}; the last one counts.", answer=written.replaces)
         comment = f"{comment} {note}".strip()
     return Mark(outcome, share, comment, code, written.text, value)
+
+
+def _unread(text: str) -> Mark:
+    comment = say("This is not a plain value or arithmetic, so it could not be read.")
+    return Mark("unchecked", None, comment, answer=text, status="unreadable answer")
 
 
 def _judge(question: Question, value: Any, earlier: dict[str, Mark]) -> tuple[Any, float, str, str]:

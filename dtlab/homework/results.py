@@ -20,8 +20,14 @@ class Result:
 
     @property
     def status(self) -> str:
-        unchecked = (mark.status for mark in reversed(self.marks.values()))
-        return self.trouble or next(filter(None, unchecked), GRADED)
+        # With --no-code, "code not run" is everyone's, so any other trouble comes first.
+        statuses = sorted(self.unchecked.values(), key=lambda status: status == "code not run")
+        return self.trouble or next(iter(statuses), GRADED)
+
+    @property
+    def unchecked(self) -> dict[str, str]:
+        """Why each question that carries points went unchecked."""
+        return {n: mark.status for n, mark in self.marks.items() if mark.status and self.points[n]}
 
     def earned(self, question: str) -> float | None:
         mark = self.marks.get(question)
@@ -32,9 +38,9 @@ class Result:
     @property
     def total(self) -> float | None:
         """Of the answers that were checked. A zero means that all were, and none earned a mark."""
-        earned = [self.earned(question) for question in self.points]
-        total = round(sum(filter(None, earned)), 4)
-        return total if total or (None not in earned and self.trouble != "wrong notebook") else None
+        total = round(sum(filter(None, map(self.earned, self.points))), 4)
+        checked = self.marks and not self.unchecked and self.trouble != "wrong notebook"
+        return total if total or checked else None
 
 
 def status_in_words(status: str) -> str:

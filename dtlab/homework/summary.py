@@ -83,12 +83,11 @@ def _commonest(marked: list[Result]) -> list[Block]:
 
 
 def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
-    troubled = [result for result in results if result.status not in (GRADED, "missing")]
-    unrun = [r for r in troubled if r.status == "code not run"]
+    unrun = [result for result in results if "code not run" in result.unchecked.values()]
     rows = [
         [r.student.title, r.file, "—" if r.total is None else short(r.total, 2), note(r)]
-        for r in troubled
-        if r.status != "code not run" or sum(m.share is None for m in r.marks.values()) > 1
+        for r in results
+        if r.status not in (GRADED, "missing", "code not run")
     ]
     header = [say("student"), say("file"), say("total points"), say("what happened")]
     blocks: list[Block] = [Table(header, rows)] if rows else []

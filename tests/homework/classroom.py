@@ -4,6 +4,8 @@ import csv
 import html
 import json
 import re
+from hashlib import sha256
+from unittest.mock import patch
 
 from dtlab.cli import main
 from dtlab.homework.record import load_record
@@ -18,7 +20,9 @@ class Classroom:
         self.inbox.mkdir(parents=True)
         if isinstance(students, int):
             students = {f"2024{n:03}": f"Student {n:03}" for n in range(students)}
-        assert self.assign(students, *options) == 0
+        secret = sha256(folder.name.encode()).hexdigest()  # the same problems in every run
+        with patch("dtlab.homework.assign.token_hex", return_value=secret):
+            assert self.assign(students, *options) == 0
 
     def assign(self, students, *options):
         with self.roster.open("w", encoding="utf-8", newline="") as file:

@@ -8,6 +8,7 @@ from classroom import ASSIGNMENTS, Classroom, words_of
 
 import dtlab
 from dtlab.cli import main
+from dtlab.homework.record import load_record
 from dtlab.homework.roster import file_stem, read_roster
 
 
@@ -72,8 +73,12 @@ def test_late_students_change_nobodys_problem_and_no_edited_file(room):
 
 
 def test_two_assignments_have_different_secrets_and_problems(room, tmp_path):
-    again = Classroom(tmp_path / "again").record
-    assert again.students[0].questions != room.record.students[0].questions
+    records = []
+    for out in (tmp_path / "a", tmp_path / "b"):
+        assert main(["assign", "id3", "--roster", str(room.roster), "--out", str(out)]) == 0
+        records.append(load_record(out))
+    assert records[0].secret != records[1].secret
+    assert records[0].students[0].questions != records[1].students[0].questions
 
 
 def test_a_used_folder_is_not_given_another_assignment(room):
