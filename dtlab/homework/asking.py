@@ -44,10 +44,11 @@ class Draft:
         self.need(all(len(set(values)) > 1 for _, values in columns))
         return columns
 
-    def number(self, topic: str, prompt: str, worked: Sum, **more: Any) -> str:
-        slips = {code: v for code, v in worked.slips.items() if abs(v - worked.right) > APART}
-        self.prefer(MUST_SHOW.intersection(worked.slips) <= set(slips))
-        mistakes = [[code, value] for code, value in slips.items()]
+    def number(self, topic: str, prompt: str, worked: Sum, telling: bool = True, **more: Any) -> str:
+        """A `telling` question is one on which the commonest slips must change the answer."""
+        gaps = {code: abs(value - worked.right) for code, value in worked.slips.items()}
+        self.prefer(not telling or all(gaps[code] > APART for code in MUST_SHOW & set(gaps)))
+        mistakes = [[code, worked.slips[code]] for code in gaps if gaps[code] > APART / 3]
         right = [worked.right, *more.pop("tied", ())]
         return self.add(topic, prompt, {"kind": "number"}, right, mistakes=mistakes, **more)
 

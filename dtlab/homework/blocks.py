@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..render.page import Block, Paragraph, Table, Verdict
+from ..render.page import Block, Heading, Paragraph, Table, Verdict
 from ..render.svg import draw
 from ..wording import label, listing, say, short
 from .asking import Working
@@ -24,11 +24,13 @@ def precision(questions: list[Question]) -> str:
 
 
 def exhibit_blocks(exhibit: Exhibit) -> list[Block]:
+    words: list[Block] = [Heading(exhibit.title)] if exhibit.title else []
+    words.append(Paragraph(exhibit.text))
     if exhibit.table is None:
-        return [Paragraph(exhibit.text), draw(exhibit.tree)]
+        return [*words, draw(exhibit.tree)]
     rows = enumerate(zip(*exhibit.table.values(), strict=True), 1)
     cells = [[str(number), *map(label, row)] for number, row in rows]
-    return [Paragraph(exhibit.text), Table([say("row no."), *exhibit.table], cells)]
+    return [*words, Table([say("row no."), *exhibit.table], cells)]
 
 
 def heading(question: Question, points: float | None = None) -> str:

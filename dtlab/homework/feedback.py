@@ -24,8 +24,8 @@ def feedback_page(record: Record, result: Result) -> bytes:
             Paragraph(prompt(question)),
         ]
         answers: list[Words] = []
-        if mark.answer:
-            answers += [say("Your answer:"), " ", Bold(_shown(mark)), "\u2003"]
+        if mark.answer or mark.outcome == "blank":
+            answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
         if mark.outcome != "right" and right_answer(question):
             answers += [say("Right answer:"), " ", Bold(right_answer(question))]
         blocks += [Paragraph(answers), *said_about(mark)]

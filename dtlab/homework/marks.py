@@ -52,7 +52,7 @@ def mark_written(questions: Sequence[Question], answers: Mapping[str, Written]) 
 
 def _mark(question: Question, written: Written | None, earlier: dict[str, Mark]) -> Mark:
     if written is None:
-        return Mark("blank", 0, say("No answer."))
+        return Mark("blank", 0)
     if not written.readable:
         return _unread(written.text)
     try:
@@ -129,7 +129,7 @@ def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
 def mark_unrun(state: str) -> Mark:
     """A function that needs no kernel, or is not given one."""
     if state == "blank":
-        return Mark("blank", 0, say("No answer."))
+        return Mark("blank", 0)
     if state == "uses_dtlab":
         return Mark("wrong", 0, mistake="uses_dtlab")
     status = "syntax error" if state == "syntax_error" else "code not run"

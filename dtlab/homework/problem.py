@@ -19,6 +19,7 @@ class Exhibit:
     table: Columns | None = None
     shape: list[Any] | None = None  # a leaf is a list of counts; an inner node, a list of nodes
     classes: list[str] = field(default_factory=list)
+    title: str = ""  # for one that starts a new part
 
     @property
     def frame(self) -> pd.DataFrame:

@@ -9,8 +9,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from .. import criteria
-from ..splits import Threshold
-from ..tables import Column
 
 Values = Sequence[Any]
 
@@ -94,8 +92,8 @@ def is_numeric(values: Values) -> bool:
 
 
 def midpoints(values: Values) -> list[float]:
-    pairs = pairwise(sorted(set(values)))
-    return [Threshold.halfway(Column("x", 0), low, high).threshold for low, high in pairs]
+    """To 15 digits, as the grower has them, so that 0.3815 is not 0.38149999999999995."""
+    return [float(f"{(low + high) / 2:.15g}") for low, high in pairwise(sorted(set(values)))]
 
 
 def best_gini_index(values: Values, labels: Values) -> Sum:

@@ -57,15 +57,13 @@ def _ask(draft: Draft) -> None:
     )
     asked = {}
     for name, ratio in worked.items():
-        # Q and H(D) are often alike for two categories, so only the first must show the slip.
-        fussy, draft.fussy = draft.fussy, draft.fussy and name == first
         asked[name] = draft.number(
             say("Gain ratio"),
             say("What is the gain ratio Gᵣ(D, {column})?", column=name),
             ratio,
+            telling=name == first,  # with two categories, Q and H(D) are often alike
             follows=["/", gain, q] if name == first else None,
         )
-        draft.fussy = fussy
     draft.prefer(min(ratios.values()) >= 0.02)
     draft.choice(
         say("C4.5's root"),
@@ -108,7 +106,7 @@ def _ask_pep(draft: Draft, classes: list[str]) -> None:
         "This subtree was grown from a larger table. Each node shows its training rows by class. "
         "Use pessimistic-error pruning (PEP) to decide whether t1 should become a leaf."
     )
-    draft.show(Exhibit(text, shape=leaves, classes=classes))
+    draft.show(Exhibit(text, shape=leaves, classes=classes, title=say("A tree to prune")))
     leaf = draft.number(
         say("PEP: as a leaf"),
         say("What is e′(t), the corrected number of errors if t1 is a leaf?"),
@@ -148,7 +146,8 @@ def _ask_puzzle(draft: Draft) -> None:
         leads = [f(a, labels).right - f(b, labels).right for f in (sums.gain, sums.gain_ratio)]
         if solves(puzzle, labels)[0] and min(map(abs, leads)) > 0.03:
             break
-    draft.show(Exhibit(say("This new table has no labels yet."), {"A": a, "B": b}))
+    text = say("This new table has no labels yet.")
+    draft.show(Exhibit(text, {"A": a, "B": b}, title=say("A table to finish")))
     draft.add(
         say("Make gain and ratio disagree"),
         say(

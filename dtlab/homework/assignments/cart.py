@@ -120,7 +120,7 @@ def _ask_ccp(draft: Draft, classes: list[str]) -> None:
         "Do the first round of cost-complexity pruning (CCP), with R the rows misclassified "
         "as a share of all the tree's rows."
     )
-    draft.show(Exhibit(text, shape=shape, classes=classes))
+    draft.show(Exhibit(text, shape=shape, classes=classes, title=say("A tree to prune")))
     asked = {
         node: draft.number(
             say("CCP: α({node})", node=node),

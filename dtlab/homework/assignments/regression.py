@@ -140,8 +140,8 @@ def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: li
     value = round(value) if spread >= 8 else float(f"{value:.3g}")
     cut = _best_cut(xs, [*ys[: row - 1], value, *ys[row:]]).right
     puzzle = {"rule": "move_cut", "given": {"xs": xs, "ys": ys, "row": row, "cut": cut}}
-    draft.need(cut not in best and solves(puzzle, value)[0] and (value >= 0 or min(ys) < 0))
     draft.prefer(cuts.index(cut) not in (row - 2, row - 1))
+    draft.need(cut not in best and solves(puzzle, value)[0] and (value >= 0 or min(ys) < 0))
     draft.prefer(all(solves(puzzle, value + step * spread / 20)[0] for step in (-1, 1)))
     draft.add(
         say("Move the cut"),
