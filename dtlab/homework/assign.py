@@ -17,6 +17,7 @@ from .document import document
 from .drawing import Dealer
 from .journal import Journal
 from .own_table import OwnTable, prepare
+from .problem import Question
 from .progress import counting
 from .record import FILE, Record, Student, load_record, save_record
 from .roster import file_stem, read_roster
@@ -145,9 +146,7 @@ def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news:
     new = [id for id in roster if id not in known]
     for id in counting(new, len(new), say("Drawing problems")):
         questions = dealer.deal(_derived(record, f"problem {id}"))
-        if known and [q.topic for q in questions] != [
-            q.topic for q in record.students[0].questions
-        ]:
+        if known and _outline(questions) != _outline(record.students[0].questions):
             raise mistake(
                 "This dtlab sets other questions than the one that made this assignment. "
                 "It can mark it, but put late students in a new folder."
@@ -164,6 +163,10 @@ def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news:
             say("The table is small. Students who share their rows: {n}.", n=dealer.repeats)
         )
     return len(new)
+
+
+def _outline(questions: list[Question]) -> list[tuple[str, bool]]:
+    return [(question.kind, question.puzzle is None) for question in questions]
 
 
 def _derived(record: Record, purpose: str) -> str:

@@ -19,6 +19,13 @@ class Program:
 
 
 def extract(cells: Iterable[str], function: str) -> Program:
+    try:
+        return _extract(cells, function)
+    except (RecursionError, ValueError):  # nested too deeply to follow
+        return Program("syntax_error")
+
+
+def _extract(cells: Iterable[str], function: str) -> Program:
     statements: list[ast.stmt] = []
     broken = False
     for source in cells:
@@ -38,10 +45,7 @@ def extract(cells: Iterable[str], function: str) -> Program:
     needed = _needed(statements, function)
     if any(_is_dtlab(node) for statement in needed for node in ast.walk(statement)):
         return Program("uses_dtlab")
-    try:
-        return Program("ready", tuple(map(ast.unparse, needed)))
-    except (RecursionError, ValueError):
-        return Program("syntax_error")
+    return Program("ready", tuple(map(ast.unparse, needed)))
 
 
 def _salvage(source: str) -> list[ast.stmt]:

@@ -1,6 +1,8 @@
 import pytest
 from classroom import Classroom
 
+collect_ignore = ["stored"]
+
 
 @pytest.fixture
 def room(tmp_path):

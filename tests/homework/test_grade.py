@@ -56,6 +56,14 @@ def test_a_file_that_is_no_notebook_is_unreadable(room, content):
     assert outcomes(room)[0] == ("unreadable", "")
 
 
+@pytest.mark.parametrize("source", ["x = " + "1 + " * 900 + "1", "q1 = " + "(" * 999, "\0 \ud800"])
+def test_a_freak_cell_does_not_stop_the_batch(room, source):
+    notebook = room.notebook(room.ids[0])
+    notebook["cells"].append(code_cell(source))
+    room.hand_in("a.ipynb", notebook)
+    assert outcomes(room)[0][1] == "15"
+
+
 def test_other_files_are_told_apart(room, tmp_path, capsys):
     last_week = Classroom(tmp_path / "last", "entropy")
     room.hand_in(f"{room.ids[0]}.ipynb", last_week.notebook(room.ids[0]))

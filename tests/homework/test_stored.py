@@ -1,0 +1,58 @@
+"""Files that earlier releases wrote must always open. Never regenerate stored/: add a version.
+
+Each folder holds a record, its journal and grade sheet, and the notebooks that were handed in
+(as .json, so that no tool reformats or runs them): one key, and one with mistakes.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from classroom import read_grades
+from test_in_notebooks import form_check
+
+from dtlab.cli import main
+from dtlab.homework import running
+from dtlab.homework.assignments import MODULES
+from dtlab.homework.record import load_record
+
+STORED = sorted((Path(__file__).parent / "stored").glob("v*/*"))
+
+
+@pytest.fixture(params=STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
+def folder(request, tmp_path):
+    return Path(shutil.copytree(request.param, tmp_path / "hw"))
+
+
+def test_marks_come_from_the_record_and_journal_alone(folder, monkeypatch):
+    for name in list(MODULES):
+        monkeypatch.delitem(MODULES, name)
+    monkeypatch.setattr(running, "run_function", lambda *_: pytest.fail("the journal was ignored"))
+    then = read_grades(folder / "grades.csv")
+    assert main(["grade", str(folder), str(folder / "inbox")]) == 0
+    assert read_grades(folder / "grades.csv") == then
+    assert then["007"]["total"] == "20" and 0 < float(then["008"]["total"]) < 20
+    assert not (folder / "grades.new.csv").exists()
+
+
+def test_an_old_notebook_still_checks_itself(folder):
+    assert form_check(json.loads((folder / "inbox/007.json").read_bytes())).ready
+
+
+def test_an_old_assignment_takes_a_late_student(folder):
+    before, roster = load_record(folder), folder / "roster.csv"
+    roster.write_text("id,name\n009,Late\n", encoding="utf-8")
+    assert main(["assign", before.assignment, "--roster", str(roster), "--out", str(folder)]) == 0
+    assert load_record(folder).students[:-1] == before.students
+
+
+@pytest.mark.parametrize(
+    "old, new, advice",
+    [(b'"version": 1', b'"version": 99', "Upgrade dtlab"), (b'"students"', b"", "damaged")],
+)
+def test_a_newer_or_damaged_record_is_refused(tmp_path, capsys, old, new, advice):
+    content = (STORED[0] / "assignment.json").read_bytes()
+    (tmp_path / "assignment.json").write_bytes(content.replace(old, new))
+    assert main(["grade", str(tmp_path), str(tmp_path)]) == 2
+    assert advice in capsys.readouterr().err
