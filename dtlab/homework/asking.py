@@ -44,7 +44,9 @@ class Draft:
         self.need(all(len(set(values)) > 1 for _, values in columns))
         return columns
 
-    def number(self, topic: str, prompt: str, worked: Sum, telling: bool = True, **more: Any) -> str:
+    def number(
+        self, topic: str, prompt: str, worked: Sum, telling: bool = True, **more: Any
+    ) -> str:
         """A `telling` question is one on which the commonest slips must change the answer."""
         gaps = {code: abs(value - worked.right) for code, value in worked.slips.items()}
         self.prefer(not telling or all(gaps[code] > APART for code in MUST_SHOW & set(gaps)))

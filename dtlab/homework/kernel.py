@@ -159,7 +159,9 @@ def _kernel(limits: Limits, cancelled: Event) -> Iterator[_Kernel]:
         kernel = None
         try:
             try:
-                manager.start_kernel(cwd=str(folder), env=environment, extra_arguments=OPTIONS, **silent)
+                manager.start_kernel(
+                    cwd=str(folder), env=environment, extra_arguments=OPTIONS, **silent
+                )
                 kernel = _Kernel(manager, folder, limits, cancelled)
             except (OSError, psutil.Error):
                 raise Halt("no kernel") from None

@@ -76,7 +76,9 @@ def whole_class(folder):
 def nbgrader_cell(source, id, points=None):
     about = {"grade_id": id, "schema_version": 3, "task": False, "solution": points is None}
     about |= {"grade": points is not None, "locked": points is not None}
-    return new_code_cell(source, metadata={"nbgrader": about | ({"points": points} if points else {})})
+    return new_code_cell(
+        source, metadata={"nbgrader": about | ({"points": points} if points else {})}
+    )
 
 
 def nbgrader_course(room, course):

@@ -23,7 +23,9 @@ def parts(values, labels):
 
 def after(values, labels, impurity=entropy, weighted=True):
     groups = parts(values, labels)
-    return sum(impurity(g) * (len(g) / len(labels) if weighted else 1 / len(groups)) for g in groups)
+    return sum(
+        impurity(g) * (len(g) / len(labels) if weighted else 1 / len(groups)) for g in groups
+    )
 
 
 def gain(values, labels):
@@ -116,7 +118,11 @@ def work_c45(prompts, exhibits):
     *columns, (_, labels) = exhibits[0].table.items()
     ratios = {name: ratio(values, labels) for name, values in columns}
     counts, (a, b) = exhibits[1].shape, exhibits[2].table.values()
-    n, leaf, subtree = sum(map(sum, counts)), errors(counts) + 0.5, sum(min(c) + 0.5 for c in counts)
+    n, leaf, subtree = (
+        sum(map(sum, counts)),
+        errors(counts) + 0.5,
+        sum(min(c) + 0.5 for c in counts),
+    )
     se = sqrt(subtree * (n - subtree) / n)
     return [
         gain(columns[0][1], labels),

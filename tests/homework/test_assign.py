@@ -124,11 +124,15 @@ def test_a_teachers_own_table(tmp_path, assignment, table):
 
 
 def test_a_teachers_awkward_words_stay_text(tmp_path):
-    table = dtlab.load("dragon_boat").replace({"sunny": "$5-$9", "rain": '<b>6"</b>', "high": "a\\b"})
+    table = dtlab.load("dragon_boat").replace(
+        {"sunny": "$5-$9", "rain": '<b>6"</b>', "high": "a\\b"}
+    )
     table.columns = ["it's", 'say "x"', "*a*", "{0}", "race"]
     table.to_csv(tmp_path / "own.csv", index=False)
     room = Classroom(tmp_path, "id3", 6, "--table", tmp_path / "own.csv")
-    assert {row["total"] for row in room.grade("--no-code", inbox=room.out / "keys").values()} == {"15"}
+    assert {row["total"] for row in room.grade("--no-code", inbox=room.out / "keys").values()} == {
+        "15"
+    }
     assert '<b>6"</b>' in words_of(room.out / "all-keys.html")
 
 

@@ -50,7 +50,9 @@ def test_truncated_missing_and_doubled_files_get_a_status(room):
     assert "could not be read" in room.feedback(room.ids[0])
 
 
-@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b'{"cells": [1]}', b"\xff\x00\xfe"])
+@pytest.mark.parametrize(
+    "content", [b"", b"[]", b'{"cells": 3}', b'{"cells": [1]}', b"\xff\x00\xfe"]
+)
 def test_a_file_that_is_no_notebook_is_unreadable(room, content):
     room.hand_in(f"{room.ids[0]}.ipynb", content)
     assert outcomes(room)[0] == ("unreadable", "")
@@ -134,7 +136,13 @@ def test_feedback_and_summary_name_the_mistake(room):
 
 
 def test_ids_and_names_survive_excel_and_html(tmp_path):
-    students = {"007": "张三", "202401020304": "=1+1", "42": "<b>May</b>", "1E5": "May", "3-4": "@x"}
+    students = {
+        "007": "张三",
+        "202401020304": "=1+1",
+        "42": "<b>May</b>",
+        "1E5": "May",
+        "3-4": "@x",
+    }
     room = Classroom(tmp_path, "entropy", students)
     room.grade("--no-code", inbox=room.out / "keys")
     assert (room.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent_id,name,status,")
