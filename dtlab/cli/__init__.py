@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..wording import DtlabError, speaking
-from . import course, homework, solve
+from . import course, export, homework, solve
 
-GROUPS = (course, solve, homework)
+GROUPS = (course, export, solve, homework)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
