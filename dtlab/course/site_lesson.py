@@ -31,7 +31,6 @@ CELLS = """{% extends "display_priority.j2" %}
 {% if facts.width %}width="{{ facts.width | int }}"{% endif %}
 src="data:image/png;base64,{{ output.data["image/png"] | trim }}">{% endblock %}
 """
-BEST_FIRST = ["text/html", "text/markdown", "image/png", "text/plain"]
 NOTEBOOK_LINK = re.compile(r"\A([^:/#?]+)\.ipynb(?=#|\Z)")
 
 
@@ -75,9 +74,7 @@ def _exporter() -> Any:
     def prose(source: str) -> str:
         return MarkdownWithMath(Prose(escape=False, exclude_anchor_links=True)).render(source)
 
-    exporter = HTMLExporter(raw_template=CELLS, template_name="basic", filters={"prose": prose})
-    exporter.display_data_priority = BEST_FIRST
-    return exporter
+    return HTMLExporter(raw_template=CELLS, template_name="basic", filters={"prose": prose})
 
 
 def _reword(data: dict[str, str]) -> None:
