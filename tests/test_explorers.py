@@ -14,7 +14,7 @@ from dtlab import DtlabError, explore
 RACES, LOANS, POINTS = map(dtlab.load, ("dragon_boat", "loan_default", "least_squares"))
 MELONS, PENGUINS = dtlab.load("watermelon"), dtlab.load("penguins")
 NOISY = dtlab.generate(120, noise=0.2)
-RAISING = dtlab.ebp(dtlab.c45(PENGUINS.iloc[::3]))
+RAISING = dtlab.ebp(dtlab.cart(dtlab.generate(40, noise=0.2, seed=11)))
 CASES = {
     "ask": lambda: explore.AskTheTree(dtlab.cart(LOANS), LOANS.loc[5]),
     "ask regression": lambda: explore.AskTheTree(dtlab.regression_tree(POINTS)),

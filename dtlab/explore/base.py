@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as ui
 
 from ..render.page import Block, Page, Paragraph
@@ -13,6 +15,12 @@ from ..wording import DtlabError, label, say
 
 WHOLE_LABEL = {"description_width": "initial"}
 PROBLEM = "padding:6px 10px;border-left:4px solid #d55e00;background-color:rgba(213,94,0,0.18)"
+
+
+class Keys(anywidget.AnyWidget):
+    """Invisible. It keeps JupyterLab's shortcuts off an explorer's controls."""
+
+    _esm = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
 
 
 class Explorer:
@@ -35,7 +43,7 @@ class Explorer:
         lines = [wrapping(row) for row in rows]
         self._screen.layout = {"flex": "1 1 420px", "min_width": "0"}
         body = wrapping([beside, self._screen] if beside else [self._screen], align="flex-start")
-        self.widget = ui.VBox([*lines, self._problem, body])
+        self.widget = ui.VBox([*lines, self._problem, body, Keys()])
         self.widget.add_class("dtlab-explorer").add_class(f"dtlab-{type(self).__name__}")
 
     def act(self, action: Callable[[], Any] | None = None) -> None:

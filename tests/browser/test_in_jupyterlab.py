@@ -28,7 +28,9 @@ def press(explorer, control, key):
     screen = explorer.locator(".dtlab-screen").first.element_handle()
     before = screen.inner_html()
     control.press(key)
-    explorer.page.wait_for_function("([e, was]) => e.innerHTML !== was", arg=[screen, before])
+    explorer.page.wait_for_function(
+        "([e, was]) => e.innerHTML !== was", arg=[screen, before], timeout=30_000
+    )
 
 
 def operate(explorer):

@@ -1,0 +1,13 @@
+// JupyterLab takes the arrows, Enter and letters for itself, even from a menu or a button.
+// Inside an explorer, plain keys go to the control; Shift+Enter and its like still go to Jupyter.
+function claim(event) {
+  const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.key === "Escape");
+  event.target.closest?.(".dtlab-explorer")?.toggleAttribute("data-lm-suppress-shortcuts", plain);
+}
+
+function render() {
+  window.dtlabKeys ??= claim;
+  window.addEventListener("keydown", window.dtlabKeys, true);
+}
+
+export default { render };
