@@ -63,6 +63,14 @@ def test_noise_and_rows_grow_the_tree():
     assert leaves[0] == 3 < leaves[1] < leaves[2]
 
 
+def test_with_nothing_to_learn_a_leaf_beats_the_tree():
+    rows = dtlab.generate(1080, noise=0.15, balance=0)
+    leaf, tree = (dtlab.cart(rows.head(80), max_depth=depth) for depth in (0, None))
+    fresh = rows.tail(1000)
+    assert dtlab.error_rate(leaf, fresh) == pytest.approx(0.15, abs=0.01)
+    assert dtlab.error_rate(tree, fresh) > 0.2
+
+
 @pytest.mark.parametrize(
     ("exercise", "answer", "words"),
     [
@@ -132,6 +140,13 @@ def test_a_wrong_answer_is_diagnosed(exercise, answer, words):
             "[row[target] for row in rows]",
             "divides by H",
         ),
+        ("10.4", "grow", "score(rows, column,", "gain(rows, column,", "gain only"),
+        ("10.4", "grow", "Counter(labels).most_common(1)[0][0]", "labels[0]", "commonest"),
+        ("10.5", "predict", "return default", "return 'default'", "the argument default"),
+        ("10.3", "gain", "return groups", "return ...", "earlier step"),
+        ("10.3", "gain", "row[target]", "row['approved']", "fixed names"),
+        ("10.3", "gain", "[row[target] for row in group]", "group", "labels, not rows"),
+        ("10.9", "gini_gain", "** 2", "^ 2", "A square"),
         ("10.7", "c45", "target, gain_ratio)", "target, gain)", "right score"),
     ],
 )

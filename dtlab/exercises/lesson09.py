@@ -19,7 +19,7 @@ def exercise_1(answer: Any) -> str:
             say("Training rows grow the tree, and would always vote for the deepest."),
         ),
     ]
-    word(answer, say("validation"), mistakes)
+    word(str(answer).removesuffix(" set"), say("validation"), mistakes)
     return say("So the winner's error on them is optimistic.")
 
 
@@ -44,7 +44,7 @@ def exercise_3(answer: Any) -> str:
     ]
     mistakes.append((12, say("That is the best on the training rows. Use the validation rows.")))
     number(answer, best, mistakes)
-    return say("The true rule has depth 2. A hundred validation rows are noisy too.")
+    return say("That is the true rule's depth. A hundred noisy rows will not always find it.")
 
 
 def exercise_4(answer: Any) -> str:

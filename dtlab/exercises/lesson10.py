@@ -1,7 +1,8 @@
 """Write it yourself. Each check tries the student's function on several tables."""
 
+from collections import Counter
 from collections.abc import Callable
-from math import log
+from math import log, log2
 from numbers import Real
 from typing import Any
 
@@ -9,19 +10,14 @@ import numpy as np
 import pandas as pd
 
 from .. import criteria, measures
-from ..bundled import load
-from ..from_dict import tree_from_dict
-from ..render.svg import Picture, draw
-from ..wording import fixed, language, listing, say
-from .judge import Mistakes, Wrong, call, insist
+from ..render.svg import Picture
+from ..wording import fixed, listing, say
+from .judge import Mistakes, Wrong, insist
 from .lesson03 import slips
+from .own_id3 import Measure, check_growth, local_table, run
 
-Measure = Callable[[pd.DataFrame, Any], float]
+Judge = Callable[[np.ndarray], tuple[float, Mistakes]]
 NESTED = {"a": {"x": "p", "y": {"b": {"x": "q", "y": "r", "z": {"c": {"x": "p", "y": "q"}}}}}}
-
-
-def _table(name: str) -> pd.DataFrame:
-    return load(name, language())
 
 
 def _agree(case: str, got: Any, right: float, mistakes: Mistakes) -> None:
@@ -32,49 +28,92 @@ def _agree(case: str, got: Any, right: float, mistakes: Mistakes) -> None:
     if abs(got - right) < 1e-3:
         guesses.append(say("Do not round, and add nothing inside the logarithm."))
     facts = {"case": case, "got": fixed(got), "right": fixed(right), "advice": "".join(guesses[:1])}
-    raise Wrong(say("For {case} you return {got}; it should be {right}. {advice}", **facts))
+    raise Wrong(say("For {case} you return {got}; it should be {right}. {advice}", **facts).strip())
+
+
+def _entropy_slips(labels: list[Any]) -> Mistakes:
+    counts, n = Counter(labels), len(labels)
+    terms = {label: count / n * log2(n / count) for label, count in counts.items()}
+    first, last = terms[labels[0]], terms[list(counts)[-1]]
+    shares = say("Each p is a count divided by len(labels).")
+    return [
+        *slips(measures.entropy(labels)),
+        (measures.gini(labels), say("That is Gini, not entropy.")),
+        (first, say("That is only the first term. Is the return inside the loop?")),
+        (last, say("That is only the last term. Add the terms up as you go.")),
+        (sum(terms[x] for x in labels), say("Take one term for each class, not for each row.")),
+        (sum(log2(n / c) for c in counts.values()), say("Multiply each log₂ p by its p.")),
+        *(
+            (-sum(c / divisor * log2(c / divisor) for c in counts.values()), shares)
+            for divisor in (1, len(counts), 16)
+        ),
+        (measures.entropy([0] * 7 + [1] * 9), _outside()),
+    ]
+
+
+def _outside() -> str:
+    return say("That is the answer for the whole table. Use the argument that is passed in.")
 
 
 def exercise_1(answer: Any) -> str:
-    for labels in (["yes", "yes", "no"], ["a", "b", "c", "c"], ["yes", "yes"], [1, 2, 3, 4, 4]):
-        right = measures.entropy(labels)
-        mistakes = [*slips(right), (measures.gini(labels), say("That is Gini, not entropy."))]
-        if len(set(labels)) > 2:
-            mistakes.append((0, say("Count whichever labels occur, not just yes and no.")))
-        _agree(str(labels), call(answer, labels), right, mistakes)
+    yes, no = say("yes"), say("no")
+    any_label = say("Count whichever labels occur, not just yes and no.")
+    cases: list[list[Any]] = [[yes, yes, no], ["a", "b", "c", "c"], [yes, yes], [1, 2, 3, 4, 4]]
+    for labels in cases:
+        got = run(
+            answer,
+            labels,
+            ValueError=say("log₂ 0 has no value. Count only labels that occur, and divide with /."),
+            ZeroDivisionError=any_label,
+        )
+        mistakes = [*_entropy_slips(labels)]
+        if yes not in labels:
+            mistakes.append((0, any_label))
+        _agree(str(labels), got, measures.entropy(labels), mistakes)
     return say("It handles two classes, many classes and a pure set.")
 
 
 def exercise_2(answer: Any) -> str:
-    table = _table("bank_loan")
-    for column in table.columns[:-1]:
-        got = call(answer, table.to_dict("records"), column)
-        right = {value: group.to_dict("records") for value, group in table.groupby(column)}
-        insist(isinstance(got, dict), say("Return a dictionary from each value to its rows."))
-        insist(set(got) == set(right), say("The keys should be: {values}.", values=listing(right)))
-        for value, rows in right.items():
-            insist(
-                isinstance(got[value], list) and len(got[value]) == len(rows),
-                say(
-                    "'{value}' should have a list of {n} rows. Do you append each one?",
-                    value=value,
-                    n=len(rows),
-                ),
-            )
-            insist(
-                got[value] == rows, say("Each list should hold whole rows, unchanged and in order.")
-            )
+    bank = local_table("bank_loan")
+    for table in (bank, bank.tail(9)):
+        for column in table.columns[:-1]:
+            _check_groups(run(answer, table.to_dict("records"), column), table, column)
     return say("Every row lands in exactly one group.")
 
 
-def _score_cases(answer: Any, judge: Callable[[np.ndarray], tuple[float, Mistakes]]) -> None:
+def _check_groups(got: Any, table: pd.DataFrame, column: str) -> None:
+    right = {value: group.to_dict("records") for value, group in table.groupby(column)}
+    insist(isinstance(got, dict), say("Return a dictionary from each value to its rows."))
+    lists = all(isinstance(rows, list) for rows in got.values())
+    insist(lists, say("Each value should lead to a list of rows."))
+    if len(got) > 1:
+        shared = len({id(rows) for rows in got.values()}) == 1
+        insist(not shared, say("All the keys share one list. Make a new list for each."))
+    insist(sum(map(len, got.values())) != 16 or len(table) == 16, _outside())
+    insist(len(got) != 1, say("There is only one group. Is the return inside the loop?"))
+    facts = {"column": column, "values": listing(right)}
+    insist(set(got) == set(right), say("For '{column}' the keys should be: {values}.", **facts))
+    for value, rows in right.items():
+        insist(
+            len(got[value]) == len(rows),
+            say(
+                "'{value}' should have a list of {n} rows. Do you append each one?",
+                value=value,
+                n=len(rows),
+            ),
+        )
+        insist(got[value] == rows, say("Each list should hold whole rows, unchanged and in order."))
+
+
+def _score_cases(answer: Any, judge: Judge, **advice: str) -> None:
     """The whole table, a part of it in which one column is constant, and another table."""
-    bank = _table("bank_loan")
-    for table in (bank, bank.head(5), _table("weekend")):
+    bank = local_table("bank_loan")
+    for table in (bank, bank.head(5), local_table("weekend")):
         for column in table.columns[:-1]:
-            branches = pd.crosstab(table[column], table.iloc[:, -1]).to_numpy().astype(float)
+            counts = pd.crosstab(table[column], table.iloc[:, -1])
+            branches = counts.loc[table[column].unique()].to_numpy().astype(float)  # as first met
             case = say("'{column}' on a table of {n} rows", column=column, n=len(table))
-            got = call(answer, table.to_dict("records"), column, table.columns[-1])
+            got = run(answer, table.to_dict("records"), column, table.columns[-1], **advice)
             _agree(case, got, *judge(branches))
 
 
@@ -86,6 +125,15 @@ def _fall(branches: np.ndarray, impurity: Callable[[Any], Any]) -> tuple[float, 
         (before - each.sum(), say("The branches need weights before they are added.")),
         (after, say("That is what is left after the split. Subtract it from the start.")),
         (after - before, say("The subtraction is the wrong way round.")),
+        (before + after, say("The branches are added on. Subtract them.")),
+        (-after, say("Start from the node's own impurity, and subtract the branches from it.")),
+        (before - sizes @ each, say("A weight is a share: divide by len(rows).")),
+        (
+            before - criteria.shares(sizes)[0] * each[0],
+            say("That is only the first term. Is the return inside the loop?"),
+        ),
+        (before, say("The branches count for nothing. Do you take their labels, row[target]?")),
+        (0, say("Nothing has changed. Check the impurity, and use each group's own rows.")),
         (before - sizes @ each / 16, say("Divide by len(rows), not by 16.")),
         (impurity([9, 7]) - after, say("Start from these rows, not from the whole table.")),
         ((before - after) * log(2), say("That uses the natural logarithm. Bits need log₂.")),
@@ -97,123 +145,113 @@ def exercise_3(answer: Any) -> str:
     return say("It works on the whole table, on a part of it, and on another table.")
 
 
-def _check_growth(grow: Callable[[pd.DataFrame], Any], measure: Measure) -> Picture:
-    """Any tied column is accepted. Gives the picture of the bank's tree."""
-    bank, cold = _table("bank_loan"), _table("cold")
-    close = cold.copy()  # one label flipped, so that gain and gain ratio disagree at the root
-    close.loc[4, close.columns[-1]] = close.iloc[:, -1].loc[2]
-    for table in (bank, cold, close, bank.iloc[:, [0, 3, 4]]):
-        _check_node(grow(table), table, measure)
-    return draw(tree_from_dict(grow(bank), bank))
-
-
-def _check_node(node: Any, table: pd.DataFrame, measure: Measure) -> None:
-    columns, counts = table.columns[:-1], table.iloc[:, -1].value_counts()
-    if not isinstance(node, dict):
-        useful = len(counts) > 1 and any(table[column].nunique() > 1 for column in columns)
-        insist(
-            not useful,
-            say("It stops at mixed rows that could be split. Did a shared list lose a column?"),
-        )
-        insist(
-            node in list(counts.index[counts == counts.max()]),
-            say(
-                "A leaf says {node!r}, but should give the commonest label of its rows.", node=node
-            ),
-        )
-        return
-    insist(len(counts) > 1, say("It splits rows that all have one label. Test for that first."))
-    shaped = len(node) == 1 and all(isinstance(branches, dict) for branches in node.values())
-    insist(shaped, say("An inner node must have the form {{column: {{value: subtree}}}}."))
-    ((chosen, branches),) = node.items()
-    insist(
-        chosen in columns, say("'{name}' is not among the columns left at that node.", name=chosen)
-    )
-    scores = pd.Series({column: measure(table, column) for column in columns})
-    if scores[chosen] < scores.max() - 1e-9:
-        advice = say("Do you use the right score, on this node's rows, with all of its columns?")
-        if scores[chosen] == scores.min():
-            advice = say(
-                "That is the lowest score. Take the highest, and check that no column was lost."
-            )
-        facts = {"n": len(table), "chosen": chosen, "best": scores.idxmax(), "advice": advice}
-        raise Wrong(
-            say(
-                "At a node of {n} rows it takes '{chosen}', but '{best}' scores more. {advice}",
-                **facts,
-            )
-        )
-    for value, group in table.groupby(chosen):
-        insist(value in branches, say("There is no branch for '{value}'.", value=value))
-        _check_node(branches[value], group.drop(columns=chosen), measure)
-
-
 def _plain(table: pd.DataFrame) -> tuple[Any, ...]:
     return table.to_dict("records"), list(table.columns[:-1]), table.columns[-1]
 
 
-def exercise_4(answer: Any) -> tuple[str, Picture]:
-    def score(rows: Any, column: Any, target: Any) -> float:
-        return measures.information_gain(pd.DataFrame(rows), column, target)
+def _grown(answer: Any, *arguments: Any) -> Any:
+    stuck = say("Did it find no best column? There may be none left, or every score may be 0.")
+    return run(answer, *arguments, ValueError=stuck, KeyError=stuck, UnboundLocalError=stuck)
 
-    picture = _check_growth(
-        lambda table: call(answer, *_plain(table), score), measures.information_gain
-    )
+
+def exercise_4(answer: Any) -> tuple[str, Picture]:
+    def grown_by(measure: Measure) -> Picture:
+        def score(rows: Any, column: Any, target: Any) -> float:
+            return measure(pd.DataFrame(rows), column, target)
+
+        return check_growth(lambda table: _grown(answer, *_plain(table), score), measure)
+
+    picture = grown_by(measures.information_gain)
+    try:
+        grown_by(measures.gain_ratio)
+    except Wrong:
+        raise Wrong(
+            say("It is right for gain only. Call score, not gain, and pass score to the children.")
+        ) from None
     return say("Here is the tree that your code grew."), picture
 
 
 def exercise_5(answer: Any) -> str:
+    digits = {"a": {"x": 0, "y": 1}}
     cases = [("p", "xxx", "p"), (NESTED, "xxx", "p"), (NESTED, "yzy", "q"), (NESTED, "yyx", "r")]
-    for tree, values, right in [*cases, (NESTED, "ywx", "default")]:
-        row = dict(zip("abc", values, strict=True))
-        try:
-            got = call(answer, tree, row, "default")
-        except Wrong as wrong:
-            if isinstance(wrong.__cause__, KeyError) and right == "default":
-                raise Wrong(
-                    say("A value with no branch raises KeyError. Return default.")
-                ) from None
-            raise
+    for tree, values, right in [*cases, (NESTED, "ywx", "?"), (digits, "xxx", 0)]:
+        row, advice = dict(zip("abc", values, strict=True)), {}
+        if right == "?":
+            advice["KeyError"] = say("A value with no branch raises KeyError. Return default.")
+        elif tree is digits:
+            advice["TypeError"] = advice["AttributeError"] = _any_label()
+        got = run(answer, tree, row, "?", **advice)
         insist(
             not isinstance(got, dict),
             say("It returns a subtree. Keep going until you reach a label."),
         )
-        facts = {"tree": tree, "row": row, "got": got, "right": right}
-        insist(got == right, say("For {row} in {tree} you return {got!r}, not {right!r}.", **facts))
+        if got != right:
+            insist(tree is not digits, _any_label())
+            insist(right != "?", say("When a value has no branch, return the argument default."))
+            insist(got != "?", say("It gives up too soon. The branches are in tree[column]."))
+            facts = {"tree": tree, "row": row, "got": got, "right": right}
+            raise Wrong(say("For {row} in {tree} you return {got!r}, not {right!r}.", **facts))
     return say("It follows short paths and long ones, and survives a new value.")
+
+
+def _any_label() -> str:
+    return say("A label may be a number, even 0. Anything that is not a dict is a leaf.")
 
 
 def exercise_6(answer: Any) -> str:
     def judge(branches: np.ndarray) -> tuple[float, Mistakes]:
         gain, q = criteria.information_gain(branches), criteria.entropy(branches.sum(axis=1))
         before = criteria.entropy(branches.sum(axis=0))
-        return gain / q if q else 0, [
+        if not q:
+            return 0, [(1, no_q)]
+        return gain / q, [
             (gain / before, say("That divides by H(D). The divisor is Q(A).")),
             (gain, say("That is the gain. Divide it by Q(A).")),
             (q, say("That is Q(A). Now divide the gain by it.")),
+            (gain * q, say("That multiplies by Q(A). Divide by it.")),
+            (q / (gain or 1), say("The fraction is upside down: the gain goes on top.")),
+            (
+                gain / log2(len(branches)),
+                say("For Q(A), list the column's value in every row, repeats included."),
+            ),
         ]
 
-    try:
-        _score_cases(answer, judge)
-    except Wrong as wrong:
-        if isinstance(wrong.__cause__, ZeroDivisionError):
-            raise Wrong(say("A column with one value has Q = 0. Return 0 for it.")) from None
-        raise
+    no_q = say("A column with one value has Q = 0. Return 0 for it.")
+    _score_cases(answer, judge, ZeroDivisionError=no_q)
     return say("It also copes with a column that has one value.")
 
 
 def exercise_7(answer: Any) -> tuple[str, Picture]:
-    picture = _check_growth(lambda table: call(answer, *_plain(table)), measures.gain_ratio)
+    bare = say("Give grow its four arguments. The last is gain_ratio itself, without brackets.")
+    picture = check_growth(
+        lambda table: run(answer, *_plain(table), TypeError=bare), measures.gain_ratio
+    )
     return say("Here is your C4.5 tree. On this table it is the same as ID3's."), picture
 
 
 def exercise_8(answer: Any) -> str:
-    for tree, right in (("p", 1), ({"a": {"x": "p", "y": "p"}}, 2), (NESTED, 5)):
-        facts = {"tree": tree, "got": call(answer, tree), "right": right}
-        insist(facts["got"] == right, say("{tree!r} has {right}, but you count {got}.", **facts))
+    cases = [
+        ("p", 1, say("A label on its own is one leaf.")),
+        ({"a": {"x": "p", "y": "p"}}, 2, say("Add up the subtrees, and nothing for the node.")),
+        (NESTED, 5, say("Call your function on each subtree, not on its key.")),
+    ]
+    for tree, right, advice in cases:
+        facts = {"tree": tree, "got": run(answer, tree), "right": right, "advice": advice}
+        insist(
+            facts["got"] == right,
+            say("{tree!r} has {right}, but you count {got}. {advice}", **facts),
+        )
     return say("Nearly every function on trees has this shape.")
 
 
 def exercise_9(answer: Any) -> str:
-    _score_cases(answer, lambda branches: _fall(branches, criteria.gini))
+    def judge(branches: np.ndarray) -> tuple[float, Mistakes]:
+        right, mistakes = _fall(branches, criteria.gini)
+        return right, [
+            (criteria.information_gain(branches), say("That still uses entropy. Use 1 − Σp².")),
+            (-right, say("The sign is wrong. Gini is 1 − Σp², and the node's own comes first.")),
+            *mistakes,
+        ]
+
+    _score_cases(answer, judge)
     return say("The largest fall in Gini is the smallest Gini index.")
