@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from .wording import check_language, choices, mistake
+from .wording import check_language, choices, language, mistake
 
 
 def folder(name: str) -> Path:
@@ -41,5 +41,8 @@ def load(name: str, lang: str = "en") -> pd.DataFrame:
 
 
 def list_tables() -> pd.DataFrame:
-    """Every bundled table with its use, its kind and its origin."""
+    """Every bundled table with its use, its kind and its origin, in the current language."""
+    if language() == "zh":
+        about = {name: entry["about_zh"] for name, entry in catalogue().items()}
+        return pd.DataFrame.from_dict(about, orient="index")
     return pd.DataFrame.from_dict(catalogue(), orient="index")[["use", "kind", "origin"]]
