@@ -13,6 +13,7 @@ def exercise_1(answer: Any) -> str:
     row = {w("homework"): w("no", "homework"), w("party"): w("yes", "party")}
     mistakes = [
         (w("stay in", "plan"), say("The weather is asked about only when there is no party.")),
+        (w("sport", "plan"), say("That is for no party and good weather.")),
         (w("study", "plan"), say("That is the branch with homework.")),
     ]
     word(answer, tree.path({**row, w("good_weather"): None}).prediction, mistakes)

@@ -34,6 +34,7 @@ def exercise_3(answer: Any) -> str:
     mistakes = [
         (log2(3), say("That is for three equal groups. These are not quite equal.")),
         (1, say("The four coins on the table make a third outcome.")),
+        (6 / 10 * log2(10 / 3), say("The four coins on the table make a third outcome.")),
         (log2(10 / 3), say("That is the gain if a pan drops. Average over all three outcomes.")),
         (right * log(2), say("That uses the natural logarithm. Bits need log₂.")),
     ]

@@ -50,6 +50,7 @@ def exercise_3(answer: Any) -> str:
             1 - entropy(branches).sum(),
             say("The branches' entropies need weights before they are added."),
         ),
+        (-right, say("A gain is never negative. Check your signs: it is H(D) − H(D|A).")),
     ]
     number(answer, right, [*mistakes, *slips(right)])
     return say("The pure branch helps, but it holds only a fifth of the rows.")
