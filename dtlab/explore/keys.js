@@ -2,7 +2,9 @@
 // Inside an explorer, plain keys go to the control; Shift+Enter and its like still go to Jupyter.
 function claim(event) {
   const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.key === "Escape");
-  event.target.closest?.(".dtlab-explorer")?.toggleAttribute("data-lm-suppress-shortcuts", plain);
+  if (event.target.closest?.(".dtlab-explorer")) {
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", plain);
+  }
 }
 
 function render() {

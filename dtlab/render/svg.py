@@ -15,7 +15,7 @@ from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
 from .text import to_text
 
-SMALLEST_SCALE = 0.66  # a wider picture scrolls, rather than shrinking past reading
+SMALLEST_SCALE = 0.55  # a wider picture scrolls, rather than shrinking past reading
 
 
 @dataclass(frozen=True, repr=False)
