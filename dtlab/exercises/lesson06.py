@@ -53,6 +53,7 @@ def exercise_4(answer: Any) -> str:
         [(9, 0), (0, 2)],
         [(6, 0), (0, 1), (0, 1), (5, 0)],
         [(1, 14), (4, 1)],
+        [(9, 0), (1, 3)],  # so close that the leaf's half, and whose errors go into SE, decide it
         [(20, 4), (3, 6), (9, 2)],
     ]
     for leaves in cases:

@@ -36,8 +36,10 @@ def exercise_1(answer: Any) -> str:
 
 def exercise_2(answer: Any) -> str:
     split = _best_cut([1, 2, 4, 8, 16], [3, 4, 5, 11, 12])
+    low, high = map(int, split.between)
     mistakes = [
-        (x, say("The right gap. Now take the midpoint of its two x values.")) for x in split.between
+        (float(x), say("The right gap. Now take the midpoint of its two x values."))
+        for x in range(low, high + 1)
     ]
     mistakes.append(((8 + 16) / 2, say("That is the widest gap in x. It is y that must be alike.")))
     number(answer, split.threshold, mistakes)

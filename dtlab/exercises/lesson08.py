@@ -4,22 +4,28 @@ from typing import Any
 
 from ..algorithms import cart
 from ..bundled import load
-from ..measures import gini_index
+from ..measures import gini, gini_index
 from ..wording import language, n_leaves, say
 from .judge import a_tree, call, insist, number, words_of
 
 
 def exercise_1(answer: Any) -> str:
     loans = load("loan_default")
-    right = gini_index(loans[loans["marital_status"] != "married"], "income", at=87.5)
+    rows = loans[loans["owns_home"] == "no"]
+    right = gini_index(rows, "income", at=80)
+    unweighted = sum(gini(side) for _, side in rows["defaults"].groupby(rows["income"] <= 80))
     mistakes = [
-        (gini_index(loans, "income", at=87.5), say("That is for all ten rows. Use only the six.")),
-        (right * 6 / 10, say("The weights are shares of these 6 rows, not of all 10.")),
-        (right * 2, say("Weight each side by its share of the rows before you add.")),
-        (0, say("That is the fall in Gini. The question asks for what is left.")),
+        (gini_index(loans, "income", at=80), say("That is for all ten rows. Use only the seven.")),
+        (right * 7 / 10, say("The weights are shares of these 7 rows, not of all 10.")),
+        (unweighted, say("Weight each side by its share of the rows before you add.")),
+        (unweighted / 2, say("That is a plain mean. Weight each branch by its rows.")),
+        (
+            gini(rows["defaults"]) - right,
+            say("That is the fall in Gini. The question asks for what is left."),
+        ),
     ]
     number(answer, right, mistakes)
-    return say("That is the node's own Gini, so the cut is useless.")
+    return say("The same cut scores differently on different rows, so each node starts afresh.")
 
 
 def exercise_2(answer: Any) -> str:
