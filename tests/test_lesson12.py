@@ -36,6 +36,14 @@ def test_scikit_learns_roots_for_the_dragon_boat():
     assert (hot.shape[1] - 1, dtlab.cart(hot).n_leaves, dtlab.c45(boats).n_leaves) == (10, 7, 5)
 
 
+def test_drop_first_depends_on_the_language():
+    kept = pd.get_dummies(dtlab.load("dragon_boat").iloc[:, :-1], drop_first=True).columns
+    assert not {"weather_overcast", "temperature_cold", "humidity_high", "wind_strong"} & set(kept)
+    chinese = dtlab.load("dragon_boat", "zh")
+    hot = pd.get_dummies(chinese.iloc[:, :-1], dtype=int, drop_first=True).join(chinese["比赛"])
+    assert "天气_晴" not in hot and dtlab.cart(hot).root.feature == "天气_阴"
+
+
 def test_scikit_learns_alphas_for_the_loans():
     loans = dtlab.load("loan_default")
     assert set(fits(loans)) == {("marital_status_married", 4, (0, 0.14)), ("income", 3, (0, 0.21))}
@@ -108,6 +116,11 @@ def test_each_solution_passes_its_check():
         assert eval(check, names).correct
 
 
+def from_the_start(values):
+    heads = [values[: n + 1] for n in range(len(values))]
+    return [sum(y * y for y in head) - sum(head) ** 2 / len(head) for head in heads]
+
+
 @pytest.mark.parametrize(
     ("exercise", "answer", "words"),
     [
@@ -116,6 +129,7 @@ def test_each_solution_passes_its_check():
         ("12.2", 0.125, "That is the penalty"),
         ("12.3", "c", "may it compete"),
         ("12.4", lambda v: [np.var(v[: n + 1]) for n in range(len(v))], "variance"),
+        ("12.4", from_the_start, "Keep running sums"),
         ("12.4", lambda v: 26, "Return a list"),
     ],
 )

@@ -22,6 +22,7 @@ def exercise_1(answer: Any) -> str:
 
 def exercise_2(answer: Any) -> str:
     mistakes = [
+        (0.3, say("That is the gain before the penalty.")),
         (math.log2(32) / 40, say("That is the penalty. Take it off the gain.")),
         (0.3 - math.log2(40) / 40, say("The logarithm is of the number of cuts, not of rows.")),
         (0.3 - math.log(32) / 40, say("Use the logarithm to base 2: gains are in bits.")),
@@ -60,4 +61,22 @@ def exercise_4(answer: Any) -> str:
                 math.isclose(error, right, abs_tol=1e-6),
                 say("The squared error of {values} is {right}, but you give {got}.", **facts),
             )
+    insist(
+        _sums_per_value(answer) < 10,
+        say("The numbers are right, but each one adds up from the start. Keep running sums."),
+    )
     return say("Run it from the other end too, and you have scored every cut.")
+
+
+def _sums_per_value(answer: Any, n: int = 100) -> float:
+    """How often the function adds a value to a total. Counting is fairer than timing."""
+    sums = 0
+
+    class Counted(float):
+        def __radd__(self, total: float) -> float:
+            nonlocal sums
+            sums += 1
+            return total + float(self)
+
+    call(answer, [Counted(i) for i in range(n)])
+    return sums / n
