@@ -10,7 +10,7 @@ from .asking import Assignment, Draft, Unsuitable
 from .problem import Question
 from .stories import Source
 
-PATIENCE = 300  # suitable tables to pass over in search of new answers
+PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
 
 
 class Dealer:
@@ -21,6 +21,8 @@ class Dealer:
         self.tables: set[Any] = set()
         self.answers: set[Any] = set()
         self.repeats = 0  # problems whose table someone else has too
+        self.patience = PATIENCE
+        self.fussy_tries = source.tries
         for questions in dealt:
             self._note(questions)
 
@@ -28,7 +30,7 @@ class Dealer:
         """New answers if possible; failing that new rows; failing that, any suitable table."""
         dice, spares = Random(seed), []
         for fussy in (True, False):
-            for _ in range(self.source.tries):
+            for _ in range(self.fussy_tries if fussy else self.source.tries):
                 draft = Draft(dice, self.source, fussy)
                 with suppress(Unsuitable):
                     self.assignment.ask(draft)
@@ -36,8 +38,11 @@ class Dealer:
                     if _rows(found) not in self.tables and _answers(found) not in self.answers:
                         return self._note(found)
                     spares.append(found)
-                if len(spares) > PATIENCE:
+                if len(spares) > self.patience:
                     break
+            # A small table runs out of good samples, and a long search for each student is futile.
+            self.fussy_tries = max(self.fussy_tries * 3 // 4, 2 * LEAST_PATIENCE)
+        self.patience = max(self.patience // 2, LEAST_PATIENCE)
         if not spares:
             raise mistake(
                 "No sample of this table makes a fair problem. It needs more rows, or columns "
@@ -55,7 +60,8 @@ class Dealer:
 def _rows(questions: list[Question]) -> Any:
     table = questions[0].exhibit.table if questions[0].exhibit else None
     assert table
-    return tuple(table), tuple(sorted(zip(*table.values(), strict=True)))
+    names = sorted(table)
+    return tuple(names), tuple(sorted(zip(*(table[name] for name in names), strict=True)))
 
 
 def _answers(questions: list[Question]) -> Any:

@@ -123,6 +123,12 @@ def test_a_teachers_own_table(tmp_path, assignment, table):
     assert {row["total"] for row in grades.values()} == {"15"}
 
 
+def test_a_table_too_small_for_the_class_is_reported(tmp_path, capsys):
+    dtlab.load("least_squares").head(9).to_csv(tmp_path / "own.csv", index=False)
+    Classroom(tmp_path, "regression", 12, "--table", tmp_path / "own.csv")
+    assert re.search(r"Students who share their rows: [3-9]\.", capsys.readouterr().out)
+
+
 def test_a_teachers_awkward_words_stay_text(tmp_path):
     table = dtlab.load("dragon_boat").replace(
         {"sunny": "$5-$9", "rain": '<b>6"</b>', "high": "a\\b"}
