@@ -12,6 +12,7 @@ body { font: 14px/1.5 Arial, 'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC
        print-color-adjust: exact; -webkit-print-color-adjust: exact }
 h1 { font-size: 1.6em; margin: 0 0 4px }
 pre { background: #f4f4f4; padding: 8px 12px; white-space: pre-wrap; overflow-wrap: anywhere }
+th { white-space: nowrap }
 td { overflow-wrap: break-word }
 section + section { break-before: page; margin-top: 48px }
 .whole, tr, img, pre { break-inside: avoid }

@@ -1,15 +1,20 @@
 """A student's problem and its key, to print."""
 
+from collections.abc import Callable, Iterable
 from html import escape
+from itertools import product
+from math import ceil, floor, log10
+from typing import Any
 
 from ..render.page import Bold, Heading, Paragraph, Table, Words
-from ..wording import say, short
+from ..wording import listing, say, short
 from .asking import Working
 from .blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from .document import html, section
 from .forms import as_code
 from .mistakes import describe
 from .problem import Question
+from .puzzles import solves
 from .record import Record, Student
 
 MOST_SLIPS = 3
@@ -42,6 +47,8 @@ def key(record: Record, student: Student, working: Working) -> str:
             answer = html(Paragraph([say("Answer:"), " ", Bold(right_answer(question))]))
         parts += [_exhibit(question), _whole(_asked(record, question) + answer)]
         parts.append(html(*solution(question, working)))
+        if question.puzzle and question.kind != "choice":
+            parts.append(html(Paragraph(_other_solutions(question.puzzle))))
     return section(say("Key: {title}", title=record.title), parts)
 
 
@@ -56,6 +63,30 @@ def _exhibit(question: Question) -> str:
 def _asked(record: Record, question: Question) -> str:
     title = heading(question, record.points[question.name])
     return html(Heading(title), Paragraph(prompt(question)))
+
+
+def _other_solutions(puzzle: dict[str, Any]) -> str:
+    """On paper there is no rule to try an answer on, so the key lists those that work."""
+    given = puzzle["given"]
+
+    def working(tries: Iterable[Any], spelled: Callable[[Any], str] = as_code) -> str:
+        return listing((spelled(answer) for answer in tries if solves(puzzle, answer)[0]), 128)
+
+    match puzzle["rule"]:
+        case "entropy_between":
+            n = given["total"]
+            mixes = ([a, b, n - a - b] for a in range(n) for b in range(a, (n - a) // 2 + 1))
+            return say("Every solution, in any order: {answers}", answers=working(mixes))
+        case "disagree":
+            found = working((["Y", *rest] for rest in product("YN", repeat=7)), "".join)
+            return say("Every solution, or with Y and N exchanged: {answers}", answers=found)
+        case "purer_not_better":
+            sides = product(*(range(count + 1) for count in given["counts"]))
+            return say("Every solution: {answers}", answers=working(map(list, sides)))
+    low, high = min(given["ys"]), max(given["ys"])
+    step = 10.0 ** floor(log10((high - low) / 4))
+    steps = range(floor((2 * low - high) / step), ceil((2 * high - low) / step) + 1)
+    return say("These values work too: {answers}", answers=working(k * step for k in steps))
 
 
 def _slips(question: Question) -> str:

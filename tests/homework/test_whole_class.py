@@ -54,6 +54,19 @@ def test_keys_agree_with_plain_python(big):
                 assert question.right == [pytest.approx(expected)]
 
 
+def test_a_printed_key_lists_the_puzzles_solutions(big):
+    for student in big.record.students[:10]:
+        page = words_of(big.out / "keys" / f"{student.id}.html")
+        solves = by_hand.work(big.assignment, student.questions)[-1]
+        if big.assignment == "id3":
+            found = student.questions[-1].right
+            assert re.search("Change the root(any of )?" + ", ".join(map(str, found)), page)
+        else:
+            text = re.search(r"(?:Every solution[^:]*|work too): (.*)", page)[1].replace("−", "-")
+            found = map(list, text.split(", ")) if "Y" in text else ast.literal_eval(f"[{text}]")
+        assert {bool(solves(answer)) for answer in found} == {True}
+
+
 def test_hidden_results_agree_with_plain_python(big):
     question = big.record.function
     function = by_hand.FUNCTIONS[question.form["name"]]
