@@ -40,7 +40,8 @@ def operate(explorer):
         explorer.locator("textarea").fill("wind\trace\nweak\thold\nstrong\tcancel")
         press(explorer, explorer.get_by_role("button", name="Read the text"), "Enter")
     elif "dtlab-EditData" in kind:
-        press(explorer, explorer.locator(".dtlab-grid select").last, "ArrowUp")
+        label = explorer.locator(".dtlab-grid select").last
+        press(explorer, label, "ArrowUp" if label.evaluate("e => e.selectedIndex") else "ArrowDown")
     elif slider.count():
         at_end = slider.first.evaluate("e => +e.ariaValueNow >= +e.ariaValueMax")
         press(explorer, slider.first, "Home" if at_end else "End")
