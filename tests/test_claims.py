@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from itertools import permutations
 from math import log
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from test_lessons import NOTEBOOKS
 
 import dtlab
-from dtlab.experiments.impurity import Lottery
+from dtlab.experiments.impurity import Lottery, expected_gain
 
 
 def fewest_leaves(table, first=None):
@@ -37,7 +39,13 @@ def test_a_random_column_overtakes_water():
     needed = [
         min(k for k, s in lottery.scores.items() if s[i] > lottery.real[i][0]) for i in (0, 1)
     ]
-    assert needed[0] == 3 < needed[1]
+    assert needed == [4, 6]
+
+
+def test_the_random_columns_gain_is_the_mean_over_every_deal():
+    deals = [pd.DataFrame({"group": list("aaabbc"), "y": y}) for y in set(permutations("pppqqr"))]
+    mean = sum(dtlab.information_gain(deal, "group") for deal in deals) / len(deals)
+    assert expected_gain(np.array([3, 2, 1]), np.array([3, 2, 1])) == pytest.approx(mean)
 
 
 def test_the_races_flips():
@@ -158,7 +166,8 @@ def test_a_bug_in_the_students_id3_is_named(exercise, function, right, wrong, wo
     assert right in code
     names = {}
     exec(
-        "from collections import Counter\nfrom math import log2\n" + code.replace(right, wrong),
+        "from collections import Counter\nfrom itertools import permutations
+from math import log2\n" + code.replace(right, wrong),
         names,
     )
     feedback = dtlab.check(exercise, names[function])

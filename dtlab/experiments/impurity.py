@@ -1,22 +1,21 @@
 """Two experiments on the criteria: mixing classes, and scoring a column that means nothing."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import criteria
+from ..criteria import Ints
 from ..explanations.formulas import entropy_steps, gini_terms
-from ..folds import seeded
 from ..measures import gain_ratio, information_gain
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Bold, Equation, Table, Verdict
 from ..render.style import LIT, MUTED, class_colour
 from ..tables import encode
 from ..wording import fixed, label, mistake, say
-
-SHUFFLES = 200
 
 
 def mixture(counts: Sequence[int], with_gini: bool) -> list[Block]:
@@ -49,8 +48,26 @@ def mixture(counts: Sequence[int], with_gini: bool) -> list[Block]:
     return [Beside([[curve], [*working, Verdict(news)]], (1, 1))]
 
 
+def expected_gain(counts: Ints, sizes: Ints) -> float:
+    """The mean gain over every way to deal these classes into groups of these sizes."""
+    n = counts.sum()
+    log_factorial = np.append(0, np.log(np.arange(1, n + 1)).cumsum())
+
+    def log_choose(a: Any, b: Any) -> Any:
+        return log_factorial[a] - log_factorial[b] - log_factorial[a - b]
+
+    left = criteria.x_log_x(sizes).sum()  # n · H(D|A) = Σ size log size − Σ x log x
+    for count, size in product(counts, sizes):
+        x = np.arange(max(0, size + count - n), min(size, count) + 1)  # of the class in the group
+        chance = np.exp(
+            log_choose(count, x) + log_choose(n - count, size - x) - log_choose(n, size)
+        )
+        left -= chance @ criteria.x_log_x(x)
+    return float(criteria.entropy(counts) - left / n)
+
+
 class Lottery:
-    """Deal the rows into k random groups, many times over, and score that column."""
+    """Deal the rows into k random groups, and score that column."""
 
     def __init__(self, table: pd.DataFrame, target: Any) -> None:
         data = encode(table, target)
@@ -61,19 +78,12 @@ class Lottery:
             max((measure(table, c.name, target), -c.position, label(c.name)) for c in data.columns)
             for measure in (information_gain, gain_ratio)
         ]
-        random, n_classes = seeded(0), len(data.target.categories or ())
-        shuffles = [random.permutation(data.y) for _ in range(SHUFFLES)]
         self.scores = {}
         for k in range(2, self.most + 1):
-            group = np.arange(len(table)) % k
-            tallies = (
-                np.bincount(group * n_classes + y, minlength=k * n_classes) for y in shuffles
-            )
-            gain = np.mean(
-                [criteria.information_gain(t.reshape(k, -1).astype(float)) for t in tallies]
-            )
-            q = criteria.split_information(np.bincount(group))
-            self.scores[k] = float(gain), float(gain / q), q
+            sizes = np.bincount(np.arange(len(table)) % k)
+            gain = expected_gain(data.counts(data.all_rows).astype(int), sizes)
+            q = criteria.split_information(sizes)
+            self.scores[k] = gain, gain / q, q
 
     def view(self, k: int) -> list[Block]:
         top = 1.2 * max(*self.scores[self.most][:2], self.real[0][0], self.real[1][0]) or 1
@@ -101,6 +111,6 @@ class Lottery:
         ]
         header = ["", say("random column"), say("best real column"), say("winner")]
         news = say(
-            "{k} values, so Q = {q}. Scores are means of {n} deals.", k=k, q=fixed(q), n=SHUFFLES
+            "{k} values, so Q = {q}. Scores are means over every possible deal.", k=k, q=fixed(q)
         )
         return [Verdict(news), Beside(charts, (1, 1)), Table(header, rows)]

@@ -83,7 +83,7 @@ def _working(
 ) -> list[Block]:
     blocks: list[Block] = [Heading(say("Try each column"))]
     hint = say(
-        "Click a line to open its working. Results come from unrounded values, "
+        "Each working is under its own line. Results come from unrounded values, "
         "so a last digit may differ from yours."
     )
     blocks.append(Paragraph(hint))

@@ -169,10 +169,16 @@ def _html(block: Block, unfold: bool) -> str:
     return block._repr_html_()
 
 
+def _cell_style(cell: Words) -> str:
+    # A browser may break Chinese anywhere, and would stand a short cell on end.
+    text = plain(cell)
+    whole = ";white-space:nowrap" if len(text) <= 10 and any(map(is_wide, text)) else ""
+    return f"text-align:left;padding:2px 8px;border-bottom:{RULE}{whole}"
+
+
 def _table_html(table: Table) -> str:
     def row(cells: Sequence[Words], tag: str, marked: bool = False) -> str:
-        style = f"text-align:left;padding:2px 8px;border-bottom:{RULE}"
-        inner = "".join(f'<{tag} style="{style}">{_inline(cell)}</{tag}>' for cell in cells)
+        inner = "".join(f'<{tag} style="{_cell_style(c)}">{_inline(c)}</{tag}>' for c in cells)
         ground = f"{MARK};font-weight:bold" if marked else "background-color:transparent"
         return f'<tr style="{ground}">{inner}</tr>'
 

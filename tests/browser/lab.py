@@ -12,7 +12,13 @@ from contextlib import contextmanager
 import psutil
 
 PATIENCE = 120_000  # ms. Everything waits on a condition; this only ends a hopeless wait.
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel && kernel.connectionStatus + kernel.status === 'connectedidle';
@@ -26,17 +32,15 @@ def find_chromium():
 
 class Lab:
     def __init__(self, browser, server, course):
-        self.browser, self.server, self.course = browser, server, course
+        self.window = browser.new_context(viewport={"width": 1280, "height": 800})
+        self.server, self.course = server, course
 
     @contextmanager
     def run(self, name):
         """The page of a notebook whose cells have all been run, on a projector-sized screen."""
         site = self.server["url"]
-        page = self.browser.new_page(viewport={"width": 1280, "height": 800})
+        page = self.window.new_page()
         page.set_default_timeout(PATIENCE)
-        page.route(
-            lambda url: url.startswith("http") and not url.startswith(site), lambda r: r.abort()
-        )
         page.goto(f"{site}lab/tree/{name}?reset&token={self.server['token']}")
         page.wait_for_function(IDLE)
         page.evaluate(
@@ -82,7 +86,7 @@ def open_lab(scratch):
     )
     try:
         with sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+            browser = driver.chromium.launch(executable_path=find_chromium(), args=FLAGS)
             yield Lab(browser, _server(scratch / "JUPYTER_RUNTIME_DIR"), scratch / "course")
     finally:
         for member in [*process.children(recursive=True), process]:
