@@ -27,6 +27,8 @@ from lab import OFFLINE, find_chromium  # noqa: E402
 LESSONS = {
     place_of(f"{path.stem}.html", lang): path for lang in LANGUAGES for path in lessons(lang)
 }
+PHONE = {"width": 360, "height": 700}
+PAPER = 672  # pixels across A4, inside the margins
 CODE = re.compile(r"(?s)```.*?```|`[^`]*`")
 FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$.+?\$")
 
@@ -193,18 +195,23 @@ def phone():
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
-        yield browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
+        yield browser.new_page(viewport=PHONE, offline=True)
         browser.close()
 
 
-def test_every_page_fits_a_phone_and_fetches_nothing(site, pages, phone):
+def test_every_page_fits_a_phone_and_paper_and_fetches_nothing(site, pages, phone):
     asked = []
     phone.on("request", lambda request: asked.append(request.url))
     for name, page in pages.items():
         assert not page.select("script")
         phone.goto((site / name).as_uri())
         assert phone.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), name
-        assert phone.evaluate("document.documentElement.scrollWidth") <= 360, name
+        assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
+        phone.emulate_media(media="print")
+        phone.set_viewport_size({"width": PAPER, "height": 700})
+        assert phone.evaluate("document.documentElement.scrollWidth") <= PAPER, name
+        phone.emulate_media(media="screen")
+        phone.set_viewport_size(PHONE)
     assert [unquote(url) for url in asked] == [unquote((site / name).as_uri()) for name in pages]
 
 
