@@ -187,7 +187,7 @@ def test_an_interrupted_export_still_knows_its_pages(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def phone():
+def browser():
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
         give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
@@ -195,8 +195,13 @@ def phone():
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
-        yield browser.new_page(viewport=PHONE, offline=True)
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def phone(browser):
+    return browser.new_page(viewport=PHONE, offline=True)
 
 
 def test_every_page_fits_a_phone_and_paper_and_fetches_nothing(site, pages, phone):
