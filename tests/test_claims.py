@@ -166,8 +166,7 @@ def test_a_bug_in_the_students_id3_is_named(exercise, function, right, wrong, wo
     assert right in code
     names = {}
     exec(
-        "from collections import Counter\nfrom itertools import permutations
-from math import log2\n" + code.replace(right, wrong),
+        "from collections import Counter\nfrom math import log2\n" + code.replace(right, wrong),
         names,
     )
     feedback = dtlab.check(exercise, names[function])
