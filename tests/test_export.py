@@ -22,7 +22,7 @@ from dtlab.course.site_lesson import read_lesson
 from dtlab.wording import LANGUAGES
 
 sys.path.insert(0, str(Path(__file__).parent / "browser"))
-from lab import OFFLINE, find_chromium  # noqa: E402
+from lab import FLAGS, find_chromium  # noqa: E402
 
 LESSONS = {
     place_of(f"{path.stem}.html", lang): path for lang in LANGUAGES for path in lessons(lang)
@@ -194,7 +194,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
         yield browser
         browser.close()
 
