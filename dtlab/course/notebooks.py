@@ -59,7 +59,10 @@ def refresh_notebook(path: Path) -> tuple[list[int], list[str]]:
     partner = english_partner(path)
     stale = carry(read_notebook(partner), notebook, path) if partner else []
     before = [_compared(cell) for cell in code_cells(notebook)]
-    execute(notebook, path)
+    try:
+        execute(notebook, path)
+    except RuntimeError as error:  # how jupyter_client reports a kernel that did not start
+        raise mistake("{path} was left as it was: {reason}", path=path, reason=error) from None
     changed = [n for n, cell in enumerate(code_cells(notebook)) if _compared(cell) != before[n]]
     if notebook != stored:
         write_notebook(path, notebook)
