@@ -34,6 +34,7 @@ def _report(item: Any, kind: str, stored: Any, computed: Any) -> None:
         _lines(stored), _lines(computed), "stored", "now", n=0, lineterm=""
     )
     shown = [line[:200] for line in lines if not line.startswith("@@")]
+    shown = shown or ["Only its styling differs, as it may after an upgrade. Run dtlab refresh."]
     item.comparison_traceback += [f"The output differs ({kind}):", *shown[:MOST_LINES]]
 
 

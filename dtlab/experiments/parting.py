@@ -38,11 +38,11 @@ def compare(table: pd.DataFrame, target: Any, max_depth: int | None, subsets: bo
     pictures: list[list[Block]] = [
         [
             Heading(f"{t.recipe.name}: {n_leaves(t.n_leaves)}, {merit(t, training_error(t))}"),
-            draw(t, highlight=lit[t.recipe.name], max_leaves=8),
+            draw(t, highlight=lit[t.recipe.name], max_leaves=7),
         ]
         for t in trees
     ]
-    return [*blocks, Beside(pictures), *reasons]
+    return [*blocks, Beside(pictures, [1] * len(pictures)), *reasons]
 
 
 def first_difference(a: Tree, b: Tree) -> tuple[Node, Node] | None:

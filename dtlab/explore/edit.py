@@ -154,4 +154,5 @@ class TweakValues(Editor):
         news, picture, scores = self._draft.view()
         one_number = [column.numeric for column in self.tree.columns] == [True]
         other = staircase(self.tree) if one_number and not self.tree.classes else scores
-        return [news, Beside([[picture], [other]], (1, 1))]
+        halves = (1, 1) if self.tree.n_leaves <= 6 else ()  # a wider tree needs the whole width
+        return [news, Beside([[picture], [other]], halves)]

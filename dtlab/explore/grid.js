@@ -23,7 +23,12 @@ function render({ model, el }) {
         const input = make(make(line, "td"), choices ? "select" : "input");
         for (const choice of choices ?? []) make(input, "option", choice).value = choice;
         input.setAttribute("aria-label", `${sheet.names[column]} ${row}`);
-        input.onchange = () => tell({ action: "set", row, column, value: input.value });
+        input.onchange = () => {
+          input.dataset.sent = input.value;
+          tell({ action: "set", row, column, value: input.value });
+        };
+        // In JupyterLab, Enter does not commit a text box by itself.
+        input.onkeydown = (event) => void (event.key === "Enter" && !choices && input.onchange());
         return input;
       });
       const end = make(line, "td");
@@ -53,7 +58,6 @@ function render({ model, el }) {
     );
   }
 
-  el.addEventListener("change", (event) => (event.target.dataset.sent = event.target.value));
   el.classList.add("dtlab-grid");
   model.on("change:sheet", update);
   update();

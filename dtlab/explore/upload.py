@@ -1,12 +1,13 @@
 """Bring your own table, then open any explorer on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets as ui
 import pandas as pd
 
 from ..algorithms import c45, cart, id3, regression_tree
+from ..bundled import load
 from ..columns import describe
 from ..evaluate import split_table
 from ..experiments.common import Builder, builder_for, some_rows
@@ -15,8 +16,9 @@ from ..prune.pep import pep
 from ..prune.rep import rep
 from ..reading import brief, read_table
 from ..reading.roles import with_target
-from ..render.page import Block, Paragraph, Verdict
-from ..wording import label, mistake, n_rows, say
+from ..render.page import Beside, Block, Paragraph, Verdict
+from ..render.svg import draw
+from ..wording import label, language, mistake, n_rows, say
 from .ask import AskTheTree
 from .base import Explorer, close_widgets, offer, wrapping
 from .edit import EditData, TweakValues
@@ -156,6 +158,13 @@ class Upload(Explorer):
         opened = make(self.table, self.controls["algorithm"].value)
         self._shut()
         self.explorer, self._slot.children = opened, [opened.widget]
+
+    def _still(self) -> Sequence[Block]:
+        if self._found is not None:
+            return super()._still()
+        example = load("dragon_boat", language())
+        note = Paragraph(say("For example, this table gives this tree."))
+        return [note, Beside([some_rows(example), [draw(c45(example))]])]
 
     def view(self) -> list[Block]:
         if self._found is None:
