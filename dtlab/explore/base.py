@@ -29,7 +29,9 @@ class Explorer:
     def __init__(self) -> None:
         self.controls: dict[str, Any] = {}
         self._page = Page([])
-        self._screen = ui.HTML().add_class("dtlab-screen")
+        self._screen = ui.HTML(layout={"flex": "1 1 420px", "min_width": "0"}).add_class(
+            "dtlab-screen"
+        )
         self._problem = ui.HTML()
         self._busy = False
 
@@ -41,7 +43,6 @@ class Explorer:
         with self.quietly():
             self._redraw()
         lines = [wrapping(row) for row in rows]
-        self._screen.layout = {"flex": "1 1 420px", "min_width": "0"}
         body = wrapping([beside, self._screen] if beside else [self._screen], align="flex-start")
         self.widget = ui.VBox([*lines, self._problem, body, Keys()])
         self.widget.add_class("dtlab-explorer").add_class(f"dtlab-{type(self).__name__}")
@@ -105,8 +106,8 @@ class Explorer:
     ) -> Any:
         """Options are values, or (words, value) pairs."""
         pairs = [o if isinstance(o, tuple) else (label(o), o) for o in options]
-        control = ui.Dropdown(options=pairs, description=text, style=WHOLE_LABEL)
-        control.layout = {"width": "auto", "max_width": "440px", "margin": "2px 12px 2px 2px"}
+        layout = {"width": "auto", "max_width": "440px", "margin": "2px 12px 2px 2px"}
+        control = ui.Dropdown(options=pairs, description=text, style=WHOLE_LABEL, layout=layout)
         return self.watch(name, control, action)
 
     def tick(self, name: str, text: str, value: bool = False) -> Any:

@@ -17,7 +17,7 @@ from ..render.svg import draw
 from ..tables import encode_held_out, require, target_of
 from ..tree import Tree
 from ..wording import label, mistake, n_leaves, say, short
-from .base import Explorer, offer, slider_range
+from .base import Explorer, close_widgets, offer, slider_range
 
 FRESH_ROWS = 1000
 
@@ -102,9 +102,11 @@ class Regions(Explorer):
             for menu, name in zip(axes, (x, y), strict=True):
                 offer(menu, [(label(n), n) for n in numeric], name)
             self._regrow()
-        if len(numeric) == 2:
-            del self.controls["x"], self.controls["y"]
-        self.open(row + axes * (len(numeric) > 2))
+        if len(numeric) == 2:  # there is no choice to offer
+            for name in ("x", "y"):
+                close_widgets(self.controls.pop(name))
+            axes = []
+        self.open(row + axes)
 
     def _regrow(self) -> None:
         names = [self.controls["x"].value, self.controls["y"].value]
