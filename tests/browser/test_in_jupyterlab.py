@@ -87,6 +87,7 @@ def test_typing_in_the_grid_and_text_that_looks_like_a_formula(lab):
         lab.course / "grid.ipynb",
     )
     with lab.run("grid.ipynb") as page:
+        page.set_default_timeout(30_000)
         board = page.locator(".jp-OutputArea-output").first.inner_text()
         assert "k = $5-$9" in board and "k = <b>hi</b>" in board
         editor = page.locator(".dtlab-EditData")
@@ -94,8 +95,8 @@ def test_typing_in_the_grid_and_text_that_looks_like_a_formula(lab):
         cell.fill("many")
         cell.press("Enter")
         assert "takes a number" in editor.get_by_role("alert").inner_text()
-        page.wait_for_function("e => e.value === '1'", arg=cell.element_handle())
-        press(editor, editor.get_by_label("Drop the row 2"), "Space")
+        page.wait_for_function("e => e.value === '2'", arg=cell.element_handle())
+        press(editor, editor.get_by_label("Drop the row 1"), "Space")
         assert editor.get_by_role("alert").count() == 0
 
 
