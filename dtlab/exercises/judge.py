@@ -72,7 +72,7 @@ def call(function: Any, *arguments: Any) -> Any:
 
 
 def a_tree(answer: Any) -> Tree:
-    insist(isinstance(answer, Tree), say("The answer is a tree, such as dtlab.id3 returns."))
+    insist(isinstance(answer, Tree), say("The answer is a tree, as id3 or cart returns it."))
     return answer
 
 
