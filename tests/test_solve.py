@@ -7,8 +7,6 @@ import pytest
 
 import dtlab
 from dtlab.cli import main
-from dtlab.render.page import Page
-from dtlab.solution.worked import worked_solution
 
 AWKWARD = ["<script>x</script>", "a&b", '6"', "it's", "a\\b", "$5-$9", "{x}", "```", "'''"]
 
@@ -154,10 +152,3 @@ def test_a_gbk_file_solved_in_chinese(solve, tmp_path):
     page = (tmp_path / "解.html").read_text(encoding="utf-8")
     assert "G(D, 天气)" in page
     assert "生成决策树" in page
-
-
-def test_a_tree_without_rows_has_a_worked_solution_too():
-    tree = dtlab.tree_from_counts([(4, 1), [(1, 6), (0, 8)]])
-    text = repr(Page(worked_solution(dtlab.pep(tree))))
-    assert "e′(t)" in text
-    assert "THEN class = B" in text

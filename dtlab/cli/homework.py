@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..wording import LANGUAGES, check_number, language, mistake, say, speaking
+from ..wording import LANGUAGES, check_number, mistake, say
 
 
 def _path(text: str) -> Path:
@@ -54,8 +54,7 @@ def _assign(arguments: Namespace) -> None:
     from ..homework.listing import overview
 
     if arguments.list:
-        with speaking(arguments.lang or language()):
-            print(overview(arguments.assignment))
+        print(overview(arguments.assignment))
         return
     if not (arguments.assignment and arguments.roster and arguments.out):
         raise mistake("Give NAME, --roster and --out, or see dtlab assign --list.")

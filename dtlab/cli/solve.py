@@ -11,7 +11,7 @@ from ..reading.options import Options
 from ..solution import check_destination, write_solution
 from ..solution.documents import as_text
 from ..solution.problem import ALGORITHMS, PRUNERS, Problem, solve
-from ..wording import LANGUAGES, say, speaking
+from ..wording import LANGUAGES, say
 
 GROWTH = ("max_depth", "min_rows", "min_gain", "prefer", "subsets")
 
@@ -55,17 +55,16 @@ def _separator(word: str) -> str:
 
 
 def _solve(arguments: Namespace) -> None:
-    with speaking(arguments.lang):
-        problem = _problem(arguments)
-        out = arguments.out and arguments.out.expanduser()
-        if out:
-            check_destination(out, problem, arguments.force)
-        solution = solve(problem)
-        for note in brief(solution.notes):  # apart from the result, which may be redirected
-            print(note, file=sys.stderr)
-        if out:
-            write_solution(solution, out)
-        print(say("The worked solution is in {path}", path=out) if out else as_text(solution))
+    problem = _problem(arguments)
+    out = arguments.out and arguments.out.expanduser()
+    if out:
+        check_destination(out, problem, arguments.force)
+    solution = solve(problem)
+    for note in brief(solution.notes):  # apart from the result, which may be redirected
+        print(note, file=sys.stderr)
+    if out:
+        write_solution(solution, out)
+    print(say("The worked solution is in {path}", path=out) if out else as_text(solution))
 
 
 def _problem(arguments: Namespace) -> Problem:

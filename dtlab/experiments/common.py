@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..algorithms import c45, regression_tree
 from ..evaluate import error_on, holds_measurements
-from ..render.page import Block, Paragraph
-from ..render.show import as_block
+from ..render.page import Block
+from ..render.show import as_block, more_rows
 from ..tables import Data, target_of
 from ..tree import Tree
 from ..wording import fixed, mistake, say
@@ -36,9 +36,7 @@ def rows_of(tree: Tree) -> Data:
 
 
 def some_rows(table: pd.DataFrame, mark: Collection[Any] = ()) -> list[Block]:
-    hidden = len(table) - MOST_ROWS
-    note = [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
-    return [as_block(table.head(MOST_ROWS), mark=mark), *note]
+    return [as_block(table.head(MOST_ROWS), mark=mark), *more_rows(len(table) - MOST_ROWS)]
 
 
 def training_error(tree: Tree) -> float:

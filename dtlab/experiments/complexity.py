@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from ..prune.ccp import CcpPruning, Subtrees, best_for, ccp, errors_along
+from ..prune.ccp import CcpPruning, Subtrees, best_for, errors_along
 from ..prune.weakest_link import rounds
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Table, Verdict
@@ -96,5 +96,5 @@ def priced(pruning: CcpPruning, alpha: float, top: float) -> list[Block]:
         leaves=n_leaves(sequence[k].leaves),
     )
     costs = chart.picture(say("Each tree's cost as a line over α; the solid line is the lowest"))
-    tree = draw(pruning.original, pruned=ccp(pruning.original, alpha=alpha).tree)
+    tree = draw(pruning.original, pruned=pruning.trees[k])
     return [Verdict(news), Beside([[costs, Table(header, rows, [shown.index(k)])], [tree]], (4, 5))]

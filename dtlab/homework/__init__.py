@@ -1,7 +1,7 @@
 """Homework: a different problem for each student, and its marking.
 
 Setting:  stories, own_table → assignments → drawing → record → handout, paper
-Marking:  submissions → answers, program → kernel → marks → gradebook, feedback, summary
+Marking:  collecting → owners → answers, program → kernel → marks → gradebook, feedback, summary
 """
 
 from typing import TYPE_CHECKING

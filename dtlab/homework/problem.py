@@ -33,7 +33,7 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class Question:
-    """Everything needed to mark an answer. Only `topic`, `prompt` and `form` reach a student."""
+    """Everything needed to mark an answer. Only `exhibit`, `prompt` and `form` are handed out."""
 
     name: str  # q1, q2, …
     topic: str  # the same for the whole class

@@ -49,7 +49,7 @@ class Holdout:
 
     def _if_cut(self, node: Node) -> Floats:
         rows, answer = self.reach[node.name], self.own_answer[node.name]
-        if (rows.weights == 1).all():
+        if rows.whole:
             return np.tile(answer, (len(rows.at), 1))
         # Part of some row is elsewhere in the tree, so swap only the part that ends below here.
         answers, below = self.answers[rows.at], [node]

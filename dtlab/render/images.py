@@ -29,7 +29,7 @@ def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
     write_atomically(path, content)
 
 
-def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
+def graph_image(graph: Any, format: str) -> bytes:
     """Graphviz's PNG or PDF. Where no Graphviz can run, matplotlib draws the same tree."""
     warn_if_no_font(graph.source)
     styled = graph.copy()
@@ -39,7 +39,7 @@ def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
     elif lacks_font(graph.source):
         styled.graph_attr["label"] = NO_FONT
     if format == "png":
-        styled.graph_attr["dpi"] = str(dpi)
+        styled.graph_attr["dpi"] = str(DPI)
     try:
         return run_graphviz(styled, format)
     except DtlabError:
@@ -52,5 +52,5 @@ def graph_image(graph: Any, format: str, dpi: int = DPI) -> bytes:
     figure, image = Figure(figsize=inches(graph.picture.scene)), io.BytesIO()
     paint(graph.picture.scene, figure.add_axes((0, 0, 1, 1)))
     with no_font_warnings():
-        figure.savefig(image, format=format, dpi=dpi)
+        figure.savefig(image, format=format, dpi=DPI)
     return image.getvalue()

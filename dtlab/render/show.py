@@ -15,7 +15,7 @@ import pandas as pd
 from ..wording import fixed, label, listing, mistake, say, short
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings
 from .images import graph_image
-from .page import Page, Paragraph, Table
+from .page import Block, Page, Paragraph, Table
 
 MOST_ROWS = 100
 
@@ -62,9 +62,9 @@ def show(
     if isinstance(thing, pd.Series):
         thing = thing.to_frame(name="" if thing.name is None else thing.name)
     if isinstance(thing, pd.DataFrame):
-        hidden = len(thing) - MOST_ROWS
-        note = [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
-        return Page([as_block(thing.head(MOST_ROWS), digits, mark), *note])
+        return Page(
+            [as_block(thing.head(MOST_ROWS), digits, mark), *more_rows(len(thing) - MOST_ROWS)]
+        )
     if isinstance(thing, graphviz.Digraph):
         with no_font_warnings():  # the picture says it; a warning would fail nbval
             png = graph_image(thing, "png")
@@ -76,6 +76,10 @@ def show(
         "A tree shows itself: put it on the last line of a cell.",
         kind=type(thing).__name__,
     )
+
+
+def more_rows(hidden: int) -> list[Block]:
+    return [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
 
 
 def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Any] = ()) -> Table:

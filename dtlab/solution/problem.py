@@ -150,7 +150,7 @@ def _check(problem: Problem, table: pd.DataFrame) -> None:
         name, other = beyond[0], spell("algorithm", "c45")
         if table[name].hasnans:
             raise mistake(
-                "ID3 cannot use missing values, and '{name}' has none in row {row}. Use {other}.",
+                "ID3 cannot use missing values, and '{name}' is empty in row {row}. Use {other}.",
                 name=name,
                 row=table[name].isna().idxmax(),
                 other=other,

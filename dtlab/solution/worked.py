@@ -12,7 +12,7 @@ from ..node import Node
 from ..prune.result import Pruning
 from ..recipe import Stop
 from ..render.page import Block, Fold, Heading, Paragraph, Table, Verdict
-from ..render.show import as_block
+from ..render.show import as_block, more_rows
 from ..render.svg import draw
 from ..tree import Tree
 from ..wording import fixed, label, say, short
@@ -25,11 +25,6 @@ MOST_ANSWERS = 20
 MOST_SHOWN_COLUMNS = 16
 
 Section = tuple[str, list[Block]]
-
-
-def worked_solution(tree: Tree | Pruning) -> list[Block]:
-    """The tree, each node's arithmetic, the pruning if there is one, and the rules."""
-    return [block for title, blocks in tree_sections(tree) for block in (Heading(title), *blocks)]
 
 
 def sections(solution: Solution) -> list[Section]:
@@ -59,7 +54,7 @@ def _growing(tree: Tree) -> list[Block]:
     blocks = [block for node in nodes for block in explain_node(tree, node).blocks]
     if tree.root.n_rows > SMALL_TABLE:
         return [*[Paragraph(remark)] * bool(remark), *blocks]
-    # A closed fold does not print. With all of them open, the line on clicking them can go.
+    # A closed fold does not print. Open them all, and drop the note that each node repeats.
     opened: list[Block] = []
     for block in blocks:
         if isinstance(block, Fold) and list(map(type, opened[-2:])) == [Heading, Paragraph]:
@@ -99,11 +94,7 @@ def answers(solution: Solution) -> list[Block]:
         *steps, verdict = solution.tree.path(rows.iloc[[i]]).lines
         blocks += [Heading(say("Row {name}", name=label(name))), *map(Paragraph, steps[:20])]
         blocks += [Paragraph("…")] * (len(steps) > 20) + [Verdict(verdict)]
-    return blocks + _more_rows(len(rows) - MOST_ANSWERS)
-
-
-def _more_rows(hidden: int) -> list[Block]:
-    return [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
+    return blocks + more_rows(len(rows) - MOST_ANSWERS)
 
 
 def _table(solution: Solution) -> list[Block]:
@@ -118,13 +109,12 @@ def _rows(table: pd.DataFrame) -> list[Block]:
     hidden = table.shape[1] - MOST_SHOWN_COLUMNS
     if hidden > 0:
         shown = shown.iloc[:, [*range(MOST_SHOWN_COLUMNS - 1), -1]]
-    blocks = [as_block(shown, digits=6), *_more_rows(len(table) - len(shown))]
+    blocks = [as_block(shown, digits=6), *more_rows(len(table) - len(shown))]
     return blocks + [Paragraph(say("… and {n} more columns.", n=hidden))] * (hidden > 0)
 
 
 def _fit(tree: Tree) -> list[Block]:
-    if tree.data is None:
-        return []
+    assert tree.data
     error, n = error_rate(tree, tree.data.table), len(tree.data.y)
     if tree.classes:
         fit = say("It gets {wrong} of its {n} training rows wrong.", wrong=round(error * n), n=n)
