@@ -138,7 +138,7 @@ def test_no_chinese_font_gets_one_line(tmp_path, monkeypatch):
     for render in (lambda: dtlab.save_image(CHINESE, tmp_path / "t.png"), lambda: drawn(CHINESE)):
         with pytest.warns(UserWarning, match="install Noto Sans CJK") as caught:
             render()
-        assert len(caught) == 1
+        assert len([w for w in caught if w.category is not ResourceWarning]) == 1
 
 
 def test_an_installed_chinese_font_is_used():

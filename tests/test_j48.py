@@ -12,7 +12,8 @@ from dtlab.prune.estimate import estimated_errors
 from dtlab.search.screening import champion, least_side
 from dtlab.sprout import replay
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Any warning is a fault, except for sockets that earlier tests' kernels left to the collector.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def table_of(**columns):

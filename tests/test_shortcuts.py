@@ -13,7 +13,8 @@ from dtlab.search import candidates, thresholds
 from dtlab.splits import MISSING, NO_BRANCH, Subset, route
 from dtlab.tables import Rows, encode_rows
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Any warning is a fault, except for sockets that earlier tests' kernels left to the collector.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def binary_tree(table, **options):
