@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from peers import messy_table
+from seeded import messy_table
 
 import dtlab
 

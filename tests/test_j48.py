@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from peers import messy_table
+from seeded import messy_table
 
 import dtlab
 from dtlab.prune.estimate import estimated_errors

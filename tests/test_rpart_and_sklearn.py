@@ -1,13 +1,18 @@
 """cart, regression_tree and ccp against stored results of rpart and scikit-learn."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from peers import reference
+from seeded import messy_table
 
 import dtlab
 from dtlab.splits import Threshold
 
 COMPLETE = ["auto-mpg", "car", "contact-lenses", "iris", "wine"]  # no missing values
+SEEDED = json.loads((Path(__file__).parent / "stored" / "rpart_trees.json").read_bytes())
 
 
 def grown(table, expected, **options):
@@ -23,6 +28,22 @@ def assert_same_predictions(tree, table, peer):
 def distinct_rounds(pruning):
     """dtlab cuts one node a round, where others cut all that tie at once."""
     return list({step.alpha: step for step in pruning.records}.values())
+
+
+@pytest.mark.parametrize("peer", SEEDED, ids=lambda peer: f"{peer['table']} {peer['depth']}")
+def test_seeded_tables_give_rparts_tree(peer):
+    table = messy_table(*peer["table"])
+    tree = grown(table, {"classes": peer["table"][2]}, subsets=True, max_depth=peer["depth"])
+    assert tree.root.feature == peer["root"]
+    # rpart gives the fall in Gini times the rows, or the share of the squared error removed.
+    scale = len(table) / (1 if tree.classes else tree.root.error)
+    assert dtlab.explain(tree).scores.gain.max() * scale == pytest.approx(peer["gain"])
+    useful = dtlab.ccp(tree, alpha=0).tree  # rpart drops the splits that correct no error
+    assert useful.predict(table).tolist() == pytest.approx(peer["predictions"])
+    scale = len(table) / tree.root.error
+    rounds = distinct_rounds(dtlab.ccp(tree))[::-1]
+    ours = [[s.alpha * scale, s.leaves - 1, s.cost * scale] for s in rounds]
+    np.testing.assert_allclose(ours, peer["cp_table"], 1e-7, 1e-9)
 
 
 @pytest.mark.parametrize("name", [name for name in COMPLETE if name != "auto-mpg"])

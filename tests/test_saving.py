@@ -10,7 +10,7 @@ import pytest
 import dtlab
 from dtlab import DtlabError, load, load_tree
 
-FIXTURE = Path(__file__).parent / "fixtures" / "loan_tree_v1.json"
+FIXTURE = Path(__file__).parent / "stored" / "loan_tree_v1.json"
 PENGUINS = load("penguins")
 KINDS = pd.DataFrame(
     {

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from peers import messy_table
+from seeded import messy_table
 
 import dtlab
 from dtlab.explanations.split import Trial

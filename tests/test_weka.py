@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from peers import CLASSIFICATION, as_weka_prints, messy_table, reference
+from peers import CLASSIFICATION, as_weka_prints, reference
+from seeded import messy_table
 
 import dtlab
 from dtlab.search import candidates
 
 OPTIONS = {"default": {}, "unpruned": {"prune": False}, "no_raising": {"raising": False}}
 # What Weka printed for bundled tables, and for some from `messy_table` that raise a subtree.
-PRINTED = json.loads((Path(__file__).parent / "data" / "weka_trees.json").read_text("utf-8"))
+PRINTED = json.loads((Path(__file__).parent / "stored" / "weka_trees.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("case", PRINTED, ids=lambda c: f"{c['table']} {c['weka_options']}")

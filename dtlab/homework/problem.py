@@ -1,4 +1,4 @@
-"""One student's problem, as plain data. The record stores these fields under these names."""
+"""One student's problem, as plain data."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -51,11 +51,6 @@ class Question:
     @property
     def kind(self) -> str:
         return str(self.form["kind"])
-
-    @classmethod
-    def from_record(cls, stored: dict[str, Any]) -> "Question":
-        exhibit = stored.get("exhibit")
-        return cls(**{**stored, "exhibit": Exhibit(**exhibit) if exhibit else None})
 
 
 def _with_tuples(node: Any) -> Any:

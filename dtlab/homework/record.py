@@ -1,19 +1,20 @@
 """assignment.json: every student's problem with its answers. Marking needs nothing else.
 
-Every later dtlab must open what this one writes, so add fields with defaults and remove none.
+Every later dtlab must open what this one writes, so add keys with defaults and remove none.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..files import write_atomically
 from ..wording import mistake
-from .problem import Columns, Question
+from .problem import Columns, Exhibit, Question
 
 FILE = "assignment.json"
 FORMAT, VERSION = "dtlab assignment", 1
+Part = TypeVar("Part")
 
 
 @dataclass
@@ -49,9 +50,53 @@ class Record:
         return [*student.questions, self.function]
 
 
+# Each key of the file, and the field that it fills. Fields may be renamed; keys may not.
+KEYS: dict[type, dict[str, str]] = {
+    Record: {
+        "assignment": "assignment",
+        "title": "title",
+        "lang": "lang",
+        "secret": "secret",
+        "points": "points",
+        "function": "function",
+        "table": "table",
+        "story": "story",
+        "students": "students",
+    },
+    Student: {
+        "id": "id",
+        "name": "name",
+        "stem": "stem",
+        "ticket": "ticket",
+        "questions": "questions",
+    },
+    Question: {
+        "name": "name",
+        "topic": "topic",
+        "prompt": "prompt",
+        "form": "form",
+        "right": "right",
+        "mistakes": "mistakes",
+        "within": "within",
+        "follows": "follows",
+        "puzzle": "puzzle",
+        "hidden": "hidden",
+        "given": "given",
+        "exhibit": "exhibit",
+    },
+    Exhibit: {
+        "text": "text",
+        "table": "table",
+        "shape": "shape",
+        "classes": "classes",
+        "title": "title",
+    },
+}
+
+
 def save_record(record: Record, folder: Path) -> None:
-    stored = {"format": FORMAT, "version": VERSION, **asdict(record)}
-    text = json.dumps(stored, ensure_ascii=False, allow_nan=False)
+    stored = {"format": FORMAT, "version": VERSION, **_stored(record)}
+    text = json.dumps(stored, ensure_ascii=False, allow_nan=False, default=_stored)
     write_atomically(folder / FILE, text.encode("utf-8"))
 
 
@@ -66,7 +111,7 @@ def load_record(folder: Path) -> Record:
     try:
         stored = json.loads(path.read_bytes())
         if stored.pop("format") == FORMAT and stored.pop("version") <= VERSION:
-            return _from_stored(stored)
+            return _record(stored)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise mistake("'{path}' is damaged. Restore it from a copy.", path=path) from None
     raise mistake(
@@ -74,10 +119,22 @@ def load_record(folder: Path) -> Record:
     )
 
 
-def _from_stored(stored: dict[str, Any]) -> Record:
+def _stored(part: Record | Student | Question | Exhibit) -> dict[str, Any]:
+    return {key: getattr(part, name) for key, name in KEYS[type(part)].items()}
+
+
+def _restored(kind: type[Part], stored: dict[str, Any], **inner: Any) -> Part:
+    return kind(**{KEYS[kind][key]: value for key, value in (stored | inner).items()})
+
+
+def _record(stored: dict[str, Any]) -> Record:
     students = [
-        Student(**{**student, "questions": list(map(Question.from_record, student["questions"]))})
-        for student in stored.pop("students")
+        _restored(Student, student, questions=list(map(_question, student["questions"])))
+        for student in stored["students"]
     ]
-    function = Question.from_record(stored.pop("function"))
-    return Record(**stored, function=function, students=students)
+    return _restored(Record, stored, function=_question(stored["function"]), students=students)
+
+
+def _question(stored: dict[str, Any]) -> Question:
+    exhibit = stored.get("exhibit")
+    return _restored(Question, stored, exhibit=exhibit and _restored(Exhibit, exhibit))

@@ -15,7 +15,7 @@ from test_in_notebooks import form_check
 from dtlab.cli import main
 from dtlab.homework import running
 from dtlab.homework.assignments import MODULES
-from dtlab.homework.record import load_record
+from dtlab.homework.record import load_record, save_record
 
 STORED = sorted((Path(__file__).parent / "stored").glob("v*/*"))
 
@@ -34,6 +34,12 @@ def test_marks_come_from_the_record_and_journal_alone(folder, monkeypatch):
     assert read_grades(folder / "grades.csv") == then
     assert then["007"]["total"] == "20" and 0 < float(then["008"]["total"]) < 20
     assert not (folder / "grades.new.csv").exists()
+
+
+def test_a_record_is_written_with_the_same_keys(folder):
+    then = (folder / "assignment.json").read_bytes()
+    save_record(load_record(folder), folder)
+    assert (folder / "assignment.json").read_bytes() == then
 
 
 def test_an_old_notebook_still_checks_itself(folder):
