@@ -4,19 +4,19 @@ The names in `__all__` are the public interface. docs/reference.md describes the
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING
 
-from .algorithms import c45, cart, id3, regression_tree
-from .bundled import list_tables, load
-from .coins import check_coin_tree, coin_tree
-from .evaluate import confusion_matrix, cross_validate, error_rate, feature_importance, split_table
-from .exercises import check
-from .explanations import explain
-from .from_counts import tree_from_counts
-from .from_dict import tree_from_dict
-from .generated import generate
-from .homework import check_homework, practice
-from .measures import (
+from .core.algorithms import c45, cart, id3, regression_tree
+from .core.by_hand import tree_from_counts, tree_from_dict
+from .core.evaluate import (
+    confusion_matrix,
+    cross_validate,
+    error_rate,
+    feature_importance,
+    split_table,
+)
+from .core.j48 import j48
+from .core.measures import (
     conditional_entropy,
     entropy,
     gain_ratio,
@@ -27,20 +27,30 @@ from .measures import (
     split_information,
     squared_error,
 )
-from .prune.ccp import ccp
-from .prune.ebp import ebp
-from .prune.pep import pep
-from .prune.rep import rep
-from .reading import read_table
+from .core.prune.ccp import ccp
+from .core.prune.ebp import ebp
+from .core.prune.pep import pep
+from .core.prune.rep import rep
+from .core.tree import Tree
+from .data.bundled import list_tables, load
+from .data.coins import check_coin_tree, coin_tree
+from .data.generated import generate
+from .data.reading import read_table
+from .data.saving import load_tree
+from .data.saving.pickles import keep_old_modules
+from .exercises import check
+from .explanations import explain
 from .render.dot import to_graphviz
 from .render.images import save_image
 from .render.plot import plot_tree
 from .render.show import show
 from .render.svg import draw, to_svg
-from .saving import load_tree
-from .tree import Tree
-from .weka import j48
 from .wording import DtlabError, set_language
+
+if TYPE_CHECKING:
+    from .homework import check_homework, practice
+
+keep_old_modules()
 
 __version__ = "0.1.0"
 
@@ -93,7 +103,14 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    if name == "explore":  # ipywidgets is slow to import, so wait until it is wanted
+def __getattr__(name: str) -> object:
+    """Widgets and homework are slow to import, so they wait until they are wanted."""
+    if name == "explore":
         return import_module(".explore", __name__)
+    if name in ("check_homework", "practice"):
+        return getattr(import_module(".homework", __name__), name)
     raise AttributeError(f"module 'dtlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__, "explore"})

@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from .algorithms import as_names, c45, cart, id3, regression_tree
-from .prune.ccp import ccp
-from .tables import require
-from .tree import Tree
-from .weka import j48
-from .wording import choices, mistake, say
+from .core.algorithms import c45, cart, id3, regression_tree
+from .core.j48 import j48
+from .core.prune.ccp import ccp
+from .core.tables import as_names, require
+from .core.tree import Tree
+from .wording import choices, refusal, say
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -129,12 +129,12 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
     def _algorithm(self) -> tuple[Any, tuple[str, ...]]:
         if not isinstance(self.algorithm, str) or self.algorithm not in ALGORITHMS:
             hint = choices(self.algorithm, ALGORITHMS)
-            raise mistake("There is no algorithm {name!r}. {hint}", name=self.algorithm, hint=hint)
+            raise refusal("There is no algorithm {name!r}. {hint}", name=self.algorithm, hint=hint)
         grower, settings = ALGORITHMS[self.algorithm]
         defaults = TreeClassifier()
         for name in (name for _, names in ALGORITHMS.values() for name in names):
             if name not in settings and getattr(self, name) != getattr(defaults, name):
-                raise mistake(
+                raise refusal(
                     "{algorithm} has no setting {name}. It takes: {settings}.",
                     algorithm=self.algorithm,
                     name=name,

@@ -30,7 +30,7 @@ def set_language(lang: str) -> None:
 
 def check_language(lang: str) -> None:
     if lang not in LANGUAGES:
-        raise mistake("lang must be 'en' or 'zh', not {lang!r}.", lang=lang)
+        raise refusal("lang must be 'en' or 'zh', not {lang!r}.", lang=lang)
 
 
 @contextmanager
@@ -57,7 +57,7 @@ def say(sentence: str, /, **values: Any) -> str:
     return sentence.format(**values)
 
 
-def mistake(sentence: str, /, **values: Any) -> DtlabError:
+def refusal(sentence: str, /, **values: Any) -> DtlabError:
     return DtlabError(say(sentence, **values))
 
 
@@ -110,5 +110,5 @@ def check_number(name: str, value: Any, least: float, whole: bool = False) -> No
         return
     facts = {"name": name, "least": least, "value": value}
     if whole:
-        raise mistake("{name} must be a whole number, {least} or more, not {value!r}.", **facts)
-    raise mistake("{name} must be a number, {least} or more, not {value!r}.", **facts)
+        raise refusal("{name} must be a whole number, {least} or more, not {value!r}.", **facts)
+    raise refusal("{name} must be a number, {least} or more, not {value!r}.", **facts)

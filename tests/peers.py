@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from dtlab.splits import Threshold
+from dtlab.core.splits import Threshold
 
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 CLASSIFICATION = ["car", "contact-lenses", "iris", "penguins", "titanic", "vote", "wine"]

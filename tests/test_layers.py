@@ -1,41 +1,74 @@
-"""Imports run one way, so the library can be read from the top of this list down."""
+"""Imports run one way, so the package can be read from the top of these lists down."""
 
 import ast
+import subprocess
+import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
+import pytest
+
 import dtlab
 
-LAYERS = """
-    wording files criteria columns tables bundled folds generated readable
-    recipe splits node predict rules tree
-    search sprout grow algorithms measures from_counts from_dict coins
-    prune weka evaluate estimators saving reading
-    render explanations exercises experiments explore course solution homework cli __main__
-"""
-ORDER = LAYERS.split()
+LAYERS = {
+    "dtlab": """wording reporter readable core estimators data render explanations exercises
+        explore homework course cli __main__""",
+    "dtlab.core": """criteria tables splits recipe search rules tree grow algorithms by_hand
+        measures evaluate prune j48""",
+    "dtlab.homework": """record journal puzzles assignments blocks document setting marking reports
+        assign grade hand_in practising""",
+}
+ORDER = LAYERS["dtlab"].split()
 # A tree or a pruning looks upwards, when asked, to show or save itself.
-ON_CALL = {("tree", "render"), ("tree", "saving"), ("prune", "explanations")}
+ON_CALL = {
+    ("dtlab.core.tree", "render"),
+    ("dtlab.core.tree", "data"),
+    ("dtlab.core.prune.result", "explanations"),
+}
 PACKAGE = Path(dtlab.__file__).parent
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): ast.parse(path.read_bytes())
+    for path in PACKAGE.rglob("*.py")
+}
 
 
-def imports(path):
-    """The layers that a file imports, and whether each import waits inside a function."""
-    package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            parts = resolve_name("." * node.level + (node.module or ""), package).split(".")
-            for layer in parts[1:2] or [alias.name for alias in node.names]:
-                if layer in ORDER:
-                    yield layer, node not in tree.body
+def imports(module):
+    """What a module imports from dtlab, and whether each import waits inside a function."""
+    for node in ast.walk(MODULES[module]):
+        if isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from (
+                (f"{source}.{a.name}", node not in MODULES[module].body) for a in node.names
+            )
 
 
-def test_imports_run_one_way():
-    upwards = []
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
-        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for layer, waits in imports(path):
-            if ORDER.index(layer) > ORDER.index(own) and not (waits and (own, layer) in ON_CALL):
-                upwards.append((path.name, layer))
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_run_one_way(package):
+    def layer(name):
+        inside = name.startswith(f"{package}.") and name[len(package) + 1 :].partition(".")[0]
+        return inside if inside not in ("__init__", "__version__") else None
+
+    order = LAYERS[package].split()
+    upwards = [
+        (module, name)
+        for module in filter(layer, MODULES)
+        for name, waits in imports(module)
+        if layer(name)
+        and order.index(layer(name)) > order.index(layer(module))
+        and not (waits and (module, layer(name)) in ON_CALL)
+    ]
     assert upwards == []
+
+
+def test_no_file_or_class_shares_its_name():
+    names = Counter(module.rpartition(".")[2] for module in MODULES)
+    names.update(n.name for tree in MODULES.values() for n in tree.body if type(n) is ast.ClassDef)
+    assert [name for name, n in names.items() if n > 1] == ["__init__"]
+
+
+def test_importing_dtlab_loads_no_homework_course_or_widgets():
+    code = "import sys, dtlab; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
+    heavy = ("dtlab.homework", "dtlab.course", "dtlab.explore", "ipywidgets")
+    assert "dtlab.core.grow" in loaded and [name for name in loaded if name.startswith(heavy)] == []

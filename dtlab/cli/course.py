@@ -1,9 +1,8 @@
 """dtlab start, copy, check and refresh."""
 
 import sys
-from argparse import Namespace
+from argparse import Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
 
 from ..course.folders import copy_course, find_notebooks
 from ..course.lab import open_lab
@@ -12,7 +11,7 @@ from ..wording import LANGUAGES, DtlabError, listing, say
 COURSE = "dtlab-course"
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: _SubParsersAction) -> None:
     start = commands.add_parser(
         "start",
         help="copy the course and open it in JupyterLab",

@@ -1,14 +1,13 @@
 """dtlab export."""
 
 import sys
-from argparse import Namespace
+from argparse import Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
 
 from ..wording import LANGUAGES, listing, say
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: _SubParsersAction) -> None:
     export = commands.add_parser(
         "export",
         help="write the course as a web site, in both languages, for reading offline",
@@ -21,7 +20,7 @@ def add_commands(commands: Any) -> None:
 
 def _export(arguments: Namespace) -> int:
     from ..course.site import HOME, place_of, site_pages
-    from ..course.site_folder import write_site
+    from ..course.site.writing import write_site
 
     folder, pages = arguments.folder.expanduser(), site_pages()
     kept = write_site(folder, pages)

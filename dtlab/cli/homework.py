@@ -1,19 +1,18 @@
 """dtlab assign and dtlab grade."""
 
 import sys
-from argparse import Namespace
+from argparse import Namespace, _SubParsersAction
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
-from ..wording import LANGUAGES, check_number, mistake, say
+from ..wording import LANGUAGES, check_number, refusal, say
 
 
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: _SubParsersAction) -> None:
     assign = commands.add_parser(
         "assign",
         help="set homework, with a different problem for each student",
@@ -51,20 +50,20 @@ def add_commands(commands: Any) -> None:
 
 def _assign(arguments: Namespace) -> None:
     from ..homework.assign import Request, assign
-    from ..homework.listing import overview
+    from ..homework.setting.listing import overview
 
     if arguments.list:
         print(overview(arguments.assignment))
         return
     if not (arguments.assignment and arguments.roster and arguments.out):
-        raise mistake("Give NAME, --roster and --out, or see dtlab assign --list.")
+        raise refusal("Give NAME, --roster and --out, or see dtlab assign --list.")
     request = Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
     print("\n".join(assign(request)))
 
 
 def _grade(arguments: Namespace) -> None:
     from ..homework.grade import grade
-    from ..homework.kernel import Limits
+    from ..homework.marking.kernel import RunLimits
 
     check_number("--seconds", arguments.seconds, 0.1)
     check_number("--memory", arguments.memory, 128, whole=True)
@@ -75,7 +74,7 @@ def _grade(arguments: Namespace) -> None:
             arguments.folder,
             arguments.submissions,
             code=not arguments.no_code,
-            limits=Limits(arguments.seconds, arguments.memory),
+            limits=RunLimits(arguments.seconds, arguments.memory),
             jobs=arguments.jobs,
             fresh=arguments.fresh,
         )

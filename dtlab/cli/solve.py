@@ -1,22 +1,22 @@
 """dtlab solve."""
 
 import sys
-from argparse import Namespace
+from argparse import Namespace, _SubParsersAction
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..reading import brief
-from ..reading.options import Options
-from ..solution import check_destination, write_solution
-from ..solution.documents import as_text
-from ..solution.problem import ALGORITHMS, PRUNERS, Problem, solve
+from ..course.solution import check_destination, write_solution
+from ..course.solution.documents import as_text
+from ..course.solution.problem import ALGORITHMS, PRUNERS, Problem, solve
+from ..data.reading import brief
+from ..data.reading.options import Options
 from ..wording import LANGUAGES, say
 
 GROWTH = ("max_depth", "min_rows", "min_gain", "prefer", "subsets")
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: _SubParsersAction) -> None:
     command = commands.add_parser("solve", help="grow a tree from your table and work it out")
     command.set_defaults(run=_solve)
     add = command.add_argument

@@ -8,9 +8,10 @@ import copy
 import hashlib
 import re
 from pathlib import Path
-from typing import Any
 
-from ..wording import listing, mistake
+from nbformat import NotebookNode
+
+from ..wording import listing, refusal
 from .labels import labels_for, relabel
 
 SOLUTION = re.compile(r"(?s)(?<=```python\n).*?(?=```)")
@@ -24,7 +25,7 @@ def english_partner(path: Path) -> Path | None:
     return partner if (path.parent / "labels").is_dir() and partner.is_file() else None
 
 
-def carry(english: Any, chinese: Any, path: Path) -> list[str]:
+def carry(english: NotebookNode, chinese: NotebookNode, path: Path) -> list[str]:
     """Give the Chinese notebook the English one's code, folded solutions included.
 
     Returns the ids of the prose cells whose English has changed while their Chinese has not.
@@ -32,7 +33,7 @@ def carry(english: Any, chinese: Any, path: Path) -> list[str]:
     mine = {cell.id: cell for cell in chinese.cells}
     partners = {cell.id for cell in english.cells}
     if orphans := [c.id for c in chinese.cells if c.id not in partners and not _is_generated(c)]:
-        raise mistake(
+        raise refusal(
             "{path} has cells that the English lesson lacks: {ids}. Delete them or add them there.",
             path=path,
             ids=listing(orphans),
@@ -45,7 +46,7 @@ def carry(english: Any, chinese: Any, path: Path) -> list[str]:
         if source.cell_type == "code":
             code = relabel(source.source, labels, first=source is first)
             if cell.source != code and not _is_generated(cell):
-                raise mistake(
+                raise refusal(
                     "Cell {id} of {path} was edited by hand. Make that edit in the English "
                     "lesson or its labels, then delete this cell.",
                     id=cell.id,
@@ -60,7 +61,7 @@ def carry(english: Any, chinese: Any, path: Path) -> list[str]:
     return stale
 
 
-def _carry_prose(source: Any, cell: Any, labels: dict[str, str]) -> bool:
+def _carry_prose(source: NotebookNode, cell: NotebookNode, labels: dict[str, str]) -> bool:
     solutions = SOLUTION.findall(source.source)
     if len(solutions) != len(SOLUTION.findall(cell.source)):
         return False
@@ -73,13 +74,13 @@ def _carry_prose(source: Any, cell: Any, labels: dict[str, str]) -> bool:
     return True
 
 
-def _untranslated(source: Any) -> Any:
+def _untranslated(source: NotebookNode) -> NotebookNode:
     cell = copy.deepcopy(source)
     cell.metadata["dtlab"] = {"en": "", "zh": _fingerprint(cell.source)}
     return cell
 
 
-def _is_generated(cell: Any) -> bool:
+def _is_generated(cell: NotebookNode) -> bool:
     stamp = cell.metadata.get("dtlab", {}).get("zh")
     return cell.cell_type == "code" and stamp == _fingerprint(cell.source)
 

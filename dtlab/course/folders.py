@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from ..bundled import folder
-from ..wording import mistake
+from ..data.bundled import folder
+from ..wording import refusal
 
 FIRST_LESSON = "00_start_here.ipynb"
 
@@ -12,7 +12,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 def find_notebooks(path: Path) -> list[Path]:
     """One notebook, or all below a folder, leaving out checkpoints and other hidden folders."""
     if not path.exists():
-        raise mistake("There is no file or folder '{path}'.", path=path)
+        raise refusal("There is no file or folder '{path}'.", path=path)
     if path.is_file():
         found = [path] if path.suffix == ".ipynb" else []
     else:
@@ -22,7 +22,7 @@ def find_notebooks(path: Path) -> list[Path]:
             if not any(map(_is_hidden, notebook.relative_to(path).parts))
         ]
     if not found:
-        raise mistake("There is no notebook (.ipynb) in '{path}'.", path=path)
+        raise refusal("There is no notebook (.ipynb) in '{path}'.", path=path)
     return found
 
 
@@ -33,9 +33,9 @@ def lessons(lang: str) -> list[Path]:
 def copy_course(destination: Path, lang: str = "en") -> tuple[list[str], list[str]]:
     """The names of the lessons that were copied, and of those that were there already."""
     if destination.exists() and not destination.is_dir():
-        raise mistake("'{path}' is a file. Name a folder for the course.", path=destination)
+        raise refusal("'{path}' is a file. Name a folder for the course.", path=destination)
     if _edition_in(destination) not in (None, lang):
-        raise mistake(
+        raise refusal(
             "'{path}' holds the course in the other language. Name another folder.",
             path=destination,
         )

@@ -4,8 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
-from ..bundled import catalogue
-from ..wording import mistake
+from ..data.bundled import catalogue
+from ..wording import refusal
 
 # A bundled table's name, a string or a comment: whichever starts first.
 TOKEN = re.compile(r'dtlab\.load\("(?P<table>\w+)"\)|"(?P<text>(?:[^"\\\n]|\\.)*)"|# (?P<note>.*)')
@@ -18,7 +18,7 @@ def labels_for(lesson: Path, english_code: str) -> dict[str, str]:
     try:
         own = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
     except ValueError as error:
-        raise mistake("'{path}' is not valid TOML: {error}", path=path, error=error) from None
+        raise refusal("'{path}' is not valid TOML: {error}", path=path, error=error) from None
     words: dict[str, str] = {}
     for name in (match["table"] for match in TOKEN.finditer(english_code)):
         columns = catalogue().get((name or "").removesuffix("_test"), {}).get("zh", {})
@@ -26,7 +26,7 @@ def labels_for(lesson: Path, english_code: str) -> dict[str, str]:
             for english, chinese in [(column, entry["name"]), *entry.get("values", {}).items()]:
                 twofold = words.setdefault(english, chinese) != chinese
                 if twofold and english not in own and f'"{english}"' in english_code:
-                    raise mistake(
+                    raise refusal(
                         "'{word}' has two Chinese spellings here. Choose one in '{path}'.",
                         word=english,
                         path=path,

@@ -13,23 +13,24 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
 
-from ..files import write_atomically
-from ..wording import mistake
+from ..data.files import write_atomically
+from ..wording import refusal
 from .edition import carry, english_partner
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
 
 
-def read_notebook(path: Path) -> Any:
+def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
-        raise mistake("'{path}' is not a readable notebook.", path=path) from None
+        raise refusal("'{path}' is not a readable notebook.", path=path) from None
 
 
-def write_notebook(path: Path, notebook: Any) -> None:
+def write_notebook(path: Path, notebook: NotebookNode) -> None:
     write_atomically(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
 
 
@@ -62,14 +63,14 @@ def refresh_notebook(path: Path) -> tuple[list[int], list[str]]:
     try:
         execute(notebook, path)
     except RuntimeError as error:  # how jupyter_client reports a kernel that did not start
-        raise mistake("{path} was left as it was: {reason}", path=path, reason=error) from None
+        raise refusal("{path} was left as it was: {reason}", path=path, reason=error) from None
     changed = [n for n, cell in enumerate(code_cells(notebook)) if _compared(cell) != before[n]]
     if notebook != stored:
         write_notebook(path, notebook)
     return changed, stale
 
 
-def execute(notebook: Any, path: Path) -> None:
+def execute(notebook: NotebookNode, path: Path) -> None:
     """Run every cell in the folder of `path`, with this Python, and clean the outputs."""
     kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, kernel, timeout=CELL_SECONDS, record_timing=False)
@@ -83,7 +84,7 @@ def execute(notebook: Any, path: Path) -> None:
                 client.execute_cell(cell, index, store_history=False)
             except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
                 reason = f"{getattr(error, 'ename', type(error).__name__)}: "
-                raise mistake(
+                raise refusal(
                     "{path} was left as it was, because cell {number} failed. {reason}",
                     path=path,
                     number=number,
@@ -93,11 +94,11 @@ def execute(notebook: Any, path: Path) -> None:
     notebook.metadata.pop("widgets", None)
 
 
-def code_cells(notebook: Any) -> list[Any]:
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def _clean(cell: Any, count: int) -> None:
+def _clean(cell: NotebookNode, count: int) -> None:
     cell.execution_count = count if cell.source.strip() else None
     cell.metadata.pop("execution", None)
     outputs: list[Any] = []
@@ -113,7 +114,7 @@ def _clean(cell: Any, count: int) -> None:
     cell.outputs = outputs
 
 
-def _compared(cell: Any) -> list[Any]:
+def _compared(cell: NotebookNode) -> list[Any]:
     """What nbval compares: not PNGs, which vary with fonts, nor widget ids."""
     skipped = ("image/png", "image/jpeg", WIDGET_VIEW)
     return [

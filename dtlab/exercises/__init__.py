@@ -1,45 +1,60 @@
-"""Instant feedback on the lessons' exercises. Right and wrong answers alike are computed."""
+"""Questions and their marking, for lessons and homework alike. Every answer is computed.
+
+question says what a question is, and forms what an answer must look like. judging marks one,
+slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
+student's function. lessonNN holds a lesson's exercises.
+"""
 
 import re
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
 
-from ..render.page import Block, Bold, Page, Verdict
-from ..wording import DtlabError, mistake, say
-from .judge import NotYet, Wrong, is_blank
+from ..render.page import Bold, Page, Verdict
+from ..wording import refusal, say
+from .judging import judge
+from .question import Question
+from .slips import slip_named
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Feedback(Page):
     correct: bool
     message: str
+    blank: bool = False
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        """The exported site rewords an exercise that waits for its answer."""
+        return {}, {"dtlab": {"role": "blank exercise"}} if self.blank else {}
 
 
-def check(exercise: str, answer: Any) -> Feedback:
-    """Say whether an answer is right and, if it is not, name the likely mistake.
+def check(exercise: str, answer: object) -> Feedback:
+    """Say whether an answer is right and, if it is not, name the likely mistake."""
+    question = find_exercise(exercise)
+    mark = judge(question, answer)
+    message = str(slip_named(mark.slip)) or mark.comment
+    if mark.outcome == "blank":
+        lead, message = say("Your turn."), say("Replace the ... and run this cell again.")
+    elif mark.outcome == "right":
+        lead = say("✓ Right.")
+    else:
+        lead, message = say("✗ Not yet."), message or _try_again(question)
+    verdict = Verdict([Bold(lead), " ", message])
+    return Feedback(
+        [verdict, *mark.pictures], mark.outcome == "right", message, mark.outcome == "blank"
+    )
 
-    Exercise "4.2" is the function `exercise_2` in lesson04.py.
-    """
-    judge = None
-    if numbers := re.fullmatch(r"(\d+)\.(\d+)", str(exercise)):
+
+def find_exercise(name: str) -> Question:
+    """Exercise "4.2" is the function `exercise_2` in lesson04.py."""
+    if numbers := re.fullmatch(r"(\d+)\.(\d+)", str(name)):
         module = f"{__name__}.lesson{int(numbers[1]):02}"
-        if find_spec(module):
-            judge = getattr(import_module(module), f"exercise_{numbers[2]}", None)
-    if judge is None:
-        raise mistake("There is no exercise {name!r}. They are named like '4.2'.", name=exercise)
-    try:
-        if is_blank(answer):
-            raise NotYet
-        praise = judge(answer)
-        message, *pictures = [praise] if isinstance(praise, str) else praise
-        return _feedback(say("✓ Right."), message, *pictures, correct=True)
-    except NotYet:
-        return _feedback(say("Your turn."), say("Replace the ... and run this cell again."))
-    except (Wrong, DtlabError) as wrong:
-        return _feedback(say("✗ Not yet."), str(wrong))
+        if find_spec(module) and (ask := vars(import_module(module)).get(f"exercise_{numbers[2]}")):
+            return ask()
+    raise refusal("There is no exercise {name!r}. They are named like '4.2'.", name=name)
 
 
-def _feedback(lead: str, message: str, *more: Block, correct: bool = False) -> Feedback:
-    return Feedback([Verdict([Bold(lead), " ", message]), *more], correct, message)
+def _try_again(question: Question) -> str:
+    if question.kind == "number":
+        return say("Not that number. Open the hint, and check one step at a time.")
+    return say("Not that one. Check the spelling, then open the hint.")

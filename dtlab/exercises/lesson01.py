@@ -2,40 +2,44 @@
 
 from typing import Any
 
-from ..algorithms import id3
-from ..bundled import load
+from ..core.algorithms import id3
+from ..data.bundled import load, words_of
 from ..wording import language, listing, say
-from .judge import call, insist, number, word, words_of
+from .judging import call, insist
+from .question import Question, by_rule, choice, number
 
 
-def exercise_1(answer: Any) -> str:
+def exercise_1() -> Question:
     w, tree = words_of("weekend"), id3(load("weekend", language()))
     row = {w("homework"): w("no", "homework"), w("party"): w("yes", "party")}
-    mistakes = [
-        (w("stay in", "plan"), say("The weather is asked about only when there is no party.")),
-        (w("sport", "plan"), say("That is for no party and good weather.")),
-        (w("study", "plan"), say("That is the branch with homework.")),
-    ]
-    word(answer, tree.path({**row, w("good_weather"): None}).prediction, mistakes)
-    return say("The path ends before the weather is asked about.")
+    slips = {
+        say("The weather is asked about only when there is no party."): w("stay in", "plan"),
+        say("That is for no party and good weather."): w("sport", "plan"),
+        say("That is the branch with homework."): w("study", "plan"),
+    }
+    praise = say("The path ends before the weather is asked about.")
+    return choice(
+        tree.classes, tree.path({**row, w("good_weather"): None}).prediction, slips, praise=praise
+    )
 
 
-def exercise_2(answer: Any) -> str:
+def exercise_2() -> Question:
     tree = id3(load("weekend"))
     depths = [leaf.depth for leaf in tree.leaves]
-    mistakes = [
-        (
-            sum(depths) / len(depths),
-            say("That averages over leaves. Some leaves hold more weekends."),
-        ),
-        (tree.depth, say("That is the most questions, not the average.")),
-    ]
-    number(
-        answer, sum(leaf.depth * leaf.n_rows for leaf in tree.leaves) / tree.root.n_rows, mistakes
+    slips = {
+        say("That averages over leaves. Some leaves hold more weekends."): sum(depths)
+        / len(depths),
+        say("That is the most questions, not the average."): tree.depth,
+    }
+    praise = say("Remember this number: it comes back in lesson 3.")
+    return number(
+        sum(leaf.depth * leaf.n_rows for leaf in tree.leaves) / tree.root.n_rows,
+        slips,
+        praise=praise,
     )
-    return say("Remember this number: it comes back in lesson 3.")
 
 
+@by_rule
 def exercise_3(answer: Any) -> str:
     w, asked = words_of("weekend"), load("weekend", language()).iloc[:, :-1]
     priorities = {"party": "party", "good_weather": "sport", "homework": "study"}
@@ -50,6 +54,7 @@ def exercise_3(answer: Any) -> str:
     return say("All eight weekends agree. Your function is a tree with the party at its root.")
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     w, cases = words_of("weekend"), load("weekend").iloc[:, :-1].to_numpy()
     plans = [w("study", "plan"), w("sport", "plan")]

@@ -3,45 +3,46 @@
 from math import ceil, log, log2
 from typing import Any
 
-from ..coins import coin_tree, next_weighing
-from ..criteria import entropy
+from ..core.criteria import entropy
+from ..data.coins import coin_tree, next_weighing
 from ..wording import say
-from .judge import call, insist, number
+from .judging import call, insist
+from .question import Question, by_rule, number
 
 
-def exercise_1(answer: Any) -> str:
-    mistakes = [
-        (ceil(log2(100)), say("That is halving. A balance has three outcomes, not two.")),
-        (int(log(100, 3)), say("That many weighings give too few leaves. Round up, not down.")),
-        (log(100, 3), say("That is the bound itself. Weighings are whole, so round it up.")),
-    ]
-    number(answer, coin_tree(100).depth, mistakes)
-    return say("Each extra weighing triples the number of coins you can handle.")
+def exercise_1() -> Question:
+    slips = {
+        say("That is halving. A balance has three outcomes, not two."): ceil(log2(100)),
+        say("That many weighings give too few leaves. Round up, not down."): int(log(100, 3)),
+        say("That is the bound itself. Weighings are whole, so round it up."): log(100, 3),
+    }
+    praise = say("Each extra weighing triples the number of coins you can handle.")
+    return number(coin_tree(100).depth, slips, praise=praise)
 
 
-def exercise_2(answer: Any) -> str:
-    mistakes = [
-        (4, say("Then four suspects remain, and one weighing cannot tell four apart.")),
-        (2, say("If the pans stay level, four suspects remain on the table.")),
-        (6, say("That is both pans together. How many are in each?")),
-    ]
-    number(answer, len(next_weighing(range(8)).left), mistakes)
-    return say("No outcome leaves more than three suspects.")
+def exercise_2() -> Question:
+    slips = {
+        say("Then four suspects remain, and one weighing cannot tell four apart."): 4,
+        say("If the pans stay level, four suspects remain on the table."): 2,
+        say("That is both pans together. How many are in each?"): 6,
+    }
+    praise = say("No outcome leaves more than three suspects.")
+    return number(len(next_weighing(range(8)).left), slips, praise=praise)
 
 
-def exercise_3(answer: Any) -> str:
+def exercise_3() -> Question:
     right = entropy([3, 4, 3])
-    mistakes = [
-        (log2(3), say("That is for three equal groups. These are not quite equal.")),
-        (1, say("The four coins on the table make a third outcome.")),
-        (6 / 10 * log2(10 / 3), say("The four coins on the table make a third outcome.")),
-        (log2(10 / 3), say("That is the gain if a pan drops. Average over all three outcomes.")),
-        (right * log(2), say("That uses the natural logarithm. Bits need log₂.")),
-    ]
-    number(answer, right, mistakes)
-    return say("A little under log₂ 3, because the groups are a little uneven.")
+    slips = {
+        say("That is for three equal groups. These are not quite equal."): log2(3),
+        say("The four coins on the table make a third outcome."): [1, 6 / 10 * log2(10 / 3)],
+        say("That is the gain if a pan drops. Average over all three outcomes."): log2(10 / 3),
+        "natural_log": right * log(2),
+    }
+    praise = say("A little under log₂ 3, because the groups are a little uneven.")
+    return number(right, slips, praise=praise)
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     for n in (12, 4, 5, 13, 14, 40, 41):
         got, right = call(answer, n), ceil(log(2 * n, 3))

@@ -1,50 +1,52 @@
 """C4.5 and PEP."""
 
 from itertools import count
-from math import sqrt
 from typing import Any
 
-import numpy as np
-
-from ..from_counts import tree_from_counts
-from ..prune.pep import pep
+from ..core.by_hand import tree_from_counts
+from ..core.prune.pep import PepStep, pep, pep_step
+from ..core.tree import Node
 from ..wording import fixed, say, short
-from .judge import call, insist, number
-from .lesson04 import ratio_slips
+from .judging import call, insist
+from .lesson04 import ask_ratio
+from .question import Question, by_rule, number
 
 
-def exercise_1(answer: Any) -> str:
-    number(answer, *ratio_slips(np.array([[2.0, 0], [1, 1], [0, 1]])))
-    return say("Humidity scores a perfect 1 on these rows, so it wins.")
+def exercise_1() -> Question:
+    praise = say("Humidity scores a perfect 1 on these rows, so it wins.")
+    return ask_ratio([[2, 0], [1, 1], [0, 1]], {}, praise)
 
 
-def exercise_2(answer: Any) -> str:
-    def bar(errors: float) -> float:
-        return errors + sqrt(errors * (40 - errors) / 40)
+def exercise_2() -> Question:
+    def step(leaves: int) -> PepStep:
+        return pep_step(Node(n_rows=40), errors=6, leaves=leaves)
 
-    mistakes = [
-        (bar(6), say("The halves are missing: add ½ for each leaf.")),
-        (bar(6 + 1 / 2), say("That adds one half. The subtree pays ½ for each of its leaves.")),
-        (6 + 3 / 2, say("That is e′(Tₜ). Now add the standard error.")),
-        (bar(6 + 3 / 2) - 6 - 3 / 2, say("That is SE. Now add e′(Tₜ).")),
-    ]
-    number(answer, bar(6 + 3 / 2), mistakes)
-    return say("The node is pruned unless e′(t) is above that.")
+    def bar(leaves: int) -> float:
+        return step(leaves).as_subtree + step(leaves).se
+
+    slips = {
+        "forgot_half": bar(0),
+        "one_half": bar(1),
+        say("That is e′(Tₜ). Now add the standard error."): step(3).as_subtree,
+        say("That is SE. Now add e′(Tₜ)."): step(3).se,
+    }
+    return number(bar(3), slips, praise=say("The node is pruned unless e′(t) is above that."))
 
 
-def exercise_3(answer: Any) -> str:
+def exercise_3() -> Question:
     def pruned(k: int) -> bool:
         return pep(tree_from_counts([(44 * k, k), (2 * k, 3 * k)])).records[0].pruned
 
     right = next(k for k in count(1) if not pruned(k))
-    mistakes = [(k, say("At that size PEP still prunes it.")) for k in range(1, right)]
-    mistakes += [
-        (k, say("It survives there, but also at a smaller k.")) for k in range(right + 1, 99)
-    ]
-    number(answer, right, mistakes)
-    return say("The same proportions, with more rows behind them, are worth a split.")
+    slips = {
+        say("At that size PEP still prunes it."): [*range(1, right)],
+        say("It survives there, but also at a smaller k."): [*range(right + 1, 99)],
+    }
+    praise = say("The same proportions, with more rows behind them, are worth a split.")
+    return number(right, slips, praise=praise)
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     cases = [
         [(44, 1), (2, 3)],

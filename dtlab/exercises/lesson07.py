@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..algorithms import regression_tree
-from ..measures import squared_error
-from ..splits import Threshold
+from ..core.algorithms import regression_tree
+from ..core.measures import squared_error
+from ..core.splits import Threshold
 from ..wording import say, short
-from .judge import call, insist, number
+from .judging import call, insist
+from .question import Question, by_rule, number
 
 
 def _best_cut(xs: list[int], ys: list[int]) -> Threshold:
@@ -20,32 +21,30 @@ def _best_cut(xs: list[int], ys: list[int]) -> Threshold:
     return split
 
 
-def exercise_1(answer: Any) -> str:
+def exercise_1() -> Question:
     values = np.array([2, 4, 9])
-    mistakes = [
-        (
-            values.var(),
-            say("That is the mean squared error. The textbook adds, and does not divide."),
-        ),
-        (values.mean(), say("That is the leaf's prediction. Now add up the squared misses.")),
-        (abs(values - values.mean()).sum(), say("Square each miss before you add.")),
-    ]
-    number(answer, squared_error(values), mistakes)
-    return say("The one far value causes more than half of it.")
+    slips = {
+        "per_row": values.var(),
+        say("That is the leaf's prediction. Now add up the squared misses."): values.mean(),
+        "absolute_error": abs(values - values.mean()).sum(),
+    }
+    praise = say("The one far value causes more than half of it.")
+    return number(squared_error(values), slips, praise=praise)
 
 
-def exercise_2(answer: Any) -> str:
+def exercise_2() -> Question:
     split = _best_cut([1, 2, 4, 8, 16], [3, 4, 5, 11, 12])
     low, high = map(int, split.between)
-    mistakes = [
-        (float(x), say("The right gap. Now take the midpoint of its two x values."))
-        for x in range(low, high + 1)
-    ]
-    mistakes.append(((8 + 16) / 2, say("That is the widest gap in x. It is y that must be alike.")))
-    number(answer, split.threshold, mistakes)
-    return say("The gap is chosen by y, and the cut is placed by x.")
+    beside = [x for x in range(low, high + 1) if x != split.threshold]
+    slips = {
+        say("The right gap. Now take the midpoint of its two x values."): beside,
+        say("That is the widest gap in x. It is y that must be alike."): (8 + 16) / 2,
+    }
+    praise = say("The gap is chosen by y, and the cut is placed by x.")
+    return number(split.threshold, slips, praise=praise)
 
 
+@by_rule
 def exercise_3(answer: Any) -> str:
     cases = [
         ([1, 2, 3, 4], [1, 1, 1, 5], say("Is it a midpoint, and the one with the least error?")),
@@ -66,6 +65,7 @@ def exercise_3(answer: Any) -> str:
     return say("That search, repeated in each branch, is the whole algorithm.")
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     fits = isinstance(answer, list | tuple) and all(isinstance(y, Real) for y in answer)
     insist(fits and len(answer) == 6, say("Give a list of six numbers."))

@@ -2,43 +2,37 @@
 
 from typing import Any
 
-from ..algorithms import cart
-from ..bundled import load
-from ..measures import gini, gini_index
+from ..core.algorithms import cart
+from ..core.measures import gini_index
+from ..data.bundled import load, words_of
 from ..wording import language, n_leaves, say
-from .judge import a_tree, call, insist, number, words_of
+from . import quantities
+from .judging import a_tree, call, insist
+from .question import Question, by_rule, number
 
 
-def exercise_1(answer: Any) -> str:
+def exercise_1() -> Question:
     loans = load("loan_default")
     rows = loans[loans["owns_home"] == "no"]
-    right = gini_index(rows, "income", at=80)
-    unweighted = sum(gini(side) for _, side in rows["defaults"].groupby(rows["income"] <= 80))
-    mistakes = [
-        (gini_index(loans, "income", at=80), say("That is for all ten rows. Use only the seven.")),
-        (right * 7 / 10, say("The weights are shares of these 7 rows, not of all 10.")),
-        (unweighted, say("Weight each side by its share of the rows before you add.")),
-        (unweighted / 2, say("That is a plain mean. Weight each branch by its rows.")),
-        (
-            gini(rows["defaults"]) - right,
-            say("That is the fall in Gini. The question asks for what is left."),
-        ),
-    ]
-    number(answer, right, mistakes)
-    return say("The same cut scores differently on different rows, so each node starts afresh.")
+    worked = quantities.gini_index(list(rows["income"] <= 80), list(rows["defaults"]))
+    slips = {
+        say("That is for all ten rows. Use only the seven."): gini_index(loans, "income", at=80),
+        say("The weights are shares of these 7 rows, not of all 10."): worked.right * 7 / 10,
+    }
+    praise = say("The same cut scores differently on different rows, so each node starts afresh.")
+    return number(worked, slips, praise=praise)
 
 
-def exercise_2(answer: Any) -> str:
-    mistakes = [
-        ((8 - 2) / 20 / 3, say("That divides by the node's 20 rows. R divides by all 50.")),
-        ((8 - 2) / 50 / 4, say("Divide by leaves − 1: the node would still be one leaf.")),
-        ((8 - 2) / 3, say("That counts errors. R is errors divided by all 50 rows.")),
-        ((8 - 2) / 50, say("That is the error saved. Divide it by the extra leaves.")),
-    ]
-    number(answer, (8 - 2) / 50 / 3, mistakes)
-    return say("At any higher price, this subtree is not worth its leaves.")
+def exercise_2() -> Question:
+    worked = quantities.alpha(8 - 2, leaves=4, rows=20, total=50)
+    slips = {
+        say("That divides by the node's 20 rows. R divides by all 50."): worked.slips["own_rows"]
+    }
+    praise = say("At any higher price, this subtree is not worth its leaves.")
+    return number(worked, slips, praise=praise)
 
 
+@by_rule
 def exercise_3(answer: Any) -> str:
     tree, income = a_tree(answer), words_of("loan_default")("income")
     insist(tree.root.feature == income, say("This tree's root is not {column}.", column=income))
@@ -47,6 +41,7 @@ def exercise_3(answer: Any) -> str:
     return say("Only {leaves}: the tie mattered.", leaves=n_leaves(tree.n_leaves))
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     spread, tied = [(0.0, 8), (0.125, 4), (0.25, 2), (0.5, 1)], [(0.0, 4), (0.1, 3), (0.3, 1)]
     for trees, alpha in [(spread, 0.01), (spread, 0.05), (spread, 1), (spread, 0.25), (tied, 0.1)]:

@@ -1,59 +1,58 @@
 """Overfitting and pruning."""
 
-from typing import Any
-
 import numpy as np
 
-from ..algorithms import cart
-from ..evaluate import error_rate
-from ..generated import generate
+from ..core.algorithms import cart
+from ..core.evaluate import error_rate
+from ..data.generated import generate
 from ..wording import say
-from .judge import number, word
+from .question import Question, choice, number
 
 
-def exercise_1(answer: Any) -> str:
-    mistakes = [
-        (say("test"), say("A test set has no say in any choice. These rows chose the depth.")),
-        (
-            say("training"),
-            say("Training rows grow the tree, and would always vote for the deepest."),
-        ),
-    ]
-    word(str(answer).removesuffix(" set"), say("validation"), mistakes)
-    return say("So the winner's error on them is optimistic.")
+def exercise_1() -> Question:
+    slips = {
+        say("A test set has no say in any choice. These rows chose the depth."): say("test"),
+        say("Training rows grow the tree, and would always vote for the deepest."): say("training"),
+    }
+    praise = say("So the winner's error on them is optimistic.")
+    sets = [say("training"), say("validation"), say("test")]
+    question = choice(sets, say("validation"), slips, praise=praise)
+    question.form["also"] = {f"{name} set": name for name in sets}
+    return question
 
 
-def exercise_2(answer: Any) -> str:
-    mistakes = [
-        (2, say("That lets the validation rows choose the label. The leaf says yes.")),
-        (3, say("Those are its training errors. REP counts validation errors.")),
-    ]
-    number(answer, 4, mistakes)
-    return say("The subtree is pruned unless it makes fewer than that.")
+def exercise_2() -> Question:
+    slips = {
+        say("That lets the validation rows choose the label. The leaf says yes."): 2,
+        say("Those are its training errors. REP counts validation errors."): 3,
+    }
+    praise = say("The subtree is pruned unless it makes fewer than that.")
+    return number(4, slips, praise=praise)
 
 
-def exercise_3(answer: Any) -> str:
+def exercise_3() -> Question:
     rows = generate(300, noise=0.15, seed=1)
     training, validation = rows.head(200), rows.tail(100)
     errors = [error_rate(cart(training, max_depth=depth), validation) for depth in range(13)]
     best = int(np.argmin(errors))
-    mistakes = [
-        (d, say("That ties with a smaller depth."))
-        for d, e in enumerate(errors)
-        if e == errors[best]
-    ]
-    mistakes.append((12, say("That is the best on the training rows. Use the validation rows.")))
-    number(answer, best, mistakes)
-    return say("That is the true rule's depth. A hundred noisy rows will not always find it.")
+    tied = [depth for depth, error in enumerate(errors) if error == errors[best]]
+    slips = {
+        say("That ties with a smaller depth."): tied[1:],
+        say("That is the best on the training rows. Use the validation rows."): 12,
+    }
+    praise = say("That is the true rule's depth. A hundred noisy rows will not always find it.")
+    return number(best, slips, praise=praise)
 
 
-def exercise_4(answer: Any) -> str:
+def exercise_4() -> Question:
     p = 0.15
-    mistakes = [
-        (p, say("That is the error of the true rule. The copied label may be wrong as well.")),
-        (2 * p, say("If both labels are flipped, the prediction is right after all.")),
-        (1 - (1 - p) ** 2, say("If both labels are flipped, the prediction is right after all.")),
-        (p * (1 - p), say("That is one of the two ways to be wrong.")),
-    ]
-    number(answer, 2 * p * (1 - p), mistakes)
-    return say("The full tree's test error is close to that.")
+    slips = {
+        say("That is the error of the true rule. The copied label may be wrong as well."): p,
+        say("If both labels are flipped, the prediction is right after all."): [
+            2 * p,
+            1 - (1 - p) ** 2,
+        ],
+        say("That is one of the two ways to be wrong."): p * (1 - p),
+    }
+    praise = say("The full tree's test error is close to that.")
+    return number(2 * p * (1 - p), slips, praise=praise)

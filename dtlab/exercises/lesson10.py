@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from math import log, log2
 from numbers import Real
 from typing import Any
@@ -9,75 +10,80 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import criteria, measures
+from ..core import criteria, measures
+from ..core.criteria import Numbers
+from ..core.tables import Name, Value
 from ..render.svg import Picture
 from ..wording import fixed, listing, say
-from .judge import Mistakes, Wrong, insist
-from .lesson03 import slips
-from .own_id3 import Measure, check_growth, local_table, run
+from . import quantities
+from .judging import Wrong, insist, is_near, slips_behind
+from .own_id3 import Measure, check_growth, local_table, run_explained
+from .question import Question, Slips, Worked, by_rule, number
+from .slips import slip_named
 
-Judge = Callable[[np.ndarray], tuple[float, Mistakes]]
+Ask = Callable[[np.ndarray], Question]  # about a split with these counts
 NESTED = {"a": {"x": "p", "y": {"b": {"x": "q", "y": "r", "z": {"c": {"x": "p", "y": "q"}}}}}}
 
 
-def _agree(case: str, got: Any, right: float, mistakes: Mistakes) -> None:
+def _agree(case: str, got: Any, question: Question) -> None:
+    """Later steps compare these results, so here a rounded one will not do."""
     insist(isinstance(got, Real), say("It should return a number, not {got!r}.", got=got))
-    if abs(got - right) < 1e-12:
+    got, right = float(got), question.right[0]
+    if is_near(got, right, 1e-12, rounded=False):
         return
-    guesses = [message for wrong, message in mistakes if abs(got - wrong) < 1e-9]
-    if abs(got - right) < 1e-3:
+    guesses = slips_behind(replace(question, within=1e-9), got, rounded=False)
+    if is_near(got, right, 1e-3, rounded=False):
         guesses.append(say("Do not round, and add nothing inside the logarithm."))
-    facts = {"case": case, "got": fixed(got), "right": fixed(right), "advice": "".join(guesses[:1])}
+    advice = slip_named(guesses[0]) if guesses else ""
+    facts = {"case": case, "got": fixed(got), "right": fixed(right), "advice": advice}
     raise Wrong(say("For {case} you return {got}; it should be {right}. {advice}", **facts).strip())
 
 
-def _entropy_slips(labels: list[Any]) -> Mistakes:
+def _entropy_slips(labels: list[Value]) -> Slips:
     counts, n = Counter(labels), len(labels)
     terms = {label: count / n * log2(n / count) for label, count in counts.items()}
     first, last = terms[labels[0]], terms[list(counts)[-1]]
-    shares = say("Each p is a count divided by len(labels).")
-    return [
-        *slips(measures.entropy(labels)),
-        (measures.gini(labels), say("That is Gini, not entropy.")),
-        (first, say("That is only the first term. Is the return inside the loop?")),
-        (last, say("That is only the last term. Add the terms up as you go.")),
-        (sum(terms[x] for x in labels), say("Take one term for each class, not for each row.")),
-        (sum(log2(n / c) for c in counts.values()), say("Multiply each log₂ p by its p.")),
-        *(
-            (-sum(c / divisor * log2(c / divisor) for c in counts.values()), shares)
+    return {
+        **quantities.entropy(labels).slips,
+        say("That is only the first term. Is the return inside the loop?"): first,
+        say("That is only the last term. Add the terms up as you go."): last,
+        say("Take one term for each class, not for each row."): sum(terms[x] for x in labels),
+        say("Multiply each log₂ p by its p."): sum(log2(n / c) for c in counts.values()),
+        say("Each p is a count divided by len(labels)."): [
+            -sum(c / divisor * log2(c / divisor) for c in counts.values())
             for divisor in (1, len(counts), 16)
-        ),
-        (measures.entropy([0] * 7 + [1] * 9), _outside()),
-    ]
+        ],
+        _outside(): criteria.entropy([7, 9]),
+    }
 
 
 def _outside() -> str:
     return say("That is the answer for the whole table. Use the argument that is passed in.")
 
 
+@by_rule
 def exercise_1(answer: Any) -> str:
     yes, no = say("yes"), say("no")
     any_label = say("Count whichever labels occur, not just yes and no.")
     cases: list[list[Any]] = [[yes, yes, no], ["a", "b", "c", "c"], [yes, yes], [1, 2, 3, 4, 4]]
     for labels in cases:
-        got = run(
+        got = run_explained(
             answer,
             labels,
             ValueError=say("log₂ 0 has no value. Count only labels that occur, and divide with /."),
             ZeroDivisionError=any_label,
         )
-        mistakes = [*_entropy_slips(labels)]
-        if yes not in labels:
-            mistakes.append((0, any_label))
-        _agree(str(labels), got, measures.entropy(labels), mistakes)
+        slips = {**_entropy_slips(labels), any_label: [] if yes in labels else 0}
+        _agree(str(labels), got, number(measures.entropy(labels), slips))
     return say("It handles two classes, many classes and a pure set.")
 
 
+@by_rule
 def exercise_2(answer: Any) -> str:
     bank = local_table("bank_loan")
     for table in (bank, bank.tail(9)):
         for column in table.columns[:-1]:
-            _check_groups(run(answer, table.to_dict("records"), column), table, column)
+            _check_groups(run_explained(answer, table.to_dict("records"), column), table, column)
     return say("Every row lands in exactly one group.")
 
 
@@ -105,7 +111,7 @@ def _check_groups(got: Any, table: pd.DataFrame, column: str) -> None:
         insist(got[value] == rows, say("Each list should hold whole rows, unchanged and in order."))
 
 
-def _score_cases(answer: Any, judge: Judge, **advice: str) -> None:
+def _score_cases(answer: Any, ask: Ask, **advice: str) -> None:
     """The whole table, a part of it in which one column is constant, and another table."""
     bank = local_table("bank_loan")
     for table in (bank, bank.head(5), local_table("weekend")):
@@ -113,35 +119,37 @@ def _score_cases(answer: Any, judge: Judge, **advice: str) -> None:
             counts = pd.crosstab(table[column], table.iloc[:, -1])
             branches = counts.loc[table[column].unique()].to_numpy().astype(float)  # as first met
             case = say("'{column}' on a table of {n} rows", column=column, n=len(table))
-            got = run(answer, table.to_dict("records"), column, table.columns[-1], **advice)
-            _agree(case, got, *judge(branches))
+            got = run_explained(
+                answer, table.to_dict("records"), column, table.columns[-1], **advice
+            )
+            _agree(case, got, ask(branches))
 
 
-def _fall(branches: np.ndarray, impurity: Callable[[Any], Any]) -> tuple[float, Mistakes]:
+def _fall(branches: np.ndarray, impurity: Callable[[Any], Numbers]) -> Worked:
     before, each, sizes = impurity(branches.sum(axis=0)), impurity(branches), branches.sum(axis=1)
-    after = criteria.shares(sizes) @ each
-    return before - after, [
-        (before - each.mean(), say("That is a plain mean. Weight each branch by its rows.")),
-        (before - each.sum(), say("The branches need weights before they are added.")),
-        (after, say("That is what is left after the split. Subtract it from the start.")),
-        (after - before, say("The subtraction is the wrong way round.")),
-        (before + after, say("The branches are added on. Subtract them.")),
-        (-after, say("Start from the node's own impurity, and subtract the branches from it.")),
-        (before - sizes @ each, say("A weight is a share: divide by len(rows).")),
-        (
-            before - criteria.shares(sizes)[0] * each[0],
-            say("That is only the first term. Is the return inside the loop?"),
-        ),
-        (before, say("The branches count for nothing. Do you take their labels, row[target]?")),
-        (0, say("Nothing has changed. Check the impurity, and use each group's own rows.")),
-        (before - sizes @ each / 16, say("Divide by len(rows), not by 16.")),
-        (impurity([9, 7]) - after, say("Start from these rows, not from the whole table.")),
-        ((before - after) * log(2), say("That uses the natural logarithm. Bits need log₂.")),
-    ]
+    weighted = criteria.shares(sizes) * each
+    after, whole = weighted.sum(), impurity([9, 7])
+    slips = {
+        "unweighted": before - each.mean(),
+        "summed": before - each.sum(),
+        say("That is what is left after the split. Subtract it from the start."): after,
+        say("The subtraction is the wrong way round."): after - before,
+        say("The branches are added on. Subtract them."): before + after,
+        say("Start from the node's own impurity, and subtract the branches from it."): -after,
+        say("A weight is a share: divide by len(rows)."): before - sizes @ each,
+        say("That is only the first term. Is the return inside the loop?"): before - weighted[0],
+        say("The branches count for nothing. Do you take their labels, row[target]?"): before,
+        say("Nothing has changed. Check the impurity, and use each group's own rows."): 0,
+        say("Divide by len(rows), not by 16."): before - sizes @ each / 16,
+        say("Start from these rows, not from the whole table."): whole - after,
+        "natural_log": (before - after) * log(2),
+    }
+    return Worked(before - after, slips)
 
 
+@by_rule
 def exercise_3(answer: Any) -> str:
-    _score_cases(answer, lambda branches: _fall(branches, criteria.entropy))
+    _score_cases(answer, lambda branches: number(_fall(branches, criteria.entropy)))
     return say("It works on the whole table, on a part of it, and on another table.")
 
 
@@ -151,12 +159,15 @@ def _plain(table: pd.DataFrame) -> tuple[Any, ...]:
 
 def _grown(answer: Any, *arguments: Any) -> Any:
     stuck = say("Did it find no best column? There may be none left, or every score may be 0.")
-    return run(answer, *arguments, ValueError=stuck, KeyError=stuck, UnboundLocalError=stuck)
+    return run_explained(
+        answer, *arguments, ValueError=stuck, KeyError=stuck, UnboundLocalError=stuck
+    )
 
 
+@by_rule
 def exercise_4(answer: Any) -> tuple[str, Picture]:
     def grown_by(measure: Measure) -> Picture:
-        def score(rows: Any, column: Any, target: Any) -> float:
+        def score(rows: Any, column: Any, target: Name) -> float:
             return measure(pd.DataFrame(rows), column, target)
 
         return check_growth(lambda table: _grown(answer, *_plain(table), score), measure)
@@ -171,6 +182,7 @@ def exercise_4(answer: Any) -> tuple[str, Picture]:
     return say("Here is the tree that your code grew."), picture
 
 
+@by_rule
 def exercise_5(answer: Any) -> str:
     digits = {"a": {"x": 0, "y": 1}}
     cases = [("p", "xxx", "p"), (NESTED, "xxx", "p"), (NESTED, "yzy", "q"), (NESTED, "yyx", "r")]
@@ -180,7 +192,7 @@ def exercise_5(answer: Any) -> str:
             advice["KeyError"] = say("A value with no branch raises KeyError. Return default.")
         elif tree is digits:
             advice["TypeError"] = advice["AttributeError"] = _any_label()
-        got = run(answer, tree, row, "?", **advice)
+        got = run_explained(answer, tree, row, "?", **advice)
         insist(
             not isinstance(got, dict),
             say("It returns a subtree. Keep going until you reach a label."),
@@ -198,37 +210,38 @@ def _any_label() -> str:
     return say("A label may be a number, even 0. Anything that is not a dict is a leaf.")
 
 
+@by_rule
 def exercise_6(answer: Any) -> str:
-    def judge(branches: np.ndarray) -> tuple[float, Mistakes]:
+    def ask(branches: np.ndarray) -> Question:
         gain, q = criteria.information_gain(branches), criteria.entropy(branches.sum(axis=1))
-        before = criteria.entropy(branches.sum(axis=0))
         if not q:
-            return 0, [(1, no_q)]
-        return gain / q, [
-            (gain / before, say("That divides by H(D). The divisor is Q(A).")),
-            (gain, say("That is the gain. Divide it by Q(A).")),
-            (q, say("That is Q(A). Now divide the gain by it.")),
-            (gain * q, say("That multiplies by Q(A). Divide by it.")),
-            (q / (gain or 1), say("The fraction is upside down: the gain goes on top.")),
-            (
-                gain / log2(len(branches)),
-                say("For Q(A), list the column's value in every row, repeats included."),
-            ),
-        ]
+            return number(0, {no_q: 1})
+        even = gain / log2(len(branches))
+        slips = {
+            "over_entropy": gain / criteria.entropy(branches.sum(axis=0)),
+            "gain_for_ratio": gain,
+            say("That is Q(A). Now divide the gain by it."): q,
+            say("That multiplies by Q(A). Divide by it."): gain * q,
+            say("The fraction is upside down: the gain goes on top."): q / (gain or 1),
+            say("For Q(A), list the column's value in every row, repeats included."): even,
+        }
+        return number(gain / q, slips)
 
     no_q = say("A column with one value has Q = 0. Return 0 for it.")
-    _score_cases(answer, judge, ZeroDivisionError=no_q)
+    _score_cases(answer, ask, ZeroDivisionError=no_q)
     return say("It also copes with a column that has one value.")
 
 
+@by_rule
 def exercise_7(answer: Any) -> tuple[str, Picture]:
     bare = say("Give grow its four arguments. The last is gain_ratio itself, without brackets.")
     picture = check_growth(
-        lambda table: run(answer, *_plain(table), TypeError=bare), measures.gain_ratio
+        lambda table: run_explained(answer, *_plain(table), TypeError=bare), measures.gain_ratio
     )
     return say("Here is your C4.5 tree. On this table it is the same as ID3's."), picture
 
 
+@by_rule
 def exercise_8(answer: Any) -> str:
     cases = [
         ("p", 1, say("A label on its own is one leaf.")),
@@ -236,7 +249,7 @@ def exercise_8(answer: Any) -> str:
         (NESTED, 5, say("Call your function on each subtree, not on its key.")),
     ]
     for tree, right, advice in cases:
-        facts = {"tree": tree, "got": run(answer, tree), "right": right, "advice": advice}
+        facts = {"tree": tree, "got": run_explained(answer, tree), "right": right, "advice": advice}
         insist(
             facts["got"] == right,
             say("{tree!r} has {right}, but you count {got}. {advice}", **facts),
@@ -244,14 +257,13 @@ def exercise_8(answer: Any) -> str:
     return say("Nearly every function on trees has this shape.")
 
 
+@by_rule
 def exercise_9(answer: Any) -> str:
-    def judge(branches: np.ndarray) -> tuple[float, Mistakes]:
-        right, mistakes = _fall(branches, criteria.gini)
-        return right, [
-            (criteria.information_gain(branches), say("That still uses entropy. Use 1 − Σp².")),
-            (-right, say("The sign is wrong. Gini is 1 − Σp², and the node's own comes first.")),
-            *mistakes,
-        ]
+    def ask(branches: np.ndarray) -> Question:
+        worked = _fall(branches, criteria.gini)
+        sign = say("The sign is wrong. Gini is 1 − Σp², and the node's own comes first.")
+        slips = {"entropy_for_gini": criteria.information_gain(branches), sign: -worked.right}
+        return number(worked, slips)
 
-    _score_cases(answer, judge)
+    _score_cases(answer, ask)
     return say("The largest fall in Gini is the smallest Gini index.")

@@ -4,47 +4,51 @@ import math
 import numbers
 from typing import Any
 
-from ..measures import squared_error
+from ..core.measures import squared_error
 from ..wording import say, short
-from .judge import call, insist, number, word
+from .judging import call, insist, is_near
+from .question import Question, by_rule, choice, number
 
 
-def exercise_1(answer: Any) -> str:
-    mistakes = [
-        (0.05, say("That is CP itself, a share of the root's errors. α is a share of all rows.")),
-        (0.05 * 80, say("That is errors for each leaf. R divides them by all 200 rows.")),
-        (0.05 / (80 / 200), say("Multiply by the root's error rate; do not divide by it.")),
-        (0.05 * 120 / 200, say("The root gets the smaller class wrong: 80 rows, not 120.")),
-    ]
-    number(answer, 0.05 * 80 / 200, mistakes)
-    return say("The same pruning, in another unit.")
+def exercise_1() -> Question:
+    slips = {
+        say("That is CP itself, a share of the root's errors. α is a share of all rows."): 0.05,
+        say("That is errors for each leaf. R divides them by all 200 rows."): 0.05 * 80,
+        say("Multiply by the root's error rate; do not divide by it."): 0.05 / (80 / 200),
+        say("The root gets the smaller class wrong: 80 rows, not 120."): 0.05 * 120 / 200,
+    }
+    praise = say("The same pruning, in another unit.")
+    return number(0.05 * 80 / 200, slips, praise=praise)
 
 
-def exercise_2(answer: Any) -> str:
-    mistakes = [
-        (0.3, say("That is the gain before the penalty.")),
-        (math.log2(32) / 40, say("That is the penalty. Take it off the gain.")),
-        (0.3 - math.log2(40) / 40, say("The logarithm is of the number of cuts, not of rows.")),
-        (0.3 - math.log(32) / 40, say("Use the logarithm to base 2: gains are in bits.")),
-        (0.3 - math.log2(32) / 32, say("The penalty is shared among the 40 rows.")),
-        (0.3 - math.log2(32), say("The penalty is shared among the 40 rows.")),
-    ]
-    number(answer, 0.3 - math.log2(32) / 40, mistakes)
-    return say("Some gain is left, so the test is valid.")
+def exercise_2() -> Question:
+    slips = {
+        say("That is the gain before the penalty."): 0.3,
+        say("That is the penalty. Take it off the gain."): math.log2(32) / 40,
+        say("The logarithm is of the number of cuts, not of rows."): 0.3 - math.log2(40) / 40,
+        say("Use the logarithm to base 2: gains are in bits."): 0.3 - math.log(32) / 40,
+        say("The penalty is shared among the 40 rows."): [
+            0.3 - math.log2(32) / 32,
+            0.3 - math.log2(32),
+        ],
+    }
+    praise = say("Some gain is left, so the test is valid.")
+    return number(0.3 - math.log2(32) / 40, slips, praise=praise)
 
 
-def exercise_3(answer: Any) -> str:
+def exercise_3() -> Question:
     gain, q = {"a": 0.40, "b": 0.30, "c": 0.08}, {"a": 2.0, "b": 1.0, "c": 0.2}
     ratio = {name: gain[name] / q[name] for name in gain}
     eligible = [name for name in gain if gain[name] >= sum(gain.values()) / len(gain)]
-    mistakes = [
-        (max(gain, key=lambda c: gain[c]), say("That has the largest gain: ID3's choice.")),
-        (max(gain, key=lambda c: ratio[c]), say("Its ratio is best, but may it compete?")),
-    ]
-    word(answer, max(eligible, key=lambda c: ratio[c]), mistakes)
-    return say("ID3, the textbook's C4.5 and real C4.5 each take a different column here.")
+    slips = {
+        say("That has the largest gain: ID3's choice."): max(gain, key=lambda c: gain[c]),
+        say("Its ratio is best, but may it compete?"): max(gain, key=lambda c: ratio[c]),
+    }
+    praise = say("ID3, the textbook's C4.5 and real C4.5 each take a different column here.")
+    return choice(gain, max(eligible, key=lambda c: ratio[c]), slips, praise=praise)
 
 
+@by_rule
 def exercise_4(answer: Any) -> str:
     for values in ([1, 3, 8], [5], [2.5, -1, 4, 4, 0.5, 7]):
         got = call(answer, values)
@@ -54,11 +58,11 @@ def exercise_4(answer: Any) -> str:
             right = squared_error(values[:n])
             facts = {"values": values[:n], "got": short(float(error)), "right": short(right)}
             insist(
-                not right or not math.isclose(error, right / n),
+                not right or not is_near(float(error), right / n, 1e-9, rounded=False),
                 say("For {values} you give the variance, {got}. Do not divide by n.", **facts),
             )
             insist(
-                math.isclose(error, right, abs_tol=1e-6),
+                is_near(float(error), right, 1e-6, rounded=False),
                 say("The squared error of {values} is {right}, but you give {got}.", **facts),
             )
     insist(

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..bundled import load
-from ..from_dict import tree_from_dict
+from ..core.by_hand import tree_from_dict
+from ..data.bundled import load
 from ..render.svg import Picture, draw
 from ..wording import language, say
-from .judge import Wrong, call, insist
+from .judging import Wrong, call, insist
 
 Measure = Callable[..., float]
 
@@ -18,7 +18,7 @@ def local_table(name: str) -> pd.DataFrame:
     return load(name, language())
 
 
-def run(function: Any, *arguments: Any, **advice: str) -> Any:
+def run_explained(function: Any, *arguments: Any, **advice: str) -> Any:
     """Like `call`, but a familiar crash is explained. `advice` is by name of exception."""
     try:
         return call(function, *arguments)

@@ -1,7 +1,7 @@
 """Numbers turned into worked arithmetic."""
 
-from ..prune.result import Pruning, check_tree
-from ..tree import Tree
+from ..core.prune.result import Pruning
+from ..core.tree import Tree, check_tree
 from .node import Explanation, explain_node
 from .pruning import worked
 

@@ -5,17 +5,23 @@ from typing import Any
 
 import pandas as pd
 
-from ..node import Node
+from ..core.search import candidates, winners
+from ..core.search.candidate import Candidate
+from ..core.splits import condition
+from ..core.tables import Name, Rows
+from ..core.tree import Node, Tree
 from ..render.page import Bar, Block, Bold, Equation, Fold, Heading, Page, Paragraph, Table, Words
-from ..search import Candidate, candidates, winners
-from ..splits import condition
-from ..sprout import Sprout, replay
-from ..tree import Tree
 from ..wording import fixed, label, listing, n_rows, say, short
-from .formulas import Group, entropy_steps, error_terms, gini_terms, mean_terms
-from .screening import screened_question, screened_scoreboard, standing, work_average, work_screened
+from .formulas import entropy_steps, error_terms, gini_terms, holds, mean_terms, members
 from .split import Trial, after_name, work_candidate, work_split
 from .verdict import why_it_splits, why_it_stops
+from .worked_screening import (
+    screened_question,
+    screened_scoreboard,
+    standing,
+    work_average,
+    work_screened,
+)
 
 MOST_WORKED = 30  # columns; the scores list them all
 AFTER = {"entropy": "conditional_entropy", "gini": "gini_index", "squared_error": "squared_error"}
@@ -24,62 +30,63 @@ AFTER = {"entropy": "conditional_entropy", "gini": "gini_index", "squared_error"
 @dataclass(frozen=True, repr=False, eq=False)
 class Explanation(Page):
     scores: pd.DataFrame  # a row for each column that could split the node
-    tied: list[Any]  # the columns that share the best score; empty if one wins outright
+    tied: list[Name]  # the columns that share the best score; empty if one wins outright
 
 
 def explain_node(tree: Tree, node: Node) -> Explanation:
     if tree.data is None:
         return _from_counts(tree, node)
-    sprout = replay(tree, node)
-    found = candidates(tree.data, sprout.rows, tree.recipe) if node.error else []
-    trials = [Trial.on(tree, candidate.split, sprout.rows) for candidate in found]
+    rows = tree.rows_at(node)
+    found = candidates(tree.data, rows, tree.recipe) if node.error else []
+    trials = [Trial.on(tree, candidate.split, rows) for candidate in found]
     best = winners(found, tree.recipe)
-    blocks = opening(tree, node, Group.of_rows(tree.data, sprout.rows))
+    blocks = opening(tree, node, rows)
     if found:
-        blocks += _working(tree, sprout, found, trials, best)
+        blocks += _working(tree, rows, found, trials, best)
         blocks.append(Heading(say("Compare")))
-        blocks += work_average(tree, found) if tree.recipe.min_leaf else []
+        blocks += work_average(tree, found) if tree.recipe.screening else []
         blocks.append(scoreboard(tree, found, trials, best))
     if node.split:
-        blocks += why_it_splits(tree, node, sprout, best)
+        blocks += why_it_splits(tree, node, rows, best)
     else:
-        blocks += why_it_stops(tree, node, sprout, found)
+        blocks += why_it_stops(tree, node, rows, found)
     tied = sorted((c.column for c in best), key=lambda column: column.position)
     names = [column.name for column in tied] if len(tied) > 1 else []
     return Explanation(blocks, _scores(tree, found, trials), names)
 
 
-def opening(tree: Tree, node: Node, group: Group) -> list[Block]:
+def opening(tree: Tree, node: Node, rows: Rows | None = None) -> list[Block]:
     """Which rows are here, and how mixed they are."""
     way = [condition(*tree.branch_to(step)) for step in tree.lineage(node)[1:]]
     way = way if len(way) <= 6 else ["…", *way[-5:]]
     place = ", ".join(way) or say("the root")
-    rows = f"D = {group.members}" if group.members else "D"
+    which = f"D = {members(tree.data, rows)}" if tree.data and rows else "D"
+    facts = {"rows": which, "n": n_rows(node.n_rows), "held": holds(tree, node)}
     blocks: list[Block] = [
         Heading(say("Node {name}: {place}", name=node.name, place=place)),
-        Paragraph(
-            say("{rows} has {n} ({held}).", rows=rows, n=n_rows(group.n), held=group.holds(tree))
-        ),
+        Paragraph(say("{rows} has {n} ({held}).", **facts)),
     ]
-    value = Bold(fixed(group.impurity(tree.recipe.criterion)))
-    if not group.n:
+    value = Bold(fixed(tree.impurity(node)))
+    if not node.n_rows:
         return blocks
-    if tree.recipe.criterion == "entropy":
-        *steps, last = entropy_steps(group.counts)
+    if tree.recipe.impurity == "entropy":
+        *steps, last = entropy_steps(node.counts)
         return [*blocks, Equation("H(D)", [*steps, [last, " = ", value]])]
-    if tree.recipe.criterion == "gini":
-        return [*blocks, Equation("Gini(D)", [[gini_terms(group.counts), " = ", value]])]
-    if group.values is None:
+    if tree.recipe.impurity == "gini":
+        return [*blocks, Equation("Gini(D)", [[gini_terms(node.counts), " = ", value]])]
+    if not (tree.data and rows):
         return [*blocks, Equation(say("squared error"), [value])]
     return [
         *blocks,
-        Equation(say("mean"), [[mean_terms(group), " = ", short(group.mean)]]),
-        Equation(say("squared error"), [[error_terms(group), " = ", value]]),
+        Equation(say("mean"), [[mean_terms(tree.data, rows), " = ", short(node.prediction)]]),
+        Equation(
+            say("squared error"), [[error_terms(tree.data, rows, node.prediction), " = ", value]]
+        ),
     ]
 
 
 def _working(
-    tree: Tree, sprout: Sprout, found: list[Candidate], trials: list[Trial], best: list[Candidate]
+    tree: Tree, rows: Rows, found: list[Candidate], trials: list[Trial], best: list[Candidate]
 ) -> list[Block]:
     blocks: list[Block] = [Heading(say("Try each column"))]
     hint = say(
@@ -94,8 +101,8 @@ def _working(
             name, value = _deciding_score(tree, candidate, trial)
             score = standing(candidate) or f"{name} {fixed(value)}"
             summary: Words = [Bold(screened_question(candidate, trial)), f": {score}"]
-            work = work_screened if tree.recipe.min_leaf else work_candidate
-            blocks.append(Fold(summary, work(candidate, trial, sprout.rows), is_best))
+            work = work_screened if tree.recipe.screening else work_candidate
+            blocks.append(Fold(summary, work(candidate, trial, rows), is_best))
     if len(found) > MOST_WORKED:
         blocks.append(Paragraph(say("Only the best {n} columns are worked.", n=MOST_WORKED)))
     bidding = {candidate.column.position for candidate in found}
@@ -108,7 +115,7 @@ def _working(
 def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str, float]:
     if candidate.split_information is not None:
         return say("gain ratio"), candidate.score
-    if tree.recipe.criterion == "entropy" or trial.missing:
+    if tree.recipe.impurity == "entropy" or trial.missing:
         return say("gain"), candidate.gain
     return say("Gini index") if tree.classes else say("squared error"), trial.after
 
@@ -116,9 +123,9 @@ def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str
 def scoreboard(
     tree: Tree, found: list[Candidate], trials: list[Trial], best: list[Candidate]
 ) -> Table:
-    if tree.recipe.min_leaf:
+    if tree.recipe.screening:
         return screened_scoreboard(found, trials, best)
-    by_ratio = tree.recipe.rank_by != "gain"
+    by_ratio = tree.recipe.by_ratio
     header = [say("split"), after_name(tree), say("gain")]
     header += ["Q(A)", say("gain ratio")] if by_ratio else []
     top = max(candidate.score for candidate in found)
@@ -134,37 +141,37 @@ def scoreboard(
 def _scores(tree: Tree, found: list[Candidate], trials: list[Trial]) -> pd.DataFrame:
     scores: dict[str, list[Any]] = {
         "split": [trial.question for trial in trials],
-        AFTER[tree.recipe.criterion]: [trial.after for trial in trials],
+        AFTER[tree.recipe.impurity]: [trial.after for trial in trials],
         "gain": [candidate.gain for candidate in found],
     }
-    if tree.recipe.rank_by != "gain":
+    if tree.recipe.by_ratio:
         scores["split_information"] = [candidate.split_information for candidate in found]
         scores["gain_ratio"] = [candidate.score for candidate in found]
-    if tree.recipe.min_leaf:
+    if tree.recipe.screening:
         scores["split"] = list(map(screened_question, found, trials))
         scores["penalty"] = [candidate.penalty for candidate in found]  # already taken off the gain
         scores["valid"] = [candidate.valid for candidate in found]
-        scores["eligible"] = [not candidate.refusal for candidate in found]
+        scores["eligible"] = [not candidate.rejection for candidate in found]
         scores["gain_ratio"] = [c.score if c.valid else float("nan") for c in found]
     return pd.DataFrame(scores, index=_by_column([c.column.name for c in found]))
 
 
-def _by_column(names: list[Any]) -> pd.Index:
+def _by_column(names: list[Name]) -> pd.Index:
     return pd.Index(names, name="column", tupleize_cols=False)
 
 
 def _from_counts(tree: Tree, node: Node) -> Explanation:
     """Without the training rows, only the split that was made can be worked."""
-    blocks = opening(tree, node, Group.of_node(node))
+    blocks = opening(tree, node)
     scores = _scores(tree, [], [])
     if node.split is None:
         return Explanation(blocks + why_it_stops(tree, node, None, []), scores, [])
-    trial = Trial(tree, node.split, [Group.of_node(child) for child in tree.children(node)])
+    trial = Trial(tree, node.split, tree.children(node))
     note = say(
         "This tree holds counts but not its training rows, so only the split that it makes, "
         "on {column}, can be worked.",
         column=label(node.feature),
     )
-    found = {"split": trial.question, AFTER[tree.recipe.criterion]: trial.after, "gain": trial.gain}
+    found = {"split": trial.question, AFTER[tree.recipe.impurity]: trial.after, "gain": trial.gain}
     scores = pd.DataFrame([found], index=_by_column([node.feature]))
     return Explanation([*blocks, Paragraph(note), *work_split(trial)], scores, [])

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ..prune.ccp import CcpPruning
-from ..prune.ebp import EbpPruning
-from ..prune.holdout import Holdout
-from ..prune.pep import PepStep
-from ..prune.rep import RepPruning, RepStep
-from ..prune.result import Pruning, raised
-from ..prune.weakest_link import Links
+from ..core.prune.ccp import CcpPruning, Links
+from ..core.prune.ebp import EbpPruning
+from ..core.prune.holdout import Holdout
+from ..core.prune.pep import PepStep
+from ..core.prune.rep import RepPruning, RepStep
+from ..core.prune.result import Pruning, raised
+from ..core.tables import Data
+from ..core.tree import Tree
 from ..render.page import (
     Block,
     Bold,
@@ -24,11 +25,9 @@ from ..render.page import (
     Words,
 )
 from ..render.svg import draw
-from ..tables import Data
-from ..tree import Tree
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
-from .ebp import ebp_table, work_ebp
 from .formulas import added
+from .worked_ebp import ebp_table, work_ebp
 
 MOST_STEPS = 40
 MOST_VOTES = 12

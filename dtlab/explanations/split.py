@@ -1,61 +1,67 @@
-"""The arithmetic of one candidate: its ways to split, its branches, and its score."""
+"""The arithmetic of one candidate: its possible splits, its branches, and its score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .. import criteria
+from ..core import criteria
+from ..core.search.candidate import Candidate
+from ..core.splits import Split, Threshold, condition, question, sort_out
+from ..core.tables import Rows
+from ..core.tree import Node, Tree, leaf_of, leaf_of_counts
 from ..render.page import Block, Bold, Equation, Fraction, Paragraph, Table, Words
-from ..search import Candidate
-from ..splits import Split, Threshold, condition, question, sort_out
-from ..tables import Rows
-from ..tree import Tree
 from ..wording import fixed, label, listing, n_rows, say, short
-from .formulas import Group, added, entropy_terms, impurity_terms, ratio
+from .formulas import added, entropy_terms, holds, impurity_terms, members, ratio
 
-MOST_WAYS = 16
+MOST_SPLITS = 16
 MOST_BRANCHES = 12
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One split tried on a node's rows."""
+    """One split tried on a node's rows. A tree with no table has only its branches' counts."""
 
     tree: Tree
     split: Split
-    branches: list[Group]
+    branches: list[Node]
+    rows: Sequence[Rows] = ()  # of each branch
     missing: float = 0.0
 
     @classmethod
     def on(cls, tree: Tree, split: Split, rows: Rows) -> "Trial":
         assert tree.data
         missing, _, *parts = sort_out(split, tree.data.x, rows)
-        branches = [Group.of_rows(tree.data, part) for part in parts]
-        return cls(tree, split, branches, float(missing.weights.sum()))
+        branches = [leaf_of(tree.data, part) for part in parts]
+        return cls(tree, split, branches, parts, float(missing.weights.sum()))
 
     @property
-    def known(self) -> Group:
+    def sizes(self) -> list[float]:
+        return [branch.n_rows for branch in self.branches]
+
+    @property
+    def known(self) -> Node:
         """The rows that have a value, together."""
-        sizes = np.array([branch.n for branch in self.branches])
         if self.tree.classes:
             counts = np.sum([branch.counts for branch in self.branches], axis=0)
-            return Group(float(sizes.sum()), tuple(counts.tolist()))
-        means = np.array([branch.mean for branch in self.branches])
-        return Group(float(sizes.sum()), error=self.after + criteria.squared_error(means, sizes))
+            return leaf_of_counts(counts, self.tree.target)
+        means = np.array([branch.prediction for branch in self.branches])
+        between = criteria.squared_error(means, np.array(self.sizes))
+        return Node(n_rows=sum(self.sizes), error=self.after + between)
 
     @property
     def after(self) -> float:
         """H(D|A), Gini(D, A), or the summed squared error F."""
-        impurities = [branch.impurity(self.tree.recipe.criterion) for branch in self.branches]
+        impurities = [self.tree.impurity(branch) for branch in self.branches]
         if not self.tree.classes:
             return sum(impurities)
-        return float(criteria.shares([branch.n for branch in self.branches]) @ impurities)
+        return float(criteria.shares(self.sizes) @ impurities)
 
     @property
     def gain(self) -> float:
         known = self.known
-        fall = max(known.impurity(self.tree.recipe.criterion) - self.after, 0.0)
-        return fall * (known.n if self.tree.classes else 1) / (known.n + self.missing)
+        fall = max(self.tree.impurity(known) - self.after, 0.0)
+        return fall * (known.n_rows if self.tree.classes else 1) / (known.n_rows + self.missing)
 
     @property
     def question(self) -> str:
@@ -64,17 +70,17 @@ class Trial:
 
 def after_name(tree: Tree, column: str = "A") -> str:
     names = {"entropy": f"H(D | {column})", "gini": f"Gini(D, {column})", "squared_error": "F"}
-    return names[tree.recipe.criterion]
+    return names[tree.recipe.impurity]
 
 
 def work_candidate(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
-    blocks = work_ways(candidate, trial.tree, rows) + work_split(trial)
+    blocks = work_every_split(candidate, trial.tree, rows) + work_split(trial)
     return blocks if candidate.split_information is None else blocks + work_ratio(candidate, trial)
 
 
 def work_ratio(candidate: Candidate, trial: Trial) -> list[Block]:
     name, q = label(candidate.column.name), fixed(candidate.split_information or 0.0)
-    sizes = [branch.n for branch in trial.branches] + [trial.missing]
+    sizes = trial.sizes + [trial.missing]
     quotient: Words = [Fraction(fixed(candidate.gain), q), " = ", Bold(fixed(candidate.score))]
     return [
         Equation(f"Q({name})", [[entropy_terms(sizes), " = ", q]]),
@@ -84,32 +90,32 @@ def work_ratio(candidate: Candidate, trial: Trial) -> list[Block]:
 
 def work_split(trial: Trial) -> list[Block]:
     tree, known = trial.tree, trial.known
-    criterion, name = tree.recipe.criterion, label(trial.split.column.name)
-    before, after = fixed(known.impurity(criterion)), fixed(trial.after)
+    impurity, name = tree.recipe.impurity, label(trial.split.column.name)
+    before, after = fixed(tree.impurity(known)), fixed(trial.after)
     blocks: list[Block] = []
     if trial.missing:
         sentence = say(
             "No value in {rows}. Score the other {known}, then scale the gain by their share. "
             "Before the split they have: ",
             rows=n_rows(trial.missing),
-            known=short(known.n, 3),
+            known=short(known.n_rows, 3),
         )
-        blocks.append(Paragraph([sentence, impurity_terms(known, criterion)]))
+        blocks.append(Paragraph([sentence, impurity_terms(tree, known)]))
     blocks += _branch_table(trial)
 
-    total = known.n + trial.missing
+    total = known.n_rows + trial.missing
     fall: Words = f"{before} − {after}"
     if tree.classes:
         terms: list[Words] = [
-            [ratio(b.n, known.n), " × ", fixed(b.impurity(criterion))]
+            [ratio(b.n_rows, known.n_rows), " × ", fixed(tree.impurity(b))]
             for b in trial.branches
-            if b.n
+            if b.n_rows
         ]
-        fall = [ratio(known.n, total), " × (", fall, ")"] if trial.missing else fall
+        fall = [ratio(known.n_rows, total), " × (", fall, ")"] if trial.missing else fall
     else:
         terms = [fixed(branch.error) for branch in trial.branches]
         fall = Fraction(fall, short(total, 3))
-    gain_name = f"G(D, {name})" if criterion == "entropy" else say("gain")
+    gain_name = f"G(D, {name})" if impurity == "entropy" else say("gain")
     return [
         *blocks,
         Equation(after_name(tree, name), [[added(terms), " = ", Bold(after)]]),
@@ -118,41 +124,33 @@ def work_split(trial: Trial) -> list[Block]:
 
 
 def _branch_table(trial: Trial) -> list[Block]:
-    tree, criterion = trial.tree, trial.tree.recipe.criterion
-    impurity = {
-        "entropy": say("entropy"),
-        "gini": say("Gini"),
-        "squared_error": say("squared error"),
-    }
-    header = [say("branch"), say("rows"), say("they hold"), impurity[criterion]]
-    rows = [
-        [
-            condition(trial.split, i),
-            branch.members or short(branch.n, 3),
-            branch.holds(tree),
-            impurity_terms(branch, criterion),
-        ]
-        for i, branch in enumerate(trial.branches[:MOST_BRANCHES])
-    ]
-    hidden = len(trial.branches) - len(rows)
+    tree, lines = trial.tree, list[list[Words]]()
+    names = {"entropy": say("entropy"), "gini": say("Gini"), "squared_error": say("squared error")}
+    header = [say("branch"), say("rows"), say("they hold"), names[tree.recipe.impurity]]
+    for i, branch in enumerate(trial.branches[:MOST_BRANCHES]):
+        rows = trial.rows[i] if trial.rows else None
+        which = members(tree.data, rows) if tree.data and rows else short(branch.n_rows, 3)
+        terms = impurity_terms(tree, branch, rows)
+        lines.append([condition(trial.split, i), which, holds(tree, branch), terms])
+    hidden = len(trial.branches) - len(lines)
     note = [Paragraph(say("… and {n} more branches.", n=hidden))] if hidden else []
-    return [Table(header, rows), *note]
+    return [Table(header, lines), *note]
 
 
-def work_ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
+def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
     """Every threshold or grouping, or the best few where there are too many to read."""
     allowed = np.flatnonzero(np.isfinite(candidate.gains))
     if len(allowed) < 2:
         return []
-    best = candidate.best_ways
+    best = candidate.best_places
     ranked = allowed[(-candidate.gains[allowed]).round(12).argsort(kind="stable")]
     shown = sorted(
-        {int(best[0]), *ranked[: MOST_WAYS if len(allowed) <= MOST_WAYS else 6].tolist()}
+        {int(best[0]), *ranked[: MOST_SPLITS if len(allowed) <= MOST_SPLITS else 6].tolist()}
     )
-    trials = [Trial.on(tree, candidate.split_at(way), rows) for way in shown]
+    trials = [Trial.on(tree, candidate.split_at(place), rows) for place in shown]
 
     numeric = isinstance(candidate.split, Threshold)
-    if numeric and tree.recipe.min_leaf:
+    if numeric and tree.recipe.screening:
         intro = say("That leaves {n} cuts, which are compared by gain.", n=len(allowed))
     elif numeric:
         intro = say("Sort the values and try the midpoints: {n} cuts.", n=len(allowed))
@@ -174,15 +172,15 @@ def work_ways(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block]:
         say("gain"),
     ]
     lines = [
-        [t.question, *(b.holds(tree) for b in t.branches), fixed(t.after), fixed(t.gain)]
+        [t.question, *(holds(tree, b) for b in t.branches), fixed(t.after), fixed(t.gain)]
         for t in trials
     ]
     chosen = condition(candidate.split, 0)
     if len(best) == 1:
         verdict = say("The best is {test}:", test=chosen)
     else:
-        tied = listing([condition(candidate.split_at(way), 0) for way in best[:4]], 3)
+        tied = listing([condition(candidate.split_at(place), 0) for place in best[:4]], 3)
         tied = tied if len(best) <= 3 else say("{n} of them", n=len(best))
         verdict = say("A tie between {tied}. The first is taken, {test}:", tied=tied, test=chosen)
-    marked = [i for i, way in enumerate(shown) if way in best]
+    marked = [i for i, place in enumerate(shown) if place in best]
     return [Paragraph(intro), Table(header, lines, marked), Paragraph(verdict)]

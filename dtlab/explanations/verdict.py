@@ -1,18 +1,19 @@
 """The last lines on the blackboard: why this split, or why none."""
 
-from ..criteria import TOLERANCE
-from ..node import Node
-from ..recipe import Stop
+from ..core.criteria import TOLERANCE
+from ..core.grow import validation_errors
+from ..core.recipe import Stop
+from ..core.search import winners
+from ..core.search.candidate import Candidate
+from ..core.splits import Split, Threshold, question, sort_out
+from ..core.tables import Rows
+from ..core.tree import Node, Tree, branch_out
 from ..render.page import Block, Paragraph, Verdict
-from ..search import Candidate, winners
-from ..splits import Split, Threshold, question, sort_out
-from ..sprout import Sprout
-from ..tree import Tree
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
-from .screening import why_none_passes
+from .worked_screening import why_none_passes
 
 
-def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate]) -> list[Block]:
+def why_it_splits(tree: Tree, node: Node, rows: Rows, best: list[Candidate]) -> list[Block]:
     assert node.split and tree.data
     sentences = [say("Split on {question}.", question=question(node.split))]
     if tree.recipe.greedy and not (best and _same_test(node.split, best[0].split)):
@@ -21,14 +22,14 @@ def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate])
         sentences.append(_why_it_wins(tree, best))
         if best[0].gain <= best[0].tolerance:
             sentences.append(say("It gains nothing itself, but a later split may."))
-    elif best and any(node.split == c.split_at(way) for c in best for way in c.best_ways):
+    elif best and any(node.split == c.split_at(i) for c in best for i in c.best_places):
         sentences.append(say("No other split scores better."))
     elif best:
         greedy = question(best[0].split)
         sentences.append(say("A greedy grower would have taken {question}.", question=greedy))
     blocks: list[Block] = [Verdict(" ".join(sentences))]
 
-    missing = float(sort_out(node.split, tree.data.x, sprout.rows)[0].weights.sum())
+    missing = float(sort_out(node.split, tree.data.x, rows)[0].weights.sum())
     if missing:
         sentence = say(
             "With no value, {rows} must go down every branch, in these shares: {shares}.",
@@ -37,7 +38,7 @@ def why_it_splits(tree: Tree, node: Node, sprout: Sprout, best: list[Candidate])
         )
         blocks.append(Paragraph(sentence))
     if tree.limits.validation:
-        blocks.append(Paragraph(_validation(tree, sprout, node.split)))
+        blocks.append(Paragraph(_validation(tree, node, rows, node.split)))
     return blocks
 
 
@@ -62,11 +63,11 @@ def _why_it_was_raised(best: list[Candidate]) -> str:
 
 
 def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
-    if tree.recipe.min_leaf:
+    if tree.recipe.screening:
         merit = say("the largest gain ratio of the tests that may compete")
-    elif tree.recipe.rank_by != "gain":
+    elif tree.recipe.by_ratio:
         merit = say("the largest gain ratio")
-    elif tree.recipe.criterion == "entropy":
+    elif tree.recipe.impurity == "entropy":
         merit = say("the largest gain")
     elif tree.classes:
         merit = say("the largest fall in Gini")
@@ -78,7 +79,7 @@ def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
     facts = {"tied": tied, "merit": merit, "winner": label(best[0].column.name)}
     if best[0].column.name in tree.recipe.prefer:
         return say("It is a tie for {merit}: {tied}. You asked to prefer {winner}.", **facts)
-    if tree.recipe.min_leaf:
+    if tree.recipe.screening:
         return say("It is a tie for {merit}: {tied}. C4.5 takes the leftmost column.", **facts)
     return say(
         "It is a tie for {merit}: {tied}. Any would be right; dtlab takes the leftmost column, "
@@ -88,10 +89,8 @@ def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
     )
 
 
-def why_it_stops(
-    tree: Tree, node: Node, sprout: Sprout | None, found: list[Candidate]
-) -> list[Block]:
-    reason = _with_numbers(tree, node, sprout, found) if sprout and found else None
+def why_it_stops(tree: Tree, node: Node, rows: Rows | None, found: list[Candidate]) -> list[Block]:
+    reason = _with_numbers(tree, node, rows, found) if rows and found else None
     return [Verdict(f"{reason or _in_words(tree, node)} {_what_it_says(tree, node)}")]
 
 
@@ -108,7 +107,7 @@ def _in_words(tree: Tree, node: Node) -> str:
             return say("Stop: the only rows that differ have no values to ask about.")
         case Stop.DEPTH:
             return say("Stop: this node is at depth {n}, which is max_depth.", n=node.depth)
-        case Stop.ROWS if tree.recipe.min_leaf:
+        case Stop.ROWS if tree.recipe.screening:
             return say(
                 "Stop: {rows} cannot fill two branches of min_leaf = {least}.",
                 rows=n_rows(node.n_rows),
@@ -138,7 +137,7 @@ def _in_words(tree: Tree, node: Node) -> str:
     return say("Stop: the {limit} rule forbade a split.", limit=node.stop)
 
 
-def _with_numbers(tree: Tree, node: Node, sprout: Sprout, found: list[Candidate]) -> str | None:
+def _with_numbers(tree: Tree, node: Node, rows: Rows, found: list[Candidate]) -> str | None:
     """The rules that look at the best split before they refuse it."""
     limits, best = tree.limits, winners(found, tree.recipe)
     match node.stop:
@@ -164,19 +163,20 @@ def _with_numbers(tree: Tree, node: Node, sprout: Sprout, found: list[Candidate]
                 leaves=n_leaves(limits.max_leaves or 0),
             )
         case Stop.VALIDATION:
-            errors = _validation(tree, sprout, best[0].split)
+            errors = _validation(tree, node, rows, best[0].split)
             return say("Stop: the best split does not help. {errors}", errors=errors)
     return None
 
 
-def _validation(tree: Tree, sprout: Sprout, split: Split) -> str:
-    assert tree.data and tree.limits.validation and sprout.held_out
-    children = sprout.branch(split, tree.data, tree.limits.validation)
-    before, after = sprout.validation_errors(split, children, tree.limits.validation)
+def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
+    assert tree.data and tree.limits.validation
+    held_out = tree.rows_at(node, tree.limits.validation)
+    children = [child for child, _ in branch_out(node, split, rows, tree.data)]
+    before, after = validation_errors(node, split, children, held_out, tree.limits.validation)
     return say(
         "On the validation rows that get here ({rows}), the error is {before} as a leaf "
         "and {after} after splitting on {question}.",
-        rows=n_rows(float(sprout.held_out.weights.sum())),
+        rows=n_rows(float(held_out.weights.sum())),
         before=short(before),
         after=short(after),
         question=question(split),

@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..columns import Column
-from ..prune.result import check_tree
+from ..core.splits import Threshold
+from ..core.tables import Column, as_table
+from ..core.tree import Tree, check_tree
 from ..render.page import Beside, Block, Paragraph, Table, Verdict
 from ..render.svg import draw
-from ..splits import Threshold
-from ..tables import as_table
-from ..tree import Tree
 from ..wording import fixed, label, say
 from .base import Explorer, slider_range, wrapping
 

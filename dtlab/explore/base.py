@@ -27,7 +27,7 @@ class Explorer:
     """A subclass makes its controls, says what to show in `view`, and calls `open`."""
 
     def __init__(self) -> None:
-        self.controls: dict[str, Any] = {}
+        self.controls: dict[str, ui.Widget] = {}
         self._page = Page([])
         self._screen = ui.HTML(layout={"flex": "1 1 420px", "min_width": "0"}).add_class(
             "dtlab-screen"
@@ -38,7 +38,7 @@ class Explorer:
     def view(self) -> Sequence[Block]:
         raise NotImplementedError
 
-    def open(self, *rows: Iterable[Any], beside: Any = None) -> None:
+    def open(self, *rows: Iterable[ui.Widget], beside: ui.Widget | None = None) -> None:
         """Lay out rows of controls over the view. A mistake in the first view is raised."""
         with self.quietly():
             self._redraw()
@@ -47,7 +47,7 @@ class Explorer:
         self.widget = ui.VBox([*lines, self._problem, body, Keys()])
         self.widget.add_class("dtlab-explorer").add_class(f"dtlab-{type(self).__name__}")
 
-    def act(self, action: Callable[[], Any] | None = None) -> None:
+    def act(self, action: Callable[[], object] | None = None) -> None:
         """Do something and redraw. Jupyter would swallow an exception, so show it here."""
         if self._busy:
             return
@@ -71,7 +71,9 @@ class Explorer:
         finally:
             self._busy = was
 
-    def watch(self, name: str, control: Any, action: Callable[[], Any] | None = None) -> Any:
+    def watch(
+        self, name: str, control: ui.Widget, action: Callable[[], object] | None = None
+    ) -> ui.Widget:
         control.observe(lambda _: self.act(action), "value")
         self.controls[name] = control
         return control
@@ -84,7 +86,7 @@ class Explorer:
         span: tuple[float, float],
         step: float = 1,
         **more: Any,
-    ) -> Any:
+    ) -> ui.Widget:
         whole = all(isinstance(number, int) for number in (value, *span, step))
         action = more.pop("action", None)
         control = (ui.IntSlider if whole else ui.FloatSlider)(
@@ -95,27 +97,33 @@ class Explorer:
             control.readout_format = f".{max(0, math.ceil(-math.log10(step) - 1e-9))}f"
         return self.watch(name, control, action)
 
-    def ladder(self, name: str, text: str, pairs: Sequence[tuple[str, Any]]) -> Any:
+    def ladder(self, name: str, text: str, pairs: Sequence[tuple[str, Any]]) -> ui.Widget:
         """A slider over a list of (words, value) pairs."""
         control = ui.SelectionSlider(options=pairs, description=text, style=WHOLE_LABEL)
         control.layout.width = "330px"
         return self.watch(name, control)
 
     def menu(
-        self, name: str, text: str, options: Iterable[Any], action: Callable[[], Any] | None = None
-    ) -> Any:
+        self,
+        name: str,
+        text: str,
+        options: Iterable[Any],
+        action: Callable[[], object] | None = None,
+    ) -> ui.Widget:
         """Options are values, or (words, value) pairs."""
         pairs = [o if isinstance(o, tuple) else (label(o), o) for o in options]
         layout = {"width": "auto", "max_width": "440px", "margin": "2px 12px 2px 2px"}
         control = ui.Dropdown(options=pairs, description=text, style=WHOLE_LABEL, layout=layout)
         return self.watch(name, control, action)
 
-    def tick(self, name: str, text: str, value: bool = False) -> Any:
+    def tick(self, name: str, text: str, value: bool = False) -> ui.Widget:
         control = ui.Checkbox(value, description=text, indent=False, layout={"width": "auto"})
         control.layout.margin = "2px 16px 2px 2px"
         return self.watch(name, control)
 
-    def button(self, name: str, text: str, action: Callable[[], Any], main: bool = False) -> Any:
+    def button(
+        self, name: str, text: str, action: Callable[[], object], main: bool = False
+    ) -> ui.Widget:
         control = ui.Button(description=text, layout={"width": "auto"})
         control.button_style = "primary" if main else ""
         control.on_click(lambda _: self.act(action))
@@ -138,7 +146,7 @@ class Explorer:
         """What a notebook shows before it is run."""
         return self._page.blocks
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         # The HTML is a still picture for readers with no kernel, and is what nbval compares.
         names = dict.fromkeys(
             filter(None, (getattr(c, "description", "") for c in self.controls.values()))
@@ -146,14 +154,15 @@ class Explorer:
         note = Paragraph(say("▶ Run this cell for its controls: {names}", names=" · ".join(names)))
         still = Page([note, *self._still()])
         view = self.widget._repr_mimebundle_()
-        return {**view, "text/plain": repr(still), "text/html": still.to_html()}
+        about = {"dtlab": {"role": "explorer", "controls": list(names)}}  # for the exported site
+        return {**view, "text/plain": repr(still), "text/html": still.to_html()}, about
 
 
-def wrapping(controls: Iterable[Any], align: str = "center") -> Any:
+def wrapping(controls: Iterable[ui.Widget], align: str = "center") -> ui.Widget:
     return ui.Box(list(controls), layout={"flex_flow": "row wrap", "align_items": align})
 
 
-def close_widgets(widget: Any) -> None:
+def close_widgets(widget: ui.Widget) -> None:
     """Widgets live until they are closed, and so do their layouts and styles."""
     for child in getattr(widget, "children", ()):
         close_widgets(child)
@@ -174,7 +183,7 @@ def slider_range(values: Iterable[float], room: float = 0.1) -> tuple[tuple[floa
     return (round(ends[0] * step, digits), round(ends[1] * step, digits)), step
 
 
-def offer(menu: Any, pairs: Sequence[tuple[str, Any]], value: Any = None) -> None:
+def offer(menu: ui.Dropdown, pairs: Sequence[tuple[str, Any]], value: Any = None) -> None:
     """Change a menu's options, keeping its choice (or taking `value`) where that is on offer."""
     wanted = menu.value if value is None else value
     if list(menu.options) != list(pairs):

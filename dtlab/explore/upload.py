@@ -6,32 +6,36 @@ from typing import Any
 import ipywidgets as ui
 import pandas as pd
 
-from ..algorithms import c45, cart, id3, regression_tree
-from ..bundled import load
-from ..columns import describe
-from ..evaluate import split_table
-from ..experiments.common import Builder, builder_for, some_rows
-from ..prune.ccp import ccp
-from ..prune.pep import pep
-from ..prune.rep import rep
-from ..reading import brief, read_table
-from ..reading.roles import with_target
+from ..core.algorithms import c45, cart, id3, regression_tree
+from ..core.evaluate import split_table
+from ..core.prune.ccp import ccp
+from ..core.prune.pep import pep
+from ..core.prune.rep import rep
+from ..core.tables import describe
+from ..data.bundled import load
+from ..data.reading import brief, read_table
+from ..data.reading.roles import with_target
 from ..render.page import Beside, Block, Paragraph, Verdict
 from ..render.svg import draw
-from ..wording import label, language, mistake, n_rows, say
+from ..wording import label, language, n_rows, refusal, say
+from .alpha import SlideAlpha
 from .ask import AskTheTree
 from .base import Explorer, close_widgets, offer, wrapping
-from .edit import EditData, TweakValues
-from .fit import Regions, SlideAlpha
-from .scores import RandomColumn, SlideTheCut
-from .trees import Compare, GrowByHand, StepThrough
+from .comparing import Compare
+from .cuts import SlideTheCut
+from .editing import EditData, TweakValues
+from .growing import GrowByHand
+from .pieces import Builder, builder_for, some_rows
+from .random_column import RandomColumn
+from .regions import Regions
+from .stepping import StepThrough
 
 
 def _first_number(table: pd.DataFrame) -> Any:
     for name, cells in table.items():
         if describe(cells, 0).numeric:
             return name
-    raise mistake("Sliders need a numeric column, and this table has none.")
+    raise refusal("Sliders need a numeric column, and this table has none.")
 
 
 def _rep_steps(table: pd.DataFrame, build: Builder) -> Explorer:
@@ -137,10 +141,10 @@ class Upload(Explorer):
 
     def _confirmed(self) -> tuple[pd.DataFrame, list[str]]:
         if self._found is None:
-            raise mistake("Choose a file or paste a table first.")
+            raise refusal("Choose a file or paste a table first.")
         target, kinds = self.controls["target"].value, {n: m.value for n, m in self._kinds.items()}
         if kinds[target] == "drop":
-            raise mistake("'{name}' is the target, so it cannot be left out.", name=target)
+            raise refusal("'{name}' is the target, so it cannot be left out.", name=target)
         as_text = [n for n in kinds if kinds[n] == "text" and describe(self._found[n], 0).numeric]
         table, notes = self._found.copy(), list(self._found.attrs["notes"])
         for name in as_text:

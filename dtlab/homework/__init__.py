@@ -1,7 +1,7 @@
 """Homework: a different problem for each student, and its marking.
 
-Setting:  stories, own_table → assignments → drawing → record → handout, paper
-Marking:  collecting → owners → answers, program → kernel → marks → gradebook, feedback, summary
+record and journal are what is stored. assignments/ holds the questions. assign.py runs
+setting/, and grade.py runs marking/ and then reports/.
 """
 
 from typing import TYPE_CHECKING

@@ -7,21 +7,21 @@ from pathlib import Path
 from random import Random
 from secrets import token_hex
 
-from ..files import write_atomically
-from ..reading import read_table
-from ..wording import language, listing, mistake, say, speaking
-from . import handout, paper
-from .asking import Assignment
+from ..data.files import write_atomically
+from ..data.reading import read_table
+from ..exercises.question import Question
+from ..reporter import counting
+from ..wording import language, listing, refusal, say, speaking
 from .assignments import find_assignment
+from .assignments.draft import Assignment
 from .document import document
-from .drawing import Dealer
 from .journal import Journal
-from .own_table import OwnTable, prepare
-from .problem import Question
-from .progress import counting
 from .record import FILE, Record, Student, load_record, save_record
-from .roster import file_stem, read_roster
-from .stories import Stories
+from .setting import handout, paper
+from .setting.own_table import OwnTable, prepare
+from .setting.problems import ProblemSetter
+from .setting.roster import file_stem, read_roster
+from .setting.stories import Stories
 
 FOLDERS = ("students", "keys", "sheets")
 
@@ -79,7 +79,7 @@ def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
         record.story = request.story or say("Predict “{target}” from this table.", target=target)
         news += notes
     elif request.target or request.story:
-        raise mistake("--target and --story describe your own table. Name it with --table.")
+        raise refusal("--target and --story describe your own table. Name it with --table.")
     return record
 
 
@@ -91,7 +91,7 @@ def _own_table(request: Request) -> tuple[dict[str, list], list[str]]:
 
 def _check_unused(out: Path) -> None:
     if any(next((out / folder).glob("*"), None) for folder in FOLDERS):
-        raise mistake(
+        raise refusal(
             "'{out}' holds handouts but no {file}. Restore that file, or choose a new folder.",
             out=out,
             file=FILE,
@@ -102,7 +102,7 @@ def _check_same(record: Record, request: Request) -> None:
     same = request.assignment == record.assignment and request.lang in (None, record.lang)
     same = same and request.story in (None, record.story)
     if not same or (request.table and _own_table(request)[0] != record.table):
-        raise mistake(
+        raise refusal(
             "'{out}' already holds the assignment {name} ({lang}). "
             "Another assignment, language, table or story needs a new folder.",
             out=request.out,
@@ -127,7 +127,7 @@ def _set_points(record: Record, text: str | None, news: list[str]) -> None:
         if not sum(points.values()):
             raise ValueError
     except ValueError:
-        raise mistake(
+        raise refusal(
             "--points takes {n} numbers of 0 or more, such as {usual}, or some of q1 to q{n} "
             "by name, such as q1=3,q2=0.",
             n=len(record.points),
@@ -141,13 +141,13 @@ def _set_points(record: Record, text: str | None, news: list[str]) -> None:
 def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news: list[str]) -> int:
     known = {student.id: student for student in record.students}
     source = OwnTable(record.table, record.story) if record.table else Stories()
-    dealer = Dealer(assignment, source, (student.questions for student in record.students))
+    setter = ProblemSetter(assignment, source, (student.questions for student in record.students))
     taken = {student.stem.casefold() for student in record.students}
     new = [id for id in roster if id not in known]
     for id in counting(new, len(new), say("Drawing problems")):
-        questions = dealer.deal(_derived(record, f"problem {id}"))
+        questions = setter.new_problem(_derived(record, f"problem {id}"))
         if known and _outline(questions) != _outline(record.students[0].questions):
-            raise mistake(
+            raise refusal(
                 "This dtlab sets other questions than the one that made this assignment. "
                 "It can mark it, but put late students in a new folder."
             )
@@ -158,9 +158,9 @@ def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news:
         student.name = roster.get(id) or student.name
     if gone := [id for id in known if id not in roster]:
         news.append(say("Not on this roster, but kept: {ids}.", ids=listing(gone)))
-    if dealer.repeats:
+    if setter.repeats:
         news.append(
-            say("The table is small. Students who share their rows: {n}.", n=dealer.repeats)
+            say("The table is small. Students who share their rows: {n}.", n=setter.repeats)
         )
     return len(new)
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from ..exercises.forms import as_code, example_call
+from ..exercises.question import Exhibit, Question
 from ..render.page import Block, Heading, Paragraph, Table, Verdict
 from ..render.svg import draw
 from ..wording import label, listing, say, short
-from .asking import Working
-from .forms import as_code, example_call
-from .problem import Exhibit, Question
+from .assignments.draft import Working
 from .puzzles import solves
 from .record import Record, Student
 
@@ -18,7 +18,7 @@ def addressed(record: Record, student: Student) -> Block:
 
 
 def precision(questions: list[Question]) -> str:
-    if any(code == "natural_log" for question in questions for code, _ in question.mistakes):
+    if any(code == "natural_log" for question in questions for code, _ in question.slips):
         return say("Use base-2 logarithms, and give three decimals.")
     return say("Give three decimals.")
 

@@ -1,26 +1,10 @@
-"""A whole HTML file that needs no network, and prints well."""
+"""A page of homework to print: a section for each student."""
 
 from collections.abc import Iterable
 from html import escape
 
 from ..render.page import Block, Page
-from ..wording import language
-
-STYLE = """
-body { font: 14px/1.5 Arial, 'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif;
-       color: #1a1a1a; background: #fff; max-width: 820px; margin: 24px auto; padding: 0 16px;
-       print-color-adjust: exact; -webkit-print-color-adjust: exact }
-h1 { font-size: 1.6em; margin: 0 0 4px }
-pre { background: #f4f4f4; padding: 8px 12px; white-space: pre-wrap; overflow-wrap: anywhere }
-th { white-space: nowrap }
-td { overflow-wrap: break-word }
-section + section { break-before: page; margin-top: 48px }
-.whole, tr, img, pre { break-inside: avoid }
-.room { border-bottom: 1px solid #bbb; display: flex; align-items: end; justify-content: end }
-@page { margin: 15mm }
-@media print { body { margin: 0; padding: 0; max-width: none; font-size: 10.5pt }
-               section + section { margin-top: 0 } }
-"""
+from ..render.shell import html_file
 
 
 def html(*blocks: Block) -> str:
@@ -32,9 +16,5 @@ def section(title: str, parts: Iterable[str]) -> str:
 
 
 def document(title: str, sections: Iterable[str]) -> bytes:
-    head = (
-        f'<!doctype html>\n<html lang="{"zh-CN" if language() == "zh" else "en"}">\n'
-        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
-        f"<title>{escape(title)}</title>\n<style>{STYLE}</style>"
-    )
-    return "\n".join([head, *sections, "</html>\n"]).encode("utf-8", errors="replace")
+    page = html_file(title, "homework/homework.css", body="\n".join(sections))
+    return page.encode("utf-8", errors="replace")

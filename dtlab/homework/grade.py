@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..reporter import counting
 from ..wording import listing, say, short, speaking
-from . import gradebook
-from .answers import read_answers
-from .collecting import Submission, collect
-from .feedback import feedback_page
 from .journal import Journal
-from .kernel import Limits, Run
-from .lookalikes import find_lookalikes
-from .marks import mark_function, mark_unrun, mark_written
-from .owners import Owners
-from .program import Program, extract
-from .progress import counting
+from .marking.answers import read_answers
+from .marking.collecting import Submission, collect
+from .marking.kernel import Run, RunLimits
+from .marking.lookalikes import find_lookalikes
+from .marking.marks import mark_function, mark_unrun, mark_written
+from .marking.owners import Owners
+from .marking.program import Program, extract
+from .marking.results import Result, status_in_words
+from .marking.running import run_all, usual_jobs
 from .record import Record, Student, load_record
-from .results import Result, status_in_words
-from .running import run_all, usual_jobs
-from .summary import summary_page
+from .reports import gradebook
+from .reports.feedback import feedback_page
+from .reports.summary import summary_page
 
 OWN_FOLDERS = ("students", "keys", "sheets", "feedback")
 Attempt = tuple[Result, Program | None]  # a file with its written answers marked, and its function
@@ -37,11 +37,11 @@ def grade(
     folder: Path,
     submissions: Sequence[Path],
     code: bool = True,
-    limits: Limits | None = None,
+    limits: RunLimits | None = None,
     jobs: int | None = None,
     fresh: bool = False,
 ) -> Grading:
-    record, limits = load_record(folder), limits or Limits()
+    record, limits = load_record(folder), limits or RunLimits()
     with speaking(record.lang):
         owners, journal = Owners(record.students), Journal(folder)
         ours = [folder / name for name in (*OWN_FOLDERS, "assignment.json")]

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..exercises.calls import attempt
+from ..exercises.forms import BadForm, Form, as_code, tidy
 from ..render.page import Page, Table, Verdict
-from ..wording import listing, mistake, say, speaking
-from .answers import Written, read_answers
-from .calls import attempt
-from .forms import BadForm, as_code, tidy
-from .marks import mark_unrun, on_example, remark
-from .program import extract
-
-NOTEBOOK_VERSION = 1
+from ..wording import listing, refusal, say, speaking
+from .marking.answers import Written, read_answers
+from .marking.marks import mark_unrun, on_example, remark
+from .marking.program import extract
+from .record import NOTEBOOK_VERSION
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,7 +23,7 @@ def check_homework(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> FormCh
     """Check the form of a homework notebook's answers. `dtlab assign` writes this call."""
     with speaking(sheet.get("lang", "en")):
         if sheet["version"] > NOTEBOOK_VERSION:
-            raise mistake("This homework was made by a newer dtlab. Upgrade dtlab to check it.")
+            raise refusal("This homework was made by a newer dtlab. Upgrade dtlab to check it.")
         # Jupyter keeps the cells that were run, so they can be read just as marking reads them.
         cells = [cell for cell in names.get("In", ()) if cell]
         written = read_answers(cells)
@@ -49,7 +48,7 @@ def check_homework(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> FormCh
         return FormCheck([table, Verdict(verdict)], not unready)
 
 
-def _answer(written: Written | None, form: dict[str, Any]) -> tuple[bool, str]:
+def _answer(written: Written | None, form: Form) -> tuple[bool, str]:
     if written is None:
         return False, say("No answer yet. Fill in its cell and run it.")
     if not written.readable or written.doubtful:
@@ -60,7 +59,7 @@ def _answer(written: Written | None, form: dict[str, Any]) -> tuple[bool, str]:
         return False, str(fault)
 
 
-def _function(function: Any, form: dict[str, Any], cells: list[str]) -> tuple[bool, str]:
+def _function(function: Any, form: Form, cells: list[str]) -> tuple[bool, str]:
     # Only the latest definition counts here: the history also holds those that were edited away.
     latest = max((i for i, c in enumerate(cells) if f"def {form['name']}" in c), default=0)
     history = [c for i, c in enumerate(cells) if i >= latest or f"def {form['name']}" not in c]

@@ -14,21 +14,22 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..files import write_atomically
+from ..data.ledger import Ledger
 from ..wording import DtlabError, say
 
 FILE, VERSION = "journal.jsonl", 1
 MOST_RETRIES = 3
 
 
-def digest(*parts: Any) -> str:
+def digest(*parts: object) -> str:
     chunks = [part if isinstance(part, bytes) else json.dumps(part).encode() for part in parts]
     return hashlib.sha256(b"\0".join(chunks)).hexdigest()[:32]
 
 
-class Journal:
+class Journal(Ledger):
     def __init__(self, folder: Path) -> None:
-        self.folder, self.path = folder, folder / FILE
+        super().__init__(folder)
+        self.path = folder / FILE
         self.runs: dict[str, dict[str, Any]] = {}
         self.diverted: dict[Path, Path] = {}  # a file that was left alone → the one beside it
         self._written: set[str] = set()
@@ -44,23 +45,26 @@ class Journal:
         self.runs[key] = outcome
         self._add(run=key, outcome=outcome)
 
+    def knows(self, name: str, content: bytes) -> bool:
+        return digest(name, content) in self._written
+
+    def note(self, name: str, content: bytes) -> None:
+        if not self.knows(name, content):
+            self._written.add(mark := digest(name, content))
+            self._add(wrote=mark)
+
     def write(self, name: str, content: bytes) -> Path:
         """Replace a file only if it is as dtlab left it. Otherwise write NAME.new.EXT beside it.
 
         The same goes for a file that Excel has open, which Windows will not replace.
         """
         wanted, failures = self.folder / name, 0
-        wanted.parent.mkdir(exist_ok=True)
-        if (mark := digest(name, content)) not in self._written:
-            self._written.add(mark)
-            self._add(wrote=mark)
+        self.note(name, content)  # first, so that an interruption cannot make it look edited
         for n in count():
             path = wanted.with_suffix(f".new{n if n > 1 else ''}{wanted.suffix}") if n else wanted
             try:
-                if path.exists() and digest(name, path.read_bytes()) not in self._written:
-                    continue
-                write_atomically(path, content)
-                break
+                if self.write_unless_edited(name, content, path):
+                    break
             except (DtlabError, OSError):
                 if (failures := failures + 1) >= MOST_RETRIES:
                     raise
@@ -74,7 +78,7 @@ class Journal:
             for old, new in self.diverted.items()
         ]
 
-    def _add(self, **entry: Any) -> None:
+    def _add(self, **entry: object) -> None:
         # The line break goes first, to end a line that an interruption left half written.
         with self.path.open("a", encoding="utf-8") as file:
             file.write("\n" + json.dumps({"version": VERSION, **entry}))

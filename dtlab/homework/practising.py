@@ -8,19 +8,20 @@ from typing import Any
 
 import ipywidgets as ui
 
+from ..exercises.calls import attempt
+from ..exercises.forms import wanted
+from ..exercises.judging import Mark
+from ..exercises.question import Question
 from ..explore.base import Explorer, wrapping
 from ..render.page import Block, Bold, Fold, Heading, Page, Paragraph, Verdict
-from ..wording import check_number, choices, mistake, say
-from .answers import Written, read_value
+from ..wording import check_number, choices, refusal, say
 from .assignments import find_assignment
 from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
-from .calls import attempt
-from .drawing import Dealer
-from .feedback import SIGNS, said_about
-from .forms import wanted
-from .marks import Mark, mark_function, mark_written
-from .problem import Question
-from .stories import Stories
+from .marking.answers import Written, read_value
+from .marking.marks import mark_function, mark_written
+from .reports.feedback import SIGNS, said_about
+from .setting.problems import ProblemSetter
+from .setting.stories import Stories
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,7 +49,7 @@ class Practice(Explorer):
         known = {question.name: question for question in (*self._questions, self._function)}
         for name in answers.keys() - known.keys():
             hint = choices(name, known)
-            raise mistake("There is no question '{name}'. {hint}", name=name, hint=hint)
+            raise refusal("There is no question '{name}'. {hint}", name=name, hint=hint)
         given = {name: value for name, value in answers.items() if value is not ...}
         marks = mark_written(self._questions, {n: Written("", v) for n, v in given.items()})
         if self._function.name in given:
@@ -90,7 +91,7 @@ class Practice(Explorer):
     def _draw(self, seed: int) -> None:
         self.seed = seed
         self._below: Sequence[Block] = []
-        self._questions = Dealer(self._assignment, Stories()).deal(f"practice {seed}")
+        self._questions = ProblemSetter(self._assignment, Stories()).new_problem(f"practice {seed}")
         name = f"q{len(self._questions) + 1}"
         self._function = self._assignment.function.question(name, Random(seed))
         self._replies = {question.name: ui.HTML() for question in self._questions}

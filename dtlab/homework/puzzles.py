@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..exercises import quantities
 from ..wording import fixed, label, listing, say
-from . import sums
 
 Outcome = tuple[bool, str]  # is it solved, and what the answer leads to
 
@@ -16,7 +16,7 @@ def solves(puzzle: dict[str, Any], answer: Any) -> Outcome:
 def _entropy_between(counts: list[int], total: int, low: float, high: float) -> Outcome:
     if sum(counts) != total:
         return False, say("These counts add up to {n}, not {total}.", n=sum(counts), total=total)
-    h = sums.entropy([k for k, count in enumerate(counts) for _ in range(count)]).right
+    h = quantities.entropy(quantities.labels_of(counts)).right
     return low <= h <= high, say("These counts have an entropy of {h}.", h=fixed(h))
 
 
@@ -24,15 +24,18 @@ def _new_root(row: int, table: dict[str, list[Any]], root: str) -> Outcome:
     *columns, (_, labels) = table.items()
     changed = list(labels)
     changed[row - 1] = next(other for other in labels if other != labels[row - 1])
-    gains = {name: sums.gain(values, changed).right for name, values in columns}
+    gains = {name: quantities.gain(values, changed).right for name, values in columns}
     scores = listing(f"{name} {fixed(gain)}" for name, gain in gains.items())
     news = say("With row {row} changed, the gains are: {scores}.", row=row, scores=scores)
-    return root not in sums.highest(gains), news
+    return root not in quantities.highest(gains), news
 
 
 def _disagree(labels: list[str], a: list[str], b: list[str]) -> Outcome:
-    gains = {"A": sums.gain(a, labels).right, "B": sums.gain(b, labels).right}
-    ratios = {"A": sums.gain_ratio(a, labels).right, "B": sums.gain_ratio(b, labels).right}
+    gains = {"A": quantities.gain(a, labels).right, "B": quantities.gain(b, labels).right}
+    ratios = {
+        "A": quantities.gain_ratio(a, labels).right,
+        "B": quantities.gain_ratio(b, labels).right,
+    }
     news = say(
         "With these labels, A has gain {ga} and gain ratio {ra}; B has {gb} and {rb}.",
         ga=fixed(gains["A"]),
@@ -40,12 +43,14 @@ def _disagree(labels: list[str], a: list[str], b: list[str]) -> Outcome:
         gb=fixed(gains["B"]),
         rb=fixed(ratios["B"]),
     )
-    return not set(sums.highest(gains)) & set(sums.highest(ratios)), news
+    return not set(quantities.highest(gains)) & set(quantities.highest(ratios)), news
 
 
 def _move_cut(y: float, xs: list[float], ys: list[float], row: int, cut: float) -> Outcome:
     changed = [*ys[: row - 1], y, *ys[row:]]
-    best = sums.lowest({s: sums.split_error(xs, changed, s).right for s in sums.midpoints(xs)})
+    best = quantities.lowest(
+        {s: quantities.split_error(xs, changed, s).right for s in quantities.midpoints(xs)}
+    )
     facts = {"y": label(y), "cuts": listing(best)}
     if len(best) > 1:
         return False, say("With {y} in that row, these cuts tie: {cuts}.", **facts)
@@ -56,8 +61,7 @@ def _purer_not_better(left: list[int], counts: list[int], most: float) -> Outcom
     right = [whole - part for whole, part in zip(counts, left, strict=True)]
     if min(right) < 0 or not sum(left) or not sum(right):
         return False, say("Each side needs a row, and no side can have more rows than the node.")
-    rows = [(i, k) for i, side in enumerate((left, right)) for k in (0, 1) for _ in range(side[k])]
-    index = sums.gini_index(*zip(*rows, strict=True)).right
+    index = quantities.gini_index(*quantities.split_of([left, right])).right
     before, after = min(counts), min(left) + min(right)
     news = say(
         "This split has a Gini index of {index}. Errors: {before} before it, {after} after.",

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..files import write_atomically
-from ..wording import mistake
-from .problem import Columns, Exhibit, Question
+from ..data.files import write_atomically
+from ..exercises.question import Columns, Exhibit, Question
+from ..wording import refusal
 
 FILE = "assignment.json"
 FORMAT, VERSION = "dtlab assignment", 1
+NOTEBOOK_VERSION = 1  # of the notebooks that are handed out; see setting/handout.py
 Part = TypeVar("Part")
 
 
@@ -76,7 +77,7 @@ KEYS: dict[type, dict[str, str]] = {
         "prompt": "prompt",
         "form": "form",
         "right": "right",
-        "mistakes": "mistakes",
+        "mistakes": "slips",
         "within": "within",
         "follows": "follows",
         "puzzle": "puzzle",
@@ -103,7 +104,7 @@ def save_record(record: Record, folder: Path) -> None:
 def load_record(folder: Path) -> Record:
     path = folder / FILE
     if not path.is_file():
-        raise mistake(
+        raise refusal(
             "'{folder}' has no {file}. Name the folder that dtlab assign wrote.",
             folder=folder,
             file=FILE,
@@ -113,8 +114,8 @@ def load_record(folder: Path) -> Record:
         if stored.pop("format") == FORMAT and stored.pop("version") <= VERSION:
             return _record(stored)
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise mistake("'{path}' is damaged. Restore it from a copy.", path=path) from None
-    raise mistake(
+        raise refusal("'{path}' is damaged. Restore it from a copy.", path=path) from None
+    raise refusal(
         "'{path}' was not written by this dtlab or an older one. Upgrade dtlab.", path=path
     )
 

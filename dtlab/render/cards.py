@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..node import Node
-from ..prune.result import Pruning, check_tree, raised, sum_over_leaves
-from ..rules import Path
-from ..splits import Threshold
-from ..tree import Tree
+from ..core.prune.result import Pruning, raised, sum_over_leaves
+from ..core.rules import Path
+from ..core.splits import Threshold
+from ..core.tree import Node, Tree, check_tree
 from ..wording import check_number, label, listing, n_leaves, n_rows, say, short
 from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_width, tint, wrap
 
@@ -55,7 +54,9 @@ def diagram(
     tree, pruned, moved = subject(tree, pruned)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 2, whole=True)
-    return _Dealer(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved}).deal(max_leaves)
+    return _CardMaker(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved}).diagram(
+        max_leaves
+    )
 
 
 def subject(tree: Tree | Pruning, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:
@@ -87,7 +88,7 @@ def counts_text(classes: Iterable[Any], counts: Iterable[float]) -> list[str]:
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
 
 
-class _Dealer:
+class _CardMaker:
     def __init__(
         self, tree: Tree, lit: list[str], pruned: Tree | None, changed: Collection[str]
     ) -> None:
@@ -103,7 +104,7 @@ class _Dealer:
             means = [node.prediction for node in tree]
             self.low, self.high = min(means), max(means)
 
-    def deal(self, max_leaves: int | None) -> Diagram:
+    def diagram(self, max_leaves: int | None) -> Diagram:
         shown = self._unfold(max_leaves)
         nodes, cards = [self.tree.root], {}
         for node in nodes:

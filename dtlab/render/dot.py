@@ -10,9 +10,9 @@ from typing import Any
 
 import graphviz
 
-from ..prune.result import Pruning
-from ..tree import Tree
-from ..wording import DtlabError, mistake
+from ..core.prune.result import Pruning
+from ..core.tree import Tree
+from ..wording import DtlabError, refusal
 from .cards import Card, Diagram, diagram
 from .layout import EDGE, PAD, SMALL, TITLE, card_width
 from .style import FADED, GRID, LINE, LIT, MUTED
@@ -120,7 +120,7 @@ def run_graphviz(graph: graphviz.Digraph, format: str) -> bytes:
         try:
             return graph.pipe(format=format)
         except graphviz.ExecutableNotFound:
-            raise mistake("Neither pygraphviz nor Graphviz's dot can run here.") from None
+            raise refusal("Neither pygraphviz nor Graphviz's dot can run here.") from None
     with _quiet_fontconfig():
         return pygraphviz.AGraph(string=graph.source).draw(format=format, prog=graph.engine)
 

@@ -4,10 +4,10 @@ import io
 from pathlib import Path
 from typing import Any
 
-from ..files import write_atomically
-from ..prune.result import Pruning
-from ..tree import Tree
-from ..wording import DtlabError, mistake
+from ..core.prune.result import Pruning
+from ..core.tree import Tree
+from ..data.files import write_atomically
+from ..wording import DtlabError, refusal
 from .dot import run_graphviz, to_graphviz
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, warn_if_no_font
 from .svg import to_svg
@@ -25,7 +25,7 @@ def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
     elif format in ("png", "pdf"):
         content = graph_image(to_graphviz(tree, **options), format)
     else:
-        raise mistake("'{name}' must end in .svg, .png, .pdf or .dot.", name=Path(path).name)
+        raise refusal("'{name}' must end in .svg, .png, .pdf or .dot.", name=Path(path).name)
     write_atomically(path, content)
 
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..prune.result import Pruning
-from ..tree import Tree
+from ..core.prune.result import Pruning
+from ..core.tree import Tree
 from .svg import draw
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ import graphviz
 import numpy as np
 import pandas as pd
 
-from ..wording import fixed, label, listing, mistake, say, short
+from ..wording import fixed, label, listing, refusal, say, short
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings
 from .images import graph_image
 from .page import Block, Page, Paragraph, Table
@@ -71,7 +71,7 @@ def show(
         return Snapshot(png, alt or say("A tree drawn by Graphviz"), unescape(thing.source))
     if hasattr(getattr(thing, "figure", None), "savefig"):
         return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))
-    raise mistake(
+    raise refusal(
         "show takes a table, a dict, a figure or a graph, not {kind}. "
         "A tree shows itself: put it on the last line of a cell.",
         kind=type(thing).__name__,

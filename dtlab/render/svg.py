@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from ..prune.result import Pruning
-from ..tree import Tree
+from ..core.prune.result import Pruning
+from ..core.tree import Tree
 from ..wording import listing, say
 from .cards import MAX_LEAVES, diagram, lit_nodes, subject
 from .layout import lay_out

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..node import Node
-from ..splits import condition
-from ..tree import Tree
+from ..core.splits import condition
+from ..core.tree import Node, Tree
 from ..wording import label, listing, n_leaves, n_rows, say, short
 from .cards import counts_text
 

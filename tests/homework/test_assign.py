@@ -9,7 +9,7 @@ from classroom import ASSIGNMENTS, Classroom, words_of
 import dtlab
 from dtlab.cli import main
 from dtlab.homework.record import load_record
-from dtlab.homework.roster import file_stem, read_roster
+from dtlab.homework.setting.roster import file_stem, read_roster
 
 
 def contents(folder):

@@ -8,8 +8,8 @@ import pytest
 from classroom import Classroom, code_cell, words_of
 
 from dtlab.cli import main
-from dtlab.homework import running
-from dtlab.homework.program import extract
+from dtlab.homework.marking import running
+from dtlab.homework.marking.program import extract
 
 HEAD = "def entropy(labels):\n    "
 RIGHT = (

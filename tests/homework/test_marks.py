@@ -9,19 +9,22 @@ import by_hand as h
 import pytest
 from classroom import ASSIGNMENTS
 
-from dtlab.homework import mistakes
-from dtlab.homework.answers import read_answers
+from dtlab.exercises import slips
+from dtlab.exercises.calls import attempt
+from dtlab.exercises.judging import is_near
+from dtlab.exercises.question import Question
 from dtlab.homework.assignments import find_assignment
-from dtlab.homework.calls import attempt
-from dtlab.homework.drawing import Dealer
-from dtlab.homework.marks import is_near, mark_function, mark_written
-from dtlab.homework.problem import Question
-from dtlab.homework.stories import Stories
+from dtlab.homework.marking.answers import read_answers
+from dtlab.homework.marking.marks import mark_function, mark_written
+from dtlab.homework.setting.problems import ProblemSetter
+from dtlab.homework.setting.stories import Stories
 
 
 class Problem:
     def __init__(self, assignment, seed):
-        self.questions = Dealer(find_assignment(assignment), Stories()).deal(str(seed))
+        self.questions = ProblemSetter(find_assignment(assignment), Stories()).new_problem(
+            str(seed)
+        )
         self.table = self.questions[0].exhibit.table
         *self.names, _ = self.table
         *self.columns, self.y = self.table.values()
@@ -120,7 +123,7 @@ def test_a_planted_mistake_is_named(code, assignment, n, plant):
         mark = p.mark(**{f"q{n}": answer})[f"q{n}"]
         if code in ON_EVERY_TABLE or mark.outcome != "right":  # a slip can be harmless
             assert mark.share == 0
-            named.append(mark.mistake)
+            named.append(mark.slip)
     # Two slips can lead to one value, and then the commoner is named.
     assert named.count(code) > len(named) * (0.8 if code in ON_EVERY_TABLE else 0.5)
 
@@ -145,12 +148,12 @@ PLANTED_IN_CODE = [
 @pytest.mark.parametrize("code, assignment, function", PLANTED_IN_CODE)
 def test_a_mistake_planted_in_code_is_named(code, assignment, function):
     mark = run_here(assignment, function)
-    assert mark.mistake == code and mark.share < 1
+    assert mark.slip == code and mark.share < 1
 
 
 def test_every_named_mistake_is_planted_somewhere():
-    named = {*mistakes._of_entropy(), *mistakes._of_gini_and_regression()}
-    named |= {*mistakes._of_pruning(), *mistakes._of_code()}
+    named = {*slips._of_entropy(), *slips._of_gini_and_regression()}
+    named |= {*slips._of_pruning(), *slips._of_code()}
     planted = {row[0] for row in PLANTED + PLANTED_IN_CODE} | {"uses_dtlab"}  # in test_code.py
     assert named == planted
 
@@ -202,7 +205,7 @@ def test_rounding_that_loses_the_answer_is_not(answer, value):
 
 def test_every_tied_answer_is_accepted():
     form = {"kind": "choice", "options": ["a", "b", "c"]}
-    tie = [Question("q1", "", "", form, ["a", "c"])]
+    tie = [Question(form, ["a", "c"], name="q1")]
     shares = [mark_written(tie, read_answers([f"q1 = {o!r}"]))["q1"].share for o in "abc"]
     assert shares == [1, 0, 1]
 

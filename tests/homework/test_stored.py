@@ -13,8 +13,8 @@ from classroom import read_grades
 from test_in_notebooks import form_check
 
 from dtlab.cli import main
-from dtlab.homework import running
 from dtlab.homework.assignments import MODULES
+from dtlab.homework.marking import running
 from dtlab.homework.record import load_record, save_record
 
 STORED = sorted((Path(__file__).parent / "stored").glob("v*/*"))

@@ -1,17 +1,17 @@
 """Gain ratio, and pessimistic-error pruning."""
 
-from math import sqrt
 from random import Random
 
-from ...algorithms import c45
+from ...core.algorithms import c45
+from ...core.by_hand import tree_from_counts
+from ...core.prune.pep import PepStep, pep, standard_error
+from ...exercises import quantities
+from ...exercises.question import Exhibit, Question, Worked
 from ...explanations import explain
-from ...prune.pep import pep
 from ...wording import say
-from .. import sums
-from ..asking import CLEAR, Assignment, Draft, Function, Working, some_column
-from ..problem import Exhibit, Question
 from ..puzzles import solves
 from . import common
+from .draft import CLEAR, Assignment, Draft, Function, Working, some_column
 
 SOLUTION = f"""\
 {common.GAIN_SOURCE}
@@ -32,7 +32,7 @@ def assignment() -> Assignment:
         ),
         SOLUTION,
         [["a", "a", "b", "b", "b"], ["yes", "no", "no", "no", "no"]],
-        sums.gain_ratio,
+        quantities.gain_ratio,
         some_column,
     )
     covers = say("split information, gain ratio, pessimistic-error pruning (PEP)")
@@ -41,19 +41,21 @@ def assignment() -> Assignment:
 
 
 def _ask(draft: Draft) -> None:
-    exhibit = draft.source.labelled(draft.dice, [4, 2, 2], draft.dice.randint(13, 14))
+    exhibit = draft.source.labelled(draft.random, [4, 2, 2], draft.random.randint(13, 14))
     *columns, (_, labels) = draft.show(exhibit)
-    worked = {name: sums.gain_ratio(values, labels) for name, values in columns}
+    worked = {name: quantities.gain_ratio(values, labels) for name, values in columns}
     ratios = {name: ratio.right for name, ratio in worked.items()}
-    draft.prefer(sums.lead(ratios.values()) >= CLEAR)
-    by_gain = sums.highest({name: sums.gain(values, labels).right for name, values in columns})
+    draft.prefer(quantities.lead(ratios.values()) >= CLEAR)
+    by_gain = quantities.highest(
+        {name: quantities.gain(values, labels).right for name, values in columns}
+    )
 
     first, values = columns[0]
-    gain = common.ask_gain(draft, first, sums.gain(values, labels))
+    gain = common.ask_gain(draft, first, quantities.gain(values, labels))
     q = draft.number(
         say("Split information"),
         say("What is the split information Q({column})?", column=first),
-        sums.split_information(values, labels),
+        quantities.split_information(values, labels),
     )
     asked = {}
     for name, ratio in worked.items():
@@ -69,39 +71,34 @@ def _ask(draft: Draft) -> None:
         say("C4.5's root"),
         say("Which column does C4.5 put at the root? Go by the gain ratio alone."),
         list(ratios),
-        sums.highest(ratios),
-        {"gain_for_ratio": by_gain, "lowest_gain": sums.lowest(ratios)},
+        quantities.highest(ratios),
+        {"gain_for_ratio": by_gain, "lowest_gain": quantities.lowest(ratios)},
         ["highest", asked],
     )
     _ask_pep(draft, common.classes_of(labels))
     _ask_puzzle(draft)
 
 
-def _pep_numbers(leaves: list[list[int]]) -> tuple[int, float, float, float]:
-    counts = [sum(column) for column in zip(*leaves, strict=True)]
-    n, as_subtree = sum(counts), sum(map(min, leaves)) + len(leaves) / 2
-    return n, min(counts) + 0.5, as_subtree, sqrt(as_subtree * (n - as_subtree) / n)
+def _pep_at_root(leaves: list[list[int]]) -> PepStep:
+    return pep(tree_from_counts([tuple(leaf) for leaf in leaves])).records[0]
 
 
-def _some_leaves(dice: Random) -> list[list[int]]:
+def _some_leaves(random: Random) -> list[list[int]]:
     """Half the class should prune, and only because of SE; the other half should not."""
-    prune = dice.random() < 0.5
+    prune = random.random() < 0.5
     while True:
-        leaves = [[dice.randint(5, 24), dice.randint(0, 4)] for _ in range(2)]
-        leaves.append([dice.randint(1, 4), dice.randint(5, 10)])
-        _, as_leaf, as_subtree, se = _pep_numbers(leaves)
-        if (
-            as_subtree < as_leaf < as_subtree + se - 0.3
-            if prune
-            else as_leaf > as_subtree + se + 0.3
-        ):
-            return dice.sample(leaves, 3)
+        leaves = [[random.randint(5, 24), random.randint(0, 4)] for _ in range(2)]
+        leaves.append([random.randint(1, 4), random.randint(5, 10)])
+        step = _pep_at_root(leaves)
+        saved = step.as_leaf - step.as_subtree
+        if (0 < saved < step.se - 0.3) if prune else (saved > step.se + 0.3):
+            return random.sample(leaves, 3)
 
 
 def _ask_pep(draft: Draft, classes: list[str]) -> None:
-    leaves = _some_leaves(draft.dice)
-    n, as_leaf, as_subtree, se = _pep_numbers(leaves)
-    errors = as_subtree - len(leaves) / 2
+    leaves = _some_leaves(draft.random)
+    step, errors = _pep_at_root(leaves), float(sum(map(min, leaves)))
+    n, as_leaf, as_subtree, se = int(step.rows), step.as_leaf, step.as_subtree, step.se
     text = say(
         "This subtree was grown from a larger table. Each node shows its training rows by class. "
         "Use pessimistic-error pruning (PEP) to decide whether t1 should become a leaf."
@@ -110,40 +107,42 @@ def _ask_pep(draft: Draft, classes: list[str]) -> None:
     leaf = draft.number(
         say("PEP: as a leaf"),
         say("What is e′(t), the corrected number of errors if t1 is a leaf?"),
-        sums.Sum(as_leaf, {"forgot_half": as_leaf - 0.5, "rate_for_count": as_leaf / n}),
+        Worked(as_leaf, {"forgot_half": step.errors, "rate_for_count": as_leaf / n}),
     )
     slips = {"forgot_half": errors, "one_half": errors + 0.5, "rate_for_count": as_subtree / n}
     subtree = draft.number(
         say("PEP: as a subtree"),
         say("What is e′(Tₜ), the corrected number of errors of the subtree?"),
-        sums.Sum(as_subtree, slips),
+        Worked(as_subtree, slips),
     )
     margin = draft.number(
         say("PEP: standard error"),
         say("What is SE, the standard error of e′(Tₜ)?"),
-        sums.Sum(se, {"no_root": se**2, "forgot_half": sqrt(errors * (n - errors) / n)}),
+        Worked(se, {"no_root": se**2, "forgot_half": standard_error(errors, n)}),
         follows=["sqrt", ["/", ["*", subtree, ["-", n, subtree]], n]],
     )
     prune, keep = say("prune"), say("keep")
-    pruned = as_leaf <= as_subtree + se
     draft.choice(
         say("PEP: the decision"),
         say("Does PEP prune the subtree or keep it?"),
         [prune, keep],
-        [prune if pruned else keep],
+        [prune if step.pruned else keep],
         {"forgot_se": [keep], "pep_backwards": [prune]},
         ["at_most", leaf, ["+", subtree, margin], prune, keep],
     )
 
 
 def _ask_puzzle(draft: Draft) -> None:
-    dice = draft.dice
+    random = draft.random
     while True:
-        a = sorted([*"pqrs", *dice.choices("pqrs", k=4)])
-        b = dice.sample([*"uuuvvv", *dice.choices("uv", k=2)], 8)
-        labels = dice.choices("YN", k=8)
+        a = sorted([*"pqrs", *random.choices("pqrs", k=4)])
+        b = random.sample([*"uuuvvv", *random.choices("uv", k=2)], 8)
+        labels = random.choices("YN", k=8)
         puzzle = {"rule": "disagree", "given": {"a": a, "b": b}}
-        leads = [f(a, labels).right - f(b, labels).right for f in (sums.gain, sums.gain_ratio)]
+        leads = [
+            f(a, labels).right - f(b, labels).right
+            for f in (quantities.gain, quantities.gain_ratio)
+        ]
         if solves(puzzle, labels)[0] and min(map(abs, leads)) > 0.03:
             break
     text = say("This new table has no labels yet.")
@@ -154,9 +153,7 @@ def _ask_puzzle(draft: Draft) -> None:
             "Label its eight rows Y or N, so that one column has the larger gain and the other "
             "has the larger gain ratio. A tie does not count. Give the labels in row order."
         ),
-        {"kind": "labels", "length": 8, "options": ["Y", "N"]},
-        [labels],
-        puzzle=puzzle,
+        Question({"kind": "labels", "length": 8, "options": ["Y", "N"]}, [labels], puzzle=puzzle),
     )
 
 

@@ -4,14 +4,14 @@ from math import ceil
 from random import Random
 from typing import Any
 
-from ...algorithms import cart
+from ...core.algorithms import cart
+from ...core.prune.ccp import ccp
+from ...exercises import quantities
+from ...exercises.question import Exhibit, Question, Worked
 from ...explanations.pruning import work_step
-from ...prune.ccp import ccp
 from ...wording import say
-from .. import sums
-from ..asking import APART, Assignment, Draft, Function, Unsuitable, Working, some_words
-from ..problem import Exhibit, Question
 from . import common
+from .draft import APART, Assignment, Draft, Function, Unsuitable, Working, some_words
 
 SOLUTION = """\
 def gini(labels):
@@ -45,16 +45,16 @@ def assignment() -> Assignment:
 
 
 def _ask(draft: Draft) -> None:
-    exhibit = draft.source.labelled(draft.dice, [2, 3, "number"], draft.dice.randint(11, 12))
+    exhibit = draft.source.labelled(draft.random, [2, 3, "number"], draft.random.randint(11, 12))
     *columns, (target, labels) = draft.show(exhibit)
-    worked = {name: sums.best_gini_index(values, labels) for name, values in columns}
+    worked = {name: quantities.best_gini_index(values, labels) for name, values in columns}
     indices = {name: index.right for name, index in worked.items()}
-    draft.prefer(sums.lead(-index for index in indices.values()) >= 0.02)
+    draft.prefer(quantities.lead(-index for index in indices.values()) >= 0.02)
     draft.prefer(min(indices.values()) > 0)
     draft.number(
         say("Gini(D)"),
         say("What is Gini(D), the Gini value of “{target}” over the whole table?", target=target),
-        sums.gini(labels),
+        quantities.gini(labels),
     )
     asked = {
         name: draft.number(say("Gini index"), _index_prompt(name, values), worked[name])
@@ -64,8 +64,8 @@ def _ask(draft: Draft) -> None:
         say("CART's root"),
         say("Which column does CART test at the root?"),
         list(indices),
-        sums.lowest(indices),
-        {"highest_gini": sums.highest(indices)},
+        quantities.lowest(indices),
+        {"highest_gini": quantities.highest(indices)},
         ["lowest", asked],
     )
     _ask_ccp(draft, common.classes_of(labels))
@@ -73,7 +73,7 @@ def _ask(draft: Draft) -> None:
 
 
 def _index_prompt(name: str, values: list[Any]) -> str:
-    if sums.is_numeric(values):
+    if quantities.is_numeric(values):
         return say(
             "Cut “{column}” at each midpoint. What is the Gini index of the best cut?", column=name
         )
@@ -86,35 +86,34 @@ def _index_prompt(name: str, values: list[Any]) -> str:
     )
 
 
-def _alpha(leaves: list[list[int]], total: int) -> sums.Sum:
+def _alpha(leaves: list[list[int]], total: int) -> Worked:
     counts = [sum(column) for column in zip(*leaves, strict=True)]
-    saved, extra = min(counts) - sum(map(min, leaves)), len(leaves) - 1
-    slips = {
-        "no_minus_one": saved / total / len(leaves),
-        "count_for_rate": saved / extra,
-        "own_rows": saved / sum(counts) / extra,
-        "not_per_leaf": saved / total,
-    }
-    return sums.Sum(saved / total / extra, slips)
+    saved = min(counts) - sum(map(min, leaves))
+    return quantities.alpha(saved, len(leaves), sum(counts), total)
 
 
-def _some_tree(dice: Random) -> tuple[list[Any], dict[str, sums.Sum]]:
+def _some_tree(random: Random) -> tuple[list[Any], dict[str, Worked]]:
     """Any of the three inner nodes may be the weakest, and by a clear margin."""
-    weakest = dice.choice(["t1", "t2", "t2", "t3", "t3"])
+    weakest = random.choice(["t1", "t2", "t2", "t3", "t3"])
     while True:
-        pairs = [[dice.randint(5, 20), dice.randint(0, 3)] for _ in range(4)]
+        pairs = [[random.randint(5, 20), random.randint(0, 3)] for _ in range(4)]
         a, b, c, d = pairs[0], pairs[1][::-1], pairs[2], pairs[3][::-1]
         total = sum(map(sum, pairs))
         below = {"t1": [a, b, c, d], "t2": [a, b], "t3": [c, d]}
         alphas = {name: _alpha(leaves, total) for name, leaves in below.items()}
         values = {name: alpha.right for name, alpha in alphas.items()}
-        clear = sums.lead(-value for value in values.values()) > APART
-        if clear and total % 5 == 0 and sums.lowest(values) == [weakest] and values["t1"] > 0.05:
+        clear = quantities.lead(-value for value in values.values()) > APART
+        if (
+            clear
+            and total % 5 == 0
+            and quantities.lowest(values) == [weakest]
+            and values["t1"] > 0.05
+        ):
             return [[a, b], [c, d]], alphas
 
 
 def _ask_ccp(draft: Draft, classes: list[str]) -> None:
-    shape, alphas = _some_tree(draft.dice)
+    shape, alphas = _some_tree(draft.random)
     text = say(
         "This tree was grown from a larger table. Each node shows its training rows by class. "
         "Do the first round of cost-complexity pruning (CCP), with R the rows misclassified "
@@ -135,18 +134,18 @@ def _ask_ccp(draft: Draft, classes: list[str]) -> None:
         say("CCP: the weakest link"),
         say("Which node does CCP turn into a leaf first?"),
         list(values),
-        sums.lowest(values),
-        {"largest_alpha": sums.highest(values)},
+        quantities.lowest(values),
+        {"largest_alpha": quantities.highest(values)},
         ["lowest", asked],
     )
 
 
 def _ask_puzzle(draft: Draft) -> None:
-    fewer = draft.dice.randint(4, 9)
-    more = fewer + draft.dice.randint(5, 12)
+    fewer = draft.random.randint(4, 9)
+    more = fewer + draft.random.randint(5, 12)
     left = [more - fewer - 1, 0]  # one row short of the best, which leaves a level side
     sides = [0] * left[0] + [1] * (more + fewer - left[0])
-    index = sums.gini_index(sides, [0] * more + [1] * fewer).right
+    index = quantities.gini_index(sides, [0] * more + [1] * fewer).right
     most = ceil(index * 1000 + 0.2) / 1000
     draft.add(
         say("Purer, but no fewer errors"),
@@ -158,24 +157,28 @@ def _ask_puzzle(draft: Draft) -> None:
             fewer=fewer,
             most=most,
         ),
-        {"kind": "counts", "length": 2},
-        [left],
-        puzzle={"rule": "purer_not_better", "given": {"counts": [more, fewer], "most": most}},
+        Question(
+            {"kind": "counts", "length": 2},
+            [left],
+            puzzle={"rule": "purer_not_better", "given": {"counts": [more, fewer], "most": most}},
+        ),
     )
 
 
-def _gini_at(values: list[float], labels: list[str], cut: float) -> sums.Sum:
-    index = sums.gini_index([value <= cut for value in values], labels)
-    index.slips["strict_cut"] = sums.gini_index([value < cut for value in values], labels).right
+def _gini_at(values: list[float], labels: list[str], cut: float) -> Worked:
+    index = quantities.gini_index([value <= cut for value in values], labels)
+    index.slips["strict_cut"] = quantities.gini_index(
+        [value < cut for value in values], labels
+    ).right
     return index
 
 
-def _hidden(dice: Random, nth: int) -> list[Any]:
-    values = dice.choices(range(30), k=dice.randint(7, 15))
-    cut = dice.choice(values) + (0.5 if nth % 4 else 0)
+def _hidden(random: Random, nth: int) -> list[Any]:
+    values = random.choices(range(30), k=random.randint(7, 15))
+    cut = random.choice(values) + (0.5 if nth % 4 else 0)
     if not min(values) < cut < max(values):
         raise Unsuitable
-    return [values, some_words(dice, 2 + nth % 3, len(values)), cut]
+    return [values, some_words(random, 2 + nth % 3, len(values)), cut]
 
 
 def _work(questions: list[Question]) -> Working:

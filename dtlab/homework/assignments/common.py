@@ -4,13 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.tree import Tree
+from ...exercises import quantities
+from ...exercises.question import Exhibit, Question, Worked
 from ...explanations import explain
 from ...render.page import Block
-from ...tree import Tree
 from ...wording import say
-from .. import sums
-from ..asking import Draft
-from ..problem import Exhibit, Question
+from .draft import Draft
 
 ENTROPY_SOURCE = """\
 from math import log2
@@ -35,15 +35,15 @@ def information_gain(values, labels):
 
 def ask_entropy(draft: Draft, target: str, labels: list[Any]) -> str:
     prompt = say("What is H(D), the entropy of “{target}” over the whole table?", target=target)
-    return draft.number(say("Entropy H(D)"), prompt, sums.entropy(labels))
+    return draft.number(say("Entropy H(D)"), prompt, quantities.entropy(labels))
 
 
-def ask_conditional(draft: Draft, name: str, worked: sums.Sum, follows: Any = None) -> str:
+def ask_conditional(draft: Draft, name: str, worked: Worked, follows: Any = None) -> str:
     prompt = say("What is the conditional entropy H(D | {column})?", column=name)
     return draft.number(say("Conditional entropy"), prompt, worked, follows=follows)
 
 
-def ask_gain(draft: Draft, name: str, worked: sums.Sum, follows: Any = None) -> str:
+def ask_gain(draft: Draft, name: str, worked: Worked, follows: Any = None) -> str:
     prompt = say("What is the information gain G(D, {column})?", column=name)
     return draft.number(say("Information gain"), prompt, worked, follows=follows)
 

@@ -4,14 +4,14 @@ from math import floor
 from random import Random
 from typing import Any
 
-from ...algorithms import id3
-from ...measures import information_content
+from ...core.algorithms import id3
+from ...core.measures import information_content
+from ...exercises import quantities
+from ...exercises.question import Question, Worked
 from ...render.page import Bold, Equation, Fraction
 from ...wording import fixed, say
-from .. import sums
-from ..asking import Assignment, Draft, Function, Working, some_words
-from ..problem import Question
 from . import common
+from .draft import Assignment, Draft, Function, Working, some_words
 
 
 def assignment() -> Assignment:
@@ -24,7 +24,7 @@ def assignment() -> Assignment:
         ),
         common.ENTROPY_SOURCE,
         [["yes", "yes", "yes", "no"]],
-        sums.entropy,
+        quantities.entropy,
         _hidden,
     )
     covers = say("information content, entropy, conditional entropy, gain")
@@ -32,7 +32,7 @@ def assignment() -> Assignment:
 
 
 def _ask(draft: Draft) -> None:
-    exhibit = draft.source.labelled(draft.dice, [3], draft.dice.randint(13, 16))
+    exhibit = draft.source.labelled(draft.random, [3], draft.random.randint(13, 16))
     (name, values), (target, labels) = draft.show(exhibit)
     n, rare = len(labels), _rarer(labels)
     draft.prefer(2 * labels.count(rare) < n)
@@ -46,13 +46,15 @@ def _ask(draft: Draft) -> None:
             target=target,
             label=rare,
         ),
-        sums.Sum(bits, {**sums.in_other_bases(bits), "lost_minus": -bits, "probability": share}),
+        Worked(
+            bits, {**quantities.in_other_bases(bits), "lost_minus": -bits, "probability": share}
+        ),
     )
     before = common.ask_entropy(draft, target, labels)
 
-    value = draft.dice.choice(sorted(set(values)))
+    value = draft.random.choice(sorted(set(values)))
     branch = [label for v, label in zip(values, labels, strict=True) if v == value]
-    inside, conditional = sums.entropy(branch), sums.conditional_entropy(values, labels)
+    inside, conditional = quantities.entropy(branch), quantities.conditional_entropy(values, labels)
     draft.prefer(0 < inside.right < 1)
     part = draft.number(
         say("Entropy of a branch"),
@@ -68,13 +70,13 @@ def _ask(draft: Draft) -> None:
     weight = len(branch) / n
     others = conditional.right - weight * inside.right
     after = common.ask_conditional(draft, name, conditional, ["+", ["*", weight, part], others])
-    common.ask_gain(draft, name, sums.gain(values, labels), ["-", before, after])
+    common.ask_gain(draft, name, quantities.gain(values, labels), ["-", before, after])
     _ask_puzzle(draft)
 
 
 def _ask_puzzle(draft: Draft) -> None:
-    counts = [draft.dice.randint(1, 4), draft.dice.randint(3, 8), draft.dice.randint(8, 14)]
-    h = sums.entropy([k for k, count in enumerate(counts) for _ in range(count)]).right
+    counts = [draft.random.randint(1, 4), draft.random.randint(3, 8), draft.random.randint(8, 14)]
+    h = quantities.entropy(quantities.labels_of(counts)).right
     low = floor(h * 20) / 20
     draft.need(1 < low < 1.5 and low + 0.005 < h < low + 0.045)
     given = {"total": sum(counts), "low": low, "high": round(low + 0.05, 2)}
@@ -85,9 +87,11 @@ def _ask_puzzle(draft: Draft) -> None:
             "is between {low:.2f} and {high:.2f} bits. Give the three counts.",
             **given,
         ),
-        {"kind": "counts", "length": 3},
-        [counts],
-        puzzle={"rule": "entropy_between", "given": given},
+        Question(
+            {"kind": "counts", "length": 3},
+            [counts],
+            puzzle={"rule": "entropy_between", "given": given},
+        ),
     )
 
 
@@ -95,8 +99,8 @@ def _rarer(labels: list[str]) -> str:
     return min(common.classes_of(labels), key=labels.count)
 
 
-def _hidden(dice: Random, nth: int) -> list[Any]:
-    return [some_words(dice, 2 + nth % 4 if nth else 1, dice.randint(5, 20))]
+def _hidden(random: Random, nth: int) -> list[Any]:
+    return [some_words(random, 2 + nth % 4 if nth else 1, random.randint(5, 20))]
 
 
 def _work(questions: list[Question]) -> Working:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ...algorithms import id3
+from ...core.algorithms import id3
+from ...exercises import quantities
+from ...exercises.question import Columns, Question
 from ...render.svg import draw
 from ...wording import say
-from .. import sums
-from ..asking import CLEAR, Assignment, Draft, Function, Working, some_column
-from ..problem import Columns, Question
 from ..puzzles import solves
 from . import common
+from .draft import CLEAR, Assignment, Draft, Function, Working, some_column
 
 
 def assignment() -> Assignment:
@@ -22,7 +22,7 @@ def assignment() -> Assignment:
         ),
         common.GAIN_SOURCE,
         [["a", "a", "a", "b", "b"], ["yes", "yes", "no", "no", "no"]],
-        sums.gain,
+        quantities.gain,
         some_column,
     )
     covers = say("gains, the root and the next split")
@@ -31,33 +31,33 @@ def assignment() -> Assignment:
 
 
 def _ask(draft: Draft) -> None:
-    exhibit = draft.source.labelled(draft.dice, [3, 2, 2], draft.dice.randint(13, 14))
+    exhibit = draft.source.labelled(draft.random, [3, 2, 2], draft.random.randint(13, 14))
     *columns, (target, labels) = draft.show(exhibit)
-    worked = {name: sums.gain(values, labels) for name, values in columns}
+    worked = {name: quantities.gain(values, labels) for name, values in columns}
     gains = {name: gain.right for name, gain in worked.items()}
-    draft.prefer(sums.lead(gains.values()) >= CLEAR)
+    draft.prefer(quantities.lead(gains.values()) >= CLEAR)
 
     before = common.ask_entropy(draft, target, labels)
     asked: dict[str, str] = {}
     for name, values in columns:
-        conditional = sums.conditional_entropy(values, labels)
+        conditional = quantities.conditional_entropy(values, labels)
         after = conditional.right if asked else common.ask_conditional(draft, name, conditional)
         asked[name] = common.ask_gain(draft, name, worked[name], ["-", before, after])
-    best = sums.highest(gains)
+    best = quantities.highest(gains)
     root = draft.choice(
         say("ID3's root"),
         say("Which column does ID3 put at the root?"),
         list(gains),
         best,
-        {"lowest_gain": sums.lowest(gains)},
+        {"lowest_gain": quantities.lowest(gains)},
         ["highest", asked],
     )
 
-    table, row = exhibit.table or {}, draft.dice.randint(1, len(labels))
+    table, row = exhibit.table or {}, draft.random.randint(1, len(labels))
     below = {name: _gains_below(table, name, row) for name in gains}
     draft.need(max(below[best[0]].values()) > 0)
-    draft.prefer(sums.lead(below[best[0]].values()) >= CLEAR)
-    runner_up = sums.highest({name: gains[name] for name in below[best[0]]})
+    draft.prefer(quantities.lead(below[best[0]].values()) >= CLEAR)
+    runner_up = quantities.highest({name: gains[name] for name in below[best[0]]})
     draft.choice(
         say("The next split"),
         say(
@@ -66,9 +66,13 @@ def _ask(draft: Draft) -> None:
             row=row,
         ),
         list(gains),
-        sums.highest(below[best[0]]),
+        quantities.highest(below[best[0]]),
         {"used_column": best[:1], "old_gains": runner_up},
-        ["case", root, [[name, sums.highest(g)] for name, g in below.items() if max(g.values())]],
+        [
+            "case",
+            root,
+            [[name, quantities.highest(g)] for name, g in below.items() if max(g.values())],
+        ],
     )
     draft.questions[-1].given["row"] = row
     _ask_puzzle(draft, table, best[0])
@@ -77,7 +81,9 @@ def _ask(draft: Draft) -> None:
 def _gains_below(table: Columns, root: str, row: int) -> dict[str, float]:
     here = [i for i, value in enumerate(table[root]) if value == table[root][row - 1]]
     *columns, (_, labels) = ((name, [values[i] for i in here]) for name, values in table.items())
-    return {name: round(sums.gain(v, labels).right, 12) for name, v in columns if name != root}
+    return {
+        name: round(quantities.gain(v, labels).right, 12) for name, v in columns if name != root
+    }
 
 
 def _ask_puzzle(draft: Draft, table: Columns, root: str) -> None:
@@ -92,9 +98,7 @@ def _ask_puzzle(draft: Draft, table: Columns, root: str) -> None:
             "Change one row's label to the other class, so that another column has a larger "
             "gain than the present root. Which row do you change?"
         ),
-        {"kind": "choice", "options": rows},
-        right,
-        puzzle=puzzle,
+        Question({"kind": "choice", "options": rows}, right, puzzle=puzzle),
     )
 
 

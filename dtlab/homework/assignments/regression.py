@@ -4,16 +4,16 @@ from random import Random
 from statistics import fmean, linear_regression, median
 from typing import Any
 
-from ...algorithms import regression_tree
+from ...core.algorithms import regression_tree
+from ...core.splits import Threshold
+from ...exercises import quantities
+from ...exercises.question import Question, Worked
 from ...explanations.split import Trial, work_split
 from ...render.svg import draw
-from ...splits import Threshold
 from ...wording import label, say
-from .. import sums
-from ..asking import Assignment, Draft, Function, Unsuitable, Working
-from ..problem import Question
 from ..puzzles import solves
 from . import common
+from .draft import Assignment, Draft, Function, Unsuitable, Working
 
 SOLUTION = """\
 def squared_error(ys):
@@ -49,11 +49,11 @@ def assignment() -> Assignment:
     return Assignment(say("Regression trees"), covers, [1, 3, 3, 2, 2, 4, 5], _ask, _work, function)
 
 
-def _errors(xs: list[float], ys: list[float]) -> dict[float, sums.Sum]:
-    return {cut: sums.split_error(xs, ys, cut) for cut in sums.midpoints(xs)}
+def _errors(xs: list[float], ys: list[float]) -> dict[float, Worked]:
+    return {cut: quantities.split_error(xs, ys, cut) for cut in quantities.midpoints(xs)}
 
 
-def _best_cut(xs: list[float], ys: list[float]) -> sums.Sum:
+def _best_cut(xs: list[float], ys: list[float]) -> Worked:
     errors = _errors(xs, ys)
     cut = min(errors, key=lambda s: errors[s].right)
     slips = {
@@ -62,27 +62,27 @@ def _best_cut(xs: list[float], ys: list[float]) -> sums.Sum:
         "mean_squared": min(errors, key=lambda s: errors[s].slips["mean_squared"]),
         "error_for_cut": errors[cut].right,
     }
-    return sums.Sum(cut, slips)
+    return Worked(cut, slips)
 
 
-def _is_clear(errors: dict[float, sums.Sum]) -> bool:
+def _is_clear(errors: dict[float, Worked]) -> bool:
     least, second, *_ = sorted(error.right for error in errors.values())
     return second > 1.15 * least
 
 
 def _ask(draft: Draft) -> None:
-    (x, xs), (y, ys) = draft.show(draft.source.measured(draft.dice, 8))
+    (x, xs), (y, ys) = draft.show(draft.source.measured(draft.random, 8))
     errors, best = _errors(xs, ys), _best_cut(xs, ys)
     draft.prefer(_is_clear(errors))
-    tied = sums.lowest({cut: error.right for cut, error in errors.items()})
-    trial = draft.dice.choice([cut for cut in list(errors)[2:-2] if cut != best.right])
+    tied = quantities.lowest({cut: error.right for cut, error in errors.items()})
+    trial = draft.random.choice([cut for cut in list(errors)[2:-2] if cut != best.right])
     facts = {"x": x, "y": y, "cut": label(trial)}
 
     def side(cut: float, left: bool) -> list[float]:
         return [value for at, value in zip(xs, ys, strict=True) if (at <= cut) == left]
 
-    def prediction(rows: list[float]) -> sums.Sum:
-        return sums.Sum(fmean(rows), {"median": median(rows), "overall_mean": fmean(ys)})
+    def prediction(rows: list[float]) -> Worked:
+        return Worked(fmean(rows), {"median": median(rows), "overall_mean": fmean(ys)})
 
     draft.number(
         say("A leaf's prediction"),
@@ -134,9 +134,9 @@ def _ask(draft: Draft) -> None:
 
 def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: list[float]) -> None:
     """The cut is not beside the row, so that an enormous value will not do."""
-    row, cuts = draft.dice.randint(1, len(xs)), sums.midpoints(xs)
+    row, cuts = draft.random.randint(1, len(xs)), quantities.midpoints(xs)
     spread = max(ys) - min(ys)
-    value = draft.dice.uniform(min(ys) - spread / 2, max(ys) + spread / 2)
+    value = draft.random.uniform(min(ys) - spread / 2, max(ys) + spread / 2)
     value = round(value) if spread >= 8 else float(f"{value:.3g}")
     cut = _best_cut(xs, [*ys[: row - 1], value, *ys[row:]]).right
     puzzle = {"rule": "move_cut", "given": {"xs": xs, "ys": ys, "row": row, "cut": cut}}
@@ -152,16 +152,14 @@ def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: li
             y=y,
             cut=label(cut),
         ),
-        {"kind": "number"},
-        [value],
-        puzzle=puzzle,
+        Question({"kind": "number"}, [value], puzzle=puzzle),
     )
 
 
-def _hidden(dice: Random, nth: int) -> list[Any]:
-    xs: list[float] = dice.choices(range(-5, 40), k=dice.randint(6, 12))
+def _hidden(random: Random, nth: int) -> list[Any]:
+    xs: list[float] = random.choices(range(-5, 40), k=random.randint(6, 12))
     xs += xs[: nth % 3]
-    ys = [round(dice.uniform(0, 20), 1) for _ in xs]
+    ys = [round(random.uniform(0, 20), 1) for _ in xs]
     if len(set(xs)) < 4 or not _is_clear(_errors(xs, ys)):
         raise Unsuitable
     return [xs, ys]

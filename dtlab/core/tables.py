@@ -1,0 +1,253 @@
+"""Check a table, and encode it as the numbers that the grower works on."""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..wording import choices, label, listing, refusal
+from .criteria import Floats, Ints
+
+Name = Hashable  # of a column
+Names = Name | Iterable[Name]
+Value = Any  # a category or a class: whatever the table holds
+
+UNSEEN = -1  # the code of a category that the training table did not have
+NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of numbers or, if it has categories, of their positions. Missing is NaN."""
+
+    name: Name
+    position: int
+    categories: tuple[Value, ...] | None = field(default=None, repr=False)
+
+    @property
+    def numeric(self) -> bool:
+        return self.categories is None
+
+    def category(self, code: int) -> Value:
+        assert self.categories is not None
+        return self.categories[code]
+
+    def encode(self, cells: pd.Series) -> Floats:
+        if self.categories is None:
+            return _numbers(cells)
+        # A category is also found by its spelling: 3 in one file may be "3" in the next.
+        codes: dict[Value, int] = {label(c): i for i, c in enumerate(self.categories)}
+        codes.update({c: i for i, c in enumerate(self.categories)})
+        places, found = _distinct(cells)
+        known = [codes.get(value, codes.get(label(value), UNSEEN)) for value in found]
+        return np.array([*known, np.nan])[places]
+
+
+class Rows(NamedTuple):
+    """The rows at a node. One that is missing a value on the way has a weight below 1."""
+
+    at: Ints
+    weights: Floats
+
+    @classmethod
+    def first(cls, n: int) -> "Rows":
+        return cls(np.arange(n), np.ones(n))
+
+    def where(self, chosen: np.ndarray | slice) -> "Rows":
+        return Rows(self.at[chosen], self.weights[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A private copy of a table, with x[column, row] and y[row] encoded."""
+
+    table: pd.DataFrame
+    columns: tuple[Column, ...]
+    target: Column
+    x: Floats
+    y: np.ndarray  # class positions, or the numbers to predict
+
+    @property
+    def all_rows(self) -> Rows:
+        return Rows.first(len(self.y))
+
+    def take(self, at: Ints) -> "Data":
+        return replace(self, table=self.table.iloc[at], x=self.x[:, at], y=self.y[at])
+
+    def counts(self, rows: Rows) -> Floats:
+        n_classes = len(self.target.categories or ())
+        return np.bincount(self.y[rows.at], rows.weights, n_classes).astype(float, copy=False)
+
+    def losses(self, rows: Rows, answer: float | np.ndarray) -> float:
+        """Rows misclassified, or squared error, if `rows` get `answer` (one, or one each)."""
+        y = self.y[rows.at]
+        return float(rows.weights @ ((y - answer) ** 2 if self.target.numeric else y != answer))
+
+
+def encode(
+    table: pd.DataFrame,
+    target: Name = None,
+    categorical: Collection[Name] = (),
+    regression: bool = False,
+) -> Data:
+    """Encode a training table. Text is categorical, and so are the columns named."""
+    target = target_of(table, target)
+    require(table, categorical)
+    names = [name for name in table.columns if name != target]
+    columns = tuple(describe(table[name], i, name in categorical) for i, name in enumerate(names))
+    goal = _describe_target(table[target], regression, target in categorical)
+    return encode_as(table, columns, goal)
+
+
+def encode_as(table: pd.DataFrame, columns: tuple[Column, ...], target: Column) -> Data:
+    x = encode_rows(table, columns, columns)
+    return Data(table.copy(), columns, target, x, _encode_target(target, table[target.name]))
+
+
+def describe(cells: pd.Series, position: int, categorical: bool = False) -> Column:
+    """Numbers stay numbers. Categories are sorted, so the order of the rows changes nothing."""
+    kind = pd.api.types.infer_dtype(cells, skipna=True)
+    if kind in NUMBERS and not categorical:
+        return Column(cells.name, position)
+    if kind in TIMES and not categorical:
+        raise refusal(
+            "Column '{name}' holds dates or times. Turn it into a number (the year, say), "
+            "drop it, or pass categorical=[{name!r}].",
+            name=cells.name,
+        )
+    found = _distinct(cells)[1]
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
+        found.sort(key=list(cells.cat.categories).index)
+    else:
+        alias = cells.attrs.get("sort_as", {})
+        found.sort(
+            key=lambda v: (0, v) if isinstance(v, int | float) else (1, alias.get(v, str(v)))
+        )
+    return Column(cells.name, position, tuple(found))
+
+
+def encode_held_out(
+    table: pd.DataFrame, columns: Sequence[Column], target: Column, needed: Iterable[Column]
+) -> Data:
+    """Encode validation rows with the training table's codes."""
+    target_of(table, target.name)
+    y = _encode_target(target, table[target.name])
+    if target.categories and (y == UNSEEN).all():
+        raise refusal(
+            "No label of the validation rows is among the training labels: {labels}.",
+            labels=listing(target.categories),
+        )
+    return Data(table.copy(), tuple(columns), target, encode_rows(table, columns, needed), y)
+
+
+def encode_rows(table: pd.DataFrame, columns: Sequence[Column], needed: Iterable[Column]) -> Floats:
+    """Encode the columns that a tree asks about, matched by name."""
+    x = np.zeros((len(columns), len(table)))
+    for column in needed:
+        require(table, [column.name])
+        x[column.position] = column.encode(table[column.name])
+    return x
+
+
+def as_names(names: Names) -> tuple[Name, ...]:
+    """One column's name or several, as a tuple."""
+    if names is None:
+        return ()
+    return tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
+
+
+def as_table(rows: object) -> pd.DataFrame:
+    """A table as it is; a dict or a Series as one row."""
+    if isinstance(rows, pd.Series):
+        rows = rows.to_frame().T
+    elif isinstance(rows, Mapping):
+        rows = pd.DataFrame([dict(rows)], index=[1])
+    return _checked(rows)
+
+
+def target_of(table: pd.DataFrame, target: Name) -> Name:
+    if _checked(table).empty:
+        raise refusal("The table is empty: it needs at least one row and one column.")
+    if target is None:
+        return table.columns[-1]
+    require(table, [target])
+    return target
+
+
+def require(table: pd.DataFrame, names: Iterable[Name]) -> None:
+    for name in names:
+        if not pd.api.types.is_hashable(name) or name not in table.columns:
+            hint = choices(name, table.columns)
+            raise refusal("The table has no column '{name}'. {hint}", name=name, hint=hint)
+
+
+def _checked(table: object) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame):
+        raise refusal("Expected a pandas DataFrame, not {kind}.", kind=type(table).__name__)
+    if not table.columns.is_unique:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise refusal("Two columns are named '{name}'. Rename or drop one.", name=twice)
+    return table
+
+
+def _describe_target(cells: pd.Series, regression: bool, categorical: bool) -> Column:
+    if regression:
+        return Column(cells.name, -1)
+    target = describe(cells, -1, categorical=True)
+    decimals = [v for v in target.categories or () if isinstance(v, float) and not v.is_integer()]
+    if decimals and not categorical:
+        raise refusal(
+            "The target '{name}' holds measurements such as {value}. Use regression_tree, "
+            "or pass categorical=[{name!r}] if they really are classes.",
+            name=cells.name,
+            value=decimals[0],
+        )
+    return target
+
+
+def _encode_target(target: Column, cells: pd.Series) -> np.ndarray:
+    y = target.encode(cells)
+    if np.isnan(y).any():
+        raise refusal(
+            "The target '{name}' is empty in these rows: {rows}. Fill them in or drop them.",
+            name=target.name,
+            rows=listing(cells.index[np.isnan(y)]),
+        )
+    return y.copy() if target.numeric else y.astype(np.intp)
+
+
+def _distinct(cells: pd.Series) -> tuple[Ints, list[Value]]:
+    """Each cell's place among the distinct values (−1 if it is empty), and those values."""
+    try:
+        places, found = pd.factorize(cells.to_numpy(dtype=object))
+    except TypeError:
+        raise refusal(
+            "Column '{name}' holds lists or the like. A cell takes one value; "
+            "for several rows, pass a DataFrame.",
+            name=cells.name,
+        ) from None
+    return places, [value.item() if isinstance(value, np.generic) else value for value in found]
+
+
+def _numbers(cells: pd.Series) -> Floats:
+    if cells.dtype.kind not in "iufb":
+        _distinct(cells)
+        parsed = pd.to_numeric(cells.astype(object), errors="coerce")
+        _refuse(cells, parsed.isna().to_numpy() & cells.notna().to_numpy())
+        cells = parsed
+    values = cells.to_numpy(dtype=float, na_value=np.nan)
+    _refuse(cells, np.isinf(values))
+    return values
+
+
+def _refuse(cells: pd.Series, bad: np.ndarray) -> None:
+    if bad.any():
+        raise refusal(
+            "Column '{name}' needs finite numbers, but row {row} holds '{value}'.",
+            name=cells.name,
+            row=cells.index[int(bad.argmax())],
+            value=cells.iloc[bad.argmax()],
+        )

@@ -1,0 +1,293 @@
+"""A grown tree: it predicts, lists its rules and shows itself."""
+
+import pathlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import count, pairwise
+
+import numpy as np
+import pandas as pd
+
+from ..wording import label, listing, refusal, say, short
+from .criteria import OF_COUNTS, Floats, majority, mean, shares, squared_error
+from .recipe import Limits, Recipe, Stop
+from .rules import Path, outcome, rule
+from .search.router import Router
+from .splits import MISSING, NO_BRANCH, Split, condition, divide, route
+from .tables import Column, Data, Name, Rows, Value, as_table, encode_rows
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """Every node can predict, so pruning only has to drop a split.
+
+    Nodes point to each other by name, which keeps a very deep tree free of recursion.
+    """
+
+    name: str = ""
+    parent: str | None = None
+    depth: int = 0
+    n_rows: float = 0.0  # a sum of weights: missing values make it fractional
+    counts: tuple[float, ...] = ()  # by class; empty in a regression tree
+    prediction: Value = None
+    error: float = 0.0  # as a leaf: rows misclassified, or the squared error
+    split: Split | None = None
+    children: tuple[str, ...] = ()
+    stop: Stop | None = None
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.split is None
+
+    @property
+    def feature(self) -> Name:
+        """The column this node asks about, or None at a leaf."""
+        return self.split.column.name if self.split else None
+
+
+def leaf_of(data: Data, rows: Rows) -> Node:
+    """The node that these rows make, before it is named or split."""
+    if not data.target.numeric:
+        return leaf_of_counts(data.counts(rows), data.target)
+    y, n = data.y[rows.at], float(rows.weights.sum())
+    return Node(n_rows=n, prediction=mean(y, rows.weights), error=squared_error(y, rows.weights))
+
+
+def leaf_of_counts(counts: Floats, target: Column) -> Node:
+    winner, n = int(majority(counts)), float(counts.sum())
+    return Node(
+        n_rows=n,
+        counts=tuple(counts.tolist()),
+        prediction=target.category(winner),
+        error=n - float(counts[winner]),
+    )
+
+
+def branch_out(node: Node, split: Split, rows: Rows, data: Data) -> list[tuple[Node, Rows]]:
+    """The children that a split would give, with their rows. An empty one answers as its parent."""
+    empty = Node(counts=(0.0,) * len(node.counts), prediction=node.prediction)
+    parts = divide(split, data.x, rows)
+    return [(leaf_of(data, part) if len(part.at) else empty, part) for part in parts]
+
+
+def named(nodes: Sequence[Node]) -> dict[str, Node]:
+    """Name and link nodes that are listed breadth-first: inner nodes first, then the leaves."""
+    inner, leaves = count(1), count(1 + sum(not node.is_leaf for node in nodes))
+    names = [f"t{next(leaves if node.is_leaf else inner)}" for node in nodes]
+    linked: dict[str, Node] = {}
+    parents: list[str | None] = [None]  # grows as each node's children are placed
+    for name, node, parent in zip(names, nodes, parents, strict=True):
+        n = node.split.n_branches if node.split else 0
+        children = tuple(names[len(parents) : len(parents) + n])
+        parents += [name] * n
+        depth = linked[parent].depth + 1 if parent else 0
+        linked[name] = replace(node, name=name, parent=parent, depth=depth, children=children)
+    return linked
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    """Inner nodes are t1, t2, … breadth-first, and the leaves follow. Pruning keeps the names."""
+
+    nodes: Mapping[str, Node]  # breadth-first
+    columns: tuple[Column, ...]
+    target: Column
+    recipe: Recipe = field(compare=False)
+    limits: Limits = field(default=Limits(), compare=False)
+    data: Data | None = field(default=None, compare=False)  # None if only counts are known
+
+    def __getitem__(self, name: str) -> Node:
+        if not isinstance(name, str) or name not in self.nodes:
+            names = listing(sorted(self.nodes, key=lambda n: int(n[1:])), 20)
+            raise refusal(
+                "This tree has no node {name!r}. Its nodes are {names}.", name=name, names=names
+            )
+        return self.nodes[name]
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes.values())
+
+    @property
+    def root(self) -> Node:
+        return next(iter(self))
+
+    @property
+    def leaves(self) -> list[Node]:
+        return [node for node in self if node.is_leaf]
+
+    @property
+    def inner_nodes(self) -> list[Node]:
+        return [node for node in self if not node.is_leaf]
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.leaves)
+
+    @property
+    def depth(self) -> int:
+        return max(node.depth for node in self)
+
+    @property
+    def classes(self) -> tuple[Value, ...]:
+        """The labels, in the order of every node's counts. A regression tree has none."""
+        return self.target.categories or ()
+
+    def children(self, node: Node) -> list[Node]:
+        return [self.nodes[name] for name in node.children]
+
+    def walk(self, start: Node | None = None) -> Iterator[Node]:
+        """A node and all below it, depth-first and left to right."""
+        waiting = [start or self.root]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(self.children(node))
+
+    def branch_to(self, node: Node) -> tuple[Split, int]:
+        """The parent's split, and the branch of it that leads to this node."""
+        parent = self.nodes[node.parent or ""]
+        assert parent.split
+        return parent.split, parent.children.index(node.name)
+
+    def lineage(self, node: Node) -> list[Node]:
+        """The nodes from the root down to this one."""
+        line = [node]
+        while parent := line[-1].parent:
+            line.append(self.nodes[parent])
+        return line[::-1]
+
+    def rows_at(self, node: Node, held_out: Data | None = None) -> Rows:
+        """The training rows that reach a node, or those of other data."""
+        data = held_out or self.data
+        assert data
+        rows = data.all_rows
+        for parent, child in pairwise(self.lineage(node)):
+            split, branch = self.branch_to(child)
+            sizes = [other.n_rows for other in self.children(parent)] if held_out else None
+            rows = divide(split, data.x, rows, sizes)[branch]
+        return rows
+
+    def impurity(self, node: Node) -> float:
+        """The entropy or Gini of a node's classes, or its summed squared error."""
+        return float(OF_COUNTS[self.recipe.impurity](node.counts)) if self.classes else node.error
+
+    def cut(self, *names: str) -> "Tree":
+        """A new tree in which these nodes are leaves."""
+        doomed = {self[name].name for name in names}
+        kept: dict[str, Node] = {}
+        for node in self:
+            if node.parent is None or (node.parent in kept and node.parent not in doomed):
+                kept[node.name] = node
+                if node.name in doomed and node.split:
+                    kept[node.name] = replace(node, split=None, children=(), stop=Stop.PRUNED)
+        return replace(self, nodes=kept)
+
+    def predict(self, table: object) -> pd.Series:
+        """An answer for each row. Columns are matched by name; a dict is one row."""
+        table = as_table(table)
+        answers = self.decide(self.router.answer(self._encode(table)))
+        values = pd.Series(list(self.classes)).array.take(answers) if self.classes else answers
+        return pd.Series(values, index=table.index, name=self.target.name)
+
+    def predict_proba(self, table: object) -> pd.DataFrame:
+        """The class shares of the training rows in the leaf that each row reaches."""
+        if not self.classes:
+            raise refusal("A regression tree predicts numbers, not classes. Use predict.")
+        table = as_table(table)
+        answers = self.router.answer(self._encode(table))
+        return pd.DataFrame(answers, index=table.index, columns=list(self.classes))
+
+    def decide(self, answers: Floats) -> np.ndarray:
+        """The winning class's position, or the number, for each row of class shares."""
+        return majority(answers) if self.classes else answers[:, 0]
+
+    def rules(self) -> list[str]:
+        """One if-then rule for each leaf, from left to right."""
+        return [self.rule(node) for node in self.walk() if node.is_leaf]
+
+    def rule(self, node: Node) -> str:
+        steps = [self.branch_to(step) for step in self.lineage(node)[1:]]
+        return rule(steps, self._outcome(node.prediction))
+
+    def path(self, row: object) -> Path:
+        """The nodes that one row visits, and the question it answers at each."""
+        table = as_table(row)
+        if len(table) != 1:
+            raise refusal("A path is for one row, not {n}. Try table.loc[1].", n=len(table))
+        x = self._encode(table)
+        visited, lines, waiting = [], [], [self.root]
+        while waiting:
+            node = waiting.pop()
+            onward, line = self._step(node, x, table)
+            visited.append(node.name)
+            lines.append(f"{node.name}: {line}")
+            waiting += reversed(onward)
+        prediction = self.predict(table).tolist()[0]
+        lines.append(say("So {outcome}", outcome=self._outcome(prediction)))
+        return Path(tuple(visited), tuple(lines), prediction)
+
+    def save(self, path: str | pathlib.Path) -> None:
+        """Write the tree as JSON, without its training rows. `load_tree` reads it back."""
+        from ..data.saving import save_tree  # which needs this class
+
+        save_tree(self, path)
+
+    def _step(self, node: Node, x: Floats, row: pd.DataFrame) -> tuple[list[Node], str]:
+        if node.split is None:
+            return [], say("a leaf that says {outcome}", outcome=self._outcome(node.prediction))
+        branch, children = int(route(node.split, x, Rows.first(1))[0]), self.children(node)
+        facts = {"column": label(node.feature), "value": label(row[node.feature].iloc[0])}
+        if branch == MISSING:
+            children = [child for child in children if child.n_rows]
+            parts = listing(f"{c.name} ({short(c.n_rows / node.n_rows, 3)})" for c in children)
+            return children, say("{column} is missing, so share out: {to}", to=parts, **facts)
+        if branch == NO_BRANCH:
+            return [], say("{column} = {value} has no branch, so this node answers", **facts)
+        test = condition(node.split, branch)
+        if test != "{column} = {value}".format(**facts):
+            test = say("{column} is {value}: branch {test}", test=test, **facts)
+        return [children[branch]], f"{test} → {children[branch].name}"
+
+    def _outcome(self, prediction: Value) -> str:
+        return outcome(self.target.name, prediction, self.target.numeric)
+
+    @cached_property
+    def asked(self) -> list[Column]:
+        """The columns that some node asks about."""
+        positions = {node.split.column.position for node in self if node.split}
+        return [self.columns[position] for position in sorted(positions)]
+
+    @cached_property
+    def router(self) -> Router:
+        answers = [node.counts or [node.prediction] for node in self]
+        sizes = np.array([node.n_rows for node in self])
+        splits = [node.split for node in self]
+        return Router(splits, sizes, shares(answers) if self.classes else np.array(answers))
+
+    def _encode(self, table: pd.DataFrame) -> Floats:
+        return encode_rows(table, self.columns, self.asked)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the fields alone, and nothing that can be worked out again."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+    # Drawing sits above this layer, so these two look for it only when they are called.
+    def __repr__(self) -> str:
+        from ..render.text import to_text
+
+        return to_text(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from ..render.svg import draw
+
+        return draw(self)._repr_mimebundle_()
+
+
+def check_tree(tree: object) -> None:
+    if isinstance(getattr(tree, "original", None), Tree):
+        raise refusal("This is the result of a pruning. Pass its .tree instead.")
+    if not isinstance(tree, Tree):
+        raise refusal(
+            "Expected a tree, such as dtlab.cart(table), not {kind}.", kind=type(tree).__name__
+        )

@@ -1,0 +1,102 @@
+"""One lesson's text and stored outputs as HTML, for a reader who cannot run anything."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from ...render.page import Bold, Page, Verdict
+from ...wording import say
+from ..notebooks import code_cells, read_notebook
+from .mathml import mathml
+
+# nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
+CELLS = """{% extends "display_priority.j2" %}
+{% block markdowncell scoped %}<div class="prose">{{ cell.source | prose }}</div>{% endblock %}
+{% block input scoped %}{{ cell.source | highlight_code(language="python") }}{% endblock %}
+{% block output scoped %}<div class="output">{{ super() }}</div>{% endblock %}
+{% block execute_result scoped %}{{ self.data_priority() }}{% endblock %}
+{% block stream scoped %}<pre>{{ output.text | ansi2html }}</pre>{% endblock %}
+{% block error scoped %}<pre>{{ output.ename | e }}: {{ output.evalue | e }}</pre>{% endblock %}
+{% block data_text scoped %}<pre>{{ output.data["text/plain"] | ansi2html }}</pre>{% endblock %}
+{% block data_html scoped %}{{ output.data["text/html"] }}{% endblock %}
+{% block data_markdown scoped %}{{ output.data["text/markdown"] | prose }}{% endblock %}
+{% block data_png scoped %}{% set facts = output.metadata.get("image/png", {}) %}
+<img class="figure" alt="{{ facts.get("alt", output.data.get("text/plain", "")) | e }}"
+{% if facts.width %}width="{{ facts.width | int }}"{% endif %}
+src="data:image/png;base64,{{ output.data["image/png"] | trim }}">{% endblock %}
+"""
+NOTEBOOK_LINK = re.compile(r"\A([^:/#?]+)\.ipynb(?=#|\Z)")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    page: str
+    title: str
+    sections: list[tuple[str, str]]  # each one's anchor and heading
+    body: str
+
+
+class Prose(IPythonRenderer):
+    """Markdown as Jupyter reads it, with the formulas set now and not by a script."""
+
+    def inline_math(self, body: str) -> str:
+        return mathml(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="formula">{mathml(body, "block")}</span>'
+
+
+def read_lesson(path: Path) -> Lesson:
+    """In the current language, which must be the lesson's own."""
+    notebook = read_notebook(path)
+    for cell in code_cells(notebook):
+        for output in cell.outputs:
+            _reword(output.get("data", {}), output.get("metadata", {}).get("dtlab", {}))
+    page = BeautifulSoup(_exporter().from_notebook_node(notebook)[0], "html.parser")
+    for link in page.select("a[href]"):
+        link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
+    for table in page.select(".prose table"):
+        table.wrap(page.new_tag("div", attrs={"class": "wide"}))
+    _name_headings(page)
+    title = page.h1.get_text() if page.h1 else path.stem
+    sections = [(str(heading["id"]), heading.get_text()) for heading in page.select("h2")]
+    return Lesson(f"{path.stem}.html", title, sections, str(page))
+
+
+@cache
+def _exporter() -> Any:
+    def prose(source: str) -> str:
+        return MarkdownWithMath(Prose(escape=False, exclude_anchor_links=True)).render(source)
+
+    return HTMLExporter(raw_template=CELLS, template_name="basic", filters={"prose": prose})
+
+
+def _reword(data: dict[str, str], about: dict[str, Any]) -> None:
+    """Two stored outputs tell the reader to run their cell. Say what can be done here instead."""
+    if about.get("role") == "blank exercise":
+        advice = say("Work it out, then compare with the solution below.")
+        data["text/html"] = Page([Verdict([Bold(say("Your turn.")), " ", advice])]).to_html()
+    elif about.get("role") == "explorer":
+        still = BeautifulSoup(data["text/html"], "html.parser")
+        note = still.select("div > div")[0]
+        note.string = say(
+            "A still picture. In JupyterLab it has these controls: {names}",
+            names=" · ".join(about["controls"]),
+        )
+        note.name, note.attrs = "figcaption", {}
+        data["text/html"] = f'<figure class="still">{note.extract()}{still}</figure>'
+
+
+def _name_headings(page: BeautifulSoup) -> None:
+    """Anchors as JupyterLab spells them, with a number added where a heading comes again."""
+    seen: list[str] = []
+    for heading in page.select("h1, h2, h3"):
+        name = heading.get_text().strip().replace(" ", "-")
+        seen.append(name)
+        heading["id"] = name if seen.count(name) == 1 else f"{name}-{seen.count(name)}"

@@ -1,0 +1,1 @@
+"""Tables and trees in files: bundled, generated, read and saved."""

@@ -1,0 +1,110 @@
+"""Text with a separator between its cells: CSV, TSV, or a paste from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from ...wording import refusal, say
+from ..decoding import decode
+from .grid import Line
+from .options import Options
+
+USUAL_NAMES = {"gb18030": "GBK", "big5hkscs": "Big5", "cp1252": "Windows-1252"}
+SEPARATORS = "\t;,，；|"  # a tie goes to the earlier: commas also turn up inside numbers
+FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdown table
+
+
+def text_of(content: bytes, options: Options, notes: list[str]) -> str:
+    named = options.encoding
+    try:
+        text, found = decode(content, named)
+    except LookupError:
+        raise refusal("There is no encoding called '{name}'.", name=named) from None
+    except UnicodeDecodeError as error:
+        raise refusal(
+            "Line {line} is not {name} text. Save the file as CSV UTF-8, "
+            "or name its encoding, as in {fix}.",
+            line=content.count(b"\n", 0, error.start) + 1,
+            name=named or error.encoding,
+            fix=options.spell("encoding", "gbk"),
+        ) from None
+    except UnicodeError:
+        raise refusal("This is not a table that dtlab reads. Save it as CSV or xlsx.") from None
+    if not named and found in USUAL_NAMES:
+        notes.append(
+            say(
+                "Read as {name} text. If it looks garbled, name the encoding, as in {fix}.",
+                name=USUAL_NAMES[found],
+                fix=options.spell("encoding", "big5" if found == "gb18030" else "gbk"),
+            )
+        )
+    return text
+
+
+def unfenced(text: str) -> str:
+    """A table copied from a chat or a web page often keeps its code fence."""
+    return FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+
+def find_separator(text: str) -> str:
+    """The mark that cuts the most lines into the same number of cells."""
+    sample = text[:200_000]
+    filled = sum(1 for line in sample.splitlines()[:200] if line.strip())
+
+    def agreeing(mark: str) -> tuple[int, int]:
+        """How many lines have the commonest number of cells, and that number."""
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):  # reading in earnest will report it
+            widths.update(len(row) for row in islice(_reader(sample, mark), 200) if len(row) > 1)
+        return max(((lines, width) for width, lines in widths.items()), default=(0, 0))
+
+    best = max(SEPARATORS, key=lambda mark: agreeing(mark)[0])
+    if agreeing(best)[0] > 1:
+        return best
+    # Spaces are the last resort, for a table copied from a page.
+    lines, width = agreeing(" ")
+    return " " if lines > 1 and (lines == filled or (width > 2 and lines > filled / 2)) else best
+
+
+def split_lines(text: str, separator: str, options: Options, notes: list[str]) -> Iterator[Line]:
+    if separator not in ",\t" and separator in text and not options.separator:
+        notes.append(say("Cells are separated by '{mark}'.", mark=separator))
+    reader, number = _reader(text, separator), 1
+    try:
+        for row in reader:
+            # A cell may hold a line break, but not a whole row.
+            if reader.line_num > number and _swallows_a_row(row, separator):
+                raise csv.Error
+            if separator != "|" or not all(map(RULED_LINE.fullmatch, row)):
+                yield number, row
+            number = reader.line_num + 1
+    except csv.Error:
+        raise refusal(
+            "Line {line} opens a quotation mark that is not closed, or has a cell of more than "
+            "{n:,} characters.",
+            line=number,
+            n=csv.field_size_limit(),
+        ) from None
+
+
+def _reader(text: str, separator: str) -> Any:
+    if separator in "，；":  # typed by hand, so the narrow form is often mixed in
+        narrow = ",;"["，；".index(separator)]
+        text, separator = text.replace(separator, narrow), narrow
+    # Going through bytes spares the copy at four bytes a character that StringIO would make.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode("utf-8", "replace")), "utf-8")
+    if separator == " ":
+        spaced = (" ".join(line.split()) for line in lines)
+        return csv.reader(spaced, delimiter=" ")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _swallows_a_row(row: list[str], separator: str) -> bool:
+    separator = {"，": ",", "；": ";"}.get(separator, separator)
+    return any("\n" in cell and cell.count(separator) >= max(len(row) - 1, 1) for cell in row)

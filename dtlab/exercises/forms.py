@@ -1,0 +1,115 @@
+"""The form an answer must take. Notebooks and records hold these, so keep every kind.
+
+{"kind": "number"}
+{"kind": "choice", "options": […]}, perhaps with "also": {another spelling: its option}
+{"kind": "counts", "length": n}
+{"kind": "labels", "length": n, "options": […]}
+{"kind": "function", "name": …, "parameters": […], "example": […], "gives": …}
+"""
+
+import numbers
+import re
+import unicodedata
+from typing import Any
+
+from ..wording import label, listing, say
+
+Form = dict[str, Any]
+
+LARGEST = 1e100  # its square is still a float
+
+
+class BadForm(Exception):
+    """Carries what to tell the student."""
+
+
+def wanted(form: Form) -> str:
+    match form["kind"]:
+        case "number":
+            return say("a number")
+        case "counts":
+            return say("a list of {n} whole numbers, in square brackets", n=form["length"])
+        case "labels":
+            facts = {"n": form["length"], "options": _quoted(form["options"])}
+            return say("a list of {n} labels from {options}, in square brackets", **facts)
+    if isinstance(form["options"][0], int):
+        return say("a row number, from 1 to {n}", n=len(form["options"]))
+    return say("one of {options}", options=_quoted(form["options"]))
+
+
+def tidy(value: Any, form: Form) -> Any:
+    """The answer as marking takes it, however it was spelled."""
+    try:
+        match form["kind"]:
+            case "number":
+                return _number(value)
+            case "choice":
+                others = {_spelling(word): option for word, option in form.get("also", {}).items()}
+                return _option(others.get(_spelling(value), value), form["options"])
+            case "counts":
+                return [_count(part) for part in _parts(value, form["length"])]
+            case _:
+                return [_option(part, form["options"]) for part in _parts(value, form["length"])]
+    except (ValueError, TypeError, OverflowError):
+        raise BadForm(say("The answer should be {form}.", form=wanted(form))) from None
+
+
+def as_code(value: Any) -> str:
+    """A value as a student would type it."""
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(as_code, value)) + "]"
+    if isinstance(value, str):
+        text = repr(value)
+        return text if '"' in value else f'"{text[1:-1]}"'
+    if isinstance(value, float):
+        return label(round(value, 4) if abs(value) >= 0.01 else float(f"{value:.4g}"))
+    return str(value)
+
+
+def example_call(form: Form) -> str:
+    return f"{form['name']}({', '.join(map(as_code, form['example']))})"
+
+
+def _quoted(options: list[Any]) -> str:
+    return listing(map(as_code, options))
+
+
+def _spelling(value: Any) -> str:
+    text = unicodedata.normalize("NFKC", label(value)).casefold()
+    return re.sub(r"[\s_\"'“”‘’]", "", text)
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, str):
+        value = float(_spelling(value).replace("−", "-"))
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError
+    if not abs(float(value)) < LARGEST:
+        raise ValueError
+    return float(value)
+
+
+def _count(value: Any) -> int:
+    number = _number(value)
+    if not number.is_integer() or not 0 <= number <= 10_000:
+        raise ValueError
+    return int(number)
+
+
+def _option(value: Any, options: list[Any]) -> Any:
+    if isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    found = [option for option in options if label(option) == label(value)]
+    found = found or [option for option in options if _spelling(option) == _spelling(value)]
+    if len(found) != 1:
+        raise ValueError
+    return found[0]
+
+
+def _parts(value: Any, length: int) -> list[Any]:
+    if isinstance(value, str):
+        words = re.findall(r"[^\s,;、\[\]()]+", unicodedata.normalize("NFKC", value))
+        value = list(words[0]) if len(words) == 1 and words[0].isalpha() else words  # "YYNN"
+    if not isinstance(value, list | tuple) or len(value) != length:
+        raise ValueError
+    return list(value)

@@ -1,0 +1,115 @@
+"""What a question is. Lessons, practice and homework all ask this one kind.
+
+number(
+    quantities.entropy(labels),  # brings the usual slips with it; a plain number will do
+    {"That is for two classes.": 1, "summed": 1.75},  # your own advice, or a code of slips.py
+    praise="More than 1 bit.",
+)
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ..core.by_hand import tree_from_counts
+from ..core.tables import Value
+from ..core.tree import Tree
+from ..render.svg import Picture
+from .forms import Form
+
+WITHIN = 0.002  # three decimals, worked from rounded values
+
+Columns = dict[str, list[Any]]  # a table, with the target last
+# A code of slips.py, or advice in your own words, with the wrong answer or answers it explains.
+Slips = Mapping[str, Value]
+# Gives words of praise, perhaps with a picture, or raises Wrong.
+Rule = Callable[[Any], str | tuple[str, Picture]]
+
+
+class Worked(NamedTuple):
+    """A quantity, and the values that the usual slips lead to."""
+
+    right: float
+    slips: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """What the reader is shown before a question: words, then a table or a tree of counts."""
+
+    text: str
+    table: Columns | None = None
+    shape: list[Any] | None = None  # a leaf is a list of counts; an inner node, a list of nodes
+    classes: list[str] = field(default_factory=list)
+    title: str = ""  # for one that starts a new part
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        table = pd.DataFrame(self.table)
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1))
+
+    @property
+    def tree(self) -> Tree:
+        return tree_from_counts(_with_tuples(self.shape), self.classes)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Everything needed to mark an answer. Only `exhibit`, `prompt` and `form` are handed out."""
+
+    form: Form
+    right: list[Value]  # every tied answer; for a puzzle or a function, one solution
+    slips: list[list[Value]] = field(default_factory=list)  # [code or advice, the wrong answer]
+    within: float = WITHIN
+    prompt: str = ""  # a lesson has it in the cell above
+    praise: str = ""
+    rule: Rule | None = None  # for an answer that has to be tried out
+    # The rest is for a question that is one of several, as in homework.
+    name: str = ""  # q1, q2, …
+    topic: str = ""  # the same for the whole class
+    follows: Any = None  # the answer in terms of earlier ones; see follow.py
+    puzzle: dict[str, Any] | None = None  # a rule of puzzles.py, and its givens
+    hidden: list[Any] = field(default_factory=list)  # a function's [arguments, result] pairs
+    given: dict[str, Any] = field(default_factory=dict)  # from the prompt, for the working
+    exhibit: Exhibit | None = None
+
+    @property
+    def kind(self) -> str:
+        return str(self.form["kind"])
+
+
+def number(
+    right: float | Worked, slips: Slips | None = None, *, within: float = WITHIN, praise: str = ""
+) -> Question:
+    """Where two slips lead to one value, the first is named, and your own come first."""
+    value, usual = right if isinstance(right, Worked) else (right, {})
+    pairs = slip_pairs(slips or {}) + slip_pairs(usual)
+    return Question({"kind": "number"}, [float(value)], pairs, within, praise=praise)
+
+
+def choice(
+    options: Iterable[Value], right: Value, slips: Slips | None = None, *, praise: str = ""
+) -> Question:
+    """`right` is one of the options, or a list of those that tie."""
+    tied = right if isinstance(right, list) else [right]
+    pairs = [pair for pair in slip_pairs(slips or {}) if pair[1] not in tied]
+    return Question({"kind": "choice", "options": list(options)}, tied, pairs, praise=praise)
+
+
+def by_rule(rule: Rule) -> Callable[[], Question]:
+    """Turns a function that tries an answer out into one that asks the question."""
+    return lambda: Question({"kind": "rule"}, [], rule=rule)
+
+
+def slip_pairs(slips: Slips) -> list[list[Value]]:
+    return [
+        [slip, answer]
+        for slip, answers in slips.items()
+        for answer in (answers if isinstance(answers, list) else [answers])
+    ]
+
+
+def _with_tuples(node: Any) -> Any:
+    return [_with_tuples(child) for child in node] if isinstance(node[0], list) else tuple(node)

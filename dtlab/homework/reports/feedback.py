@@ -1,0 +1,65 @@
+"""The page that goes back to a student. It names no other student and no hidden input."""
+
+from ...exercises.judging import Mark
+from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
+from ...wording import say, short
+from ..blocks import exhibit_blocks, heading, prompt, right_answer
+from ..document import document, html, section
+from ..marking.marks import remark
+from ..marking.results import Result
+from ..record import Record
+
+SIGNS = {"right": "✓", "follows": "✓", "part": "◐", "wrong": "✗", "blank": "✗", "unchecked": "?"}
+
+
+def feedback_page(record: Record, result: Result) -> bytes:
+    blocks: list[Block] = [Paragraph(result.student.title), Verdict(_overall(record, result))]
+    for question in record.questions(result.student) if result.marks else []:
+        mark, earned = result.marks[question.name], result.earned(question.name)
+        if question.exhibit:
+            blocks += exhibit_blocks(question.exhibit)
+        score = say("not checked") if earned is None else short(earned, 2)
+        worth = short(record.points[question.name], 2)
+        blocks += [
+            Heading(f"{SIGNS[mark.outcome]} {heading(question)} · {score} / {worth}"),
+            Paragraph(prompt(question)),
+        ]
+        answers: list[Words] = []
+        if mark.answer or mark.outcome == "blank":
+            answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
+        if mark.outcome != "right" and right_answer(question):
+            answers += [say("Right answer:"), " ", Bold(right_answer(question))]
+        blocks += [Paragraph(answers), *said_about(mark)]
+    title = say("Feedback: {title}", title=record.title)
+    return document(title, [section(title, [html(*blocks)])])
+
+
+def said_about(mark: Mark) -> list[Block]:
+    name, words = remark(mark)
+    if name:
+        return [Verdict([Bold(say("{mistake}.", mistake=name)), " ", words])]
+    return [Paragraph(words)] if words else []
+
+
+def _shown(mark: Mark) -> str:
+    if isinstance(mark.value, str):
+        return mark.value
+    is_sum = isinstance(mark.value, float) and mark.answer.strip("-0123456789.'")
+    return f"{mark.answer} = {short(mark.value)}" if is_sum else mark.answer
+
+
+def _overall(record: Record, result: Result) -> Words:
+    troubles = {
+        "missing": say("No notebook of yours was found. If you handed one in, tell your teacher."),
+        "unreadable": say("Your file could not be read. Hand in the saved .ipynb file itself."),
+        "wrong assignment": say("The notebook you handed in is not this assignment."),
+        "wrong notebook": say("This notebook was set for someone else. Talk to your teacher."),
+        "duplicate": say("You handed in more than one file. This is the best of them."),
+    }
+    words: list[Words] = []
+    if result.total is not None:
+        facts = {"total": short(result.total, 2), "possible": short(record.possible, 2)}
+        words += [Bold(say("{total} out of {possible}.", **facts)), " "]
+    if result.unchecked:
+        words += [say("Answers marked ? could not be checked, and are not counted."), " "]
+    return [*words, troubles.get(result.trouble, "")]

@@ -1,0 +1,136 @@
+"""The class at a glance: what to teach again, and whose work needs a person to look at it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from ...exercises.slips import slip_named
+from ...render.chart import Chart
+from ...render.page import Block, Heading, Paragraph, Table, Verdict
+from ...render.shapes import Box, Scene, Shape, Text
+from ...render.style import GRID, PALETTE, PAPER, text_width
+from ...render.svg import Picture
+from ...wording import listing, say, short
+from ..document import document, html, section
+from ..marking.lookalikes import Lookalike
+from ..marking.results import GRADED, Result
+from ..record import Record
+from .gradebook import note
+
+MOST_MISTAKES = 10
+BINS = 10
+
+
+def summary_page(
+    record: Record, results: Sequence[Result], lookalikes: list[Lookalike], strays: list[str]
+) -> bytes:
+    marked = [result for result in results if result.marks and result.trouble != "wrong notebook"]
+    facts = {"n": len(results), "graded": sum(result.status == GRADED for result in results)}
+    blocks: list[Block] = [Verdict(say("Students: {n}. Fully graded: {graded}.", **facts))]
+    blocks += _totals(record, marked) + _hardest(record, marked) + _commonest(marked)
+    blocks += _to_look_at(results, strays) + _fitting_others(lookalikes)
+    title = say("Class summary: {title}", title=record.title)
+    return document(title, [section(title, [html(*blocks)])])
+
+
+def _totals(record: Record, marked: list[Result]) -> list[Block]:
+    # With --no-code nobody's function is checked, and their totals can still be compared.
+    whole = [r for r in marked if r.status in (GRADED, "duplicate", "code not run")]
+    totals = [result.total or 0 for result in whole]
+    if not totals:
+        return []
+    step = record.possible / BINS
+    counts = Counter(min(int(total / step + 1e-9), BINS - 1) for total in totals)
+    y = (say("students"), (0, max(*counts.values(), 5) * 1.25))
+    chart = Chart((say("total points"), (0, record.possible)), y, (620, 240))
+    for place, n in sorted(counts.items()):
+        chart.area((place * step, (place + 1) * step), (0, n), PALETTE[1], PAPER)
+        chart.note(((place + 0.5) * step, n), str(n))
+    facts = {"mean": fmean(totals), "median": median(totals), "most": record.possible}
+    words = say(
+        "Mean {mean} and median {median}, out of {most}.",
+        **{name: short(value, 1) for name, value in facts.items()},
+    )
+    return [Heading(say("Totals")), Paragraph(words), chart.picture(words)]
+
+
+def _hardest(record: Record, marked: list[Result]) -> list[Block]:
+    bars = []
+    for question in record.questions(record.students[0]):
+        shares = [s for r in marked if (s := r.marks[question.name].share) is not None]
+        if shares:
+            mean = fmean(shares)
+            bars.append((f"{question.name}  {question.topic}", mean, f"{mean:.0%}"))
+    if not bars:
+        return []
+    return [
+        Heading(say("The hardest questions")),
+        Paragraph(say("The share of the points earned, among the answers that were checked.")),
+        _bars(sorted(bars, key=lambda bar: bar[1]), PALETTE[1]),
+    ]
+
+
+def _commonest(marked: list[Result]) -> list[Block]:
+    made = [dict.fromkeys(mark.slip for mark in result.marks.values()) for result in marked]
+    counts = Counter(code for codes in made for code in codes if code).most_common(MOST_MISTAKES)
+    heading = Heading(say("The commonest mistakes"))
+    if not counts:
+        return [heading, Paragraph(say("None was found."))]
+    bars = [(slip_named(code).name, n / len(marked), str(n)) for code, n in counts]
+    about = say("How many of the {n} marked students made each one.", n=len(marked))
+    advice = Table([say("mistake"), say("what they were told")], [slip_named(c) for c, _ in counts])
+    return [heading, Paragraph(about), _bars(bars, PALETTE[5]), advice]
+
+
+def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
+    unrun = [result for result in results if "code not run" in result.unchecked.values()]
+    rows = [
+        [r.student.title, r.file, "—" if r.total is None else short(r.total, 2), note(r)]
+        for r in results
+        if r.status not in (GRADED, "missing", "code not run")
+    ]
+    header = [say("student"), say("file"), say("total points"), say("what happened")]
+    blocks: list[Block] = [Table(header, rows)] if rows else []
+    if unrun:
+        blocks.append(Paragraph(say("Functions that were not run: {n}.", n=len(unrun))))
+    if absent := [result.student.title for result in results if result.status == "missing"]:
+        blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
+    if strays:
+        files = listing(strays, len(strays))
+        blocks.append(
+            Paragraph(say("These files match nobody on the roster: {files}", files=files))
+        )
+    return [Heading(say("To look at")), *blocks] if blocks else []
+
+
+def _fitting_others(lookalikes: list[Lookalike]) -> list[Block]:
+    heading = Heading(say("Answers that fit another student's table"))
+    if not lookalikes:
+        return [heading, Paragraph(say("None was found."))]
+    rows = [
+        [
+            found.result.student.title,
+            listing([other.title for other in found.others], 3),
+            f"{len(found.fitting)} / {found.answered}: {listing(found.fitting)}",
+        ]
+        for found in lookalikes
+    ]
+    header = [say("student"), say("fits the table of"), say("numbers that fit")]
+    caution = say("This is a reason to ask, not proof. No mark was changed because of it.")
+    return [heading, Table(header, rows), Paragraph(caution)]
+
+
+def _bars(bars: list[tuple[str, float, str]], colour: str) -> Picture:
+    """Each bar has a name, a length from 0 to 1, and its value in words."""
+    left, length, pitch = 16 + max(text_width(name, 14) for name, _, _ in bars), 340, 25
+    shapes: list[Shape] = []
+    for i, (name, share, value) in enumerate(bars):
+        top = 8 + i * pitch
+        shapes += [
+            Text(4, top + 13, name, anchor="start"),
+            Box(left, top, length, 17, GRID),
+            Box(left, top, length * share, 17, colour),
+            Text(left + length + 8, top + 13, value, anchor="start"),
+        ]
+    scene = Scene(left + length + 56, 10 + pitch * len(bars), tuple(shapes))
+    return Picture(scene, "; ".join(f"{name}: {value}" for name, _, value in bars))

@@ -1,0 +1,109 @@
+"""A student's notebook, blank or filled in as the key.
+
+Marking relies on three things only, so that any copy, from any release, can be marked:
+answers assigned to q1, q2, …; the function's name; and the ticket, somewhere in the file.
+"""
+
+import json
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from ...exercises.forms import as_code, wanted
+from ...exercises.question import Columns, Question
+from ...render.page import Block, Fold, Heading, Page, Paragraph
+from ...render.style import printable
+from ...wording import say
+from ..assignments.draft import Working
+from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
+from ..record import NOTEBOOK_VERSION, Record, Student
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def notebook(record: Record, student: Student, working: Working | None = None) -> bytes:
+    """With `working`, it is the key."""
+    cells = [_opening(record, student, working is not None)]
+    for question in record.questions(student):
+        name = question.name
+        if question.exhibit:
+            cells.append(_text(f"{name}-exhibit", exhibit_blocks(question.exhibit)))
+        if question.exhibit and question.exhibit.table and name == "q1":
+            cells.append(new_code_cell(_table_code(question.exhibit.table), id="table"))
+        asked: list[Block] = [
+            Heading(heading(question, record.points[name])),
+            Paragraph(prompt(question)),
+        ]
+        cells.append(_text(f"{name}-question", asked))
+        cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
+        if working is not None and (blocks := _key_blocks(question, working)):
+            cells.append(_text(f"{name}-solution", blocks))
+    cells += _closing(record, student)
+    about = {"format": "dtlab homework", "version": NOTEBOOK_VERSION, "ticket": student.ticket}
+    made = new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "dtlab": about})
+    return (nbformat.writes(made) + "\n").encode("utf-8")
+
+
+def _text(id: str, blocks: list[Block], title: str = "") -> NotebookNode:
+    # HTML on one line, so that Markdown leaves alone a category such as *a* or $5-$9.
+    html = Page(blocks).to_html().replace("\n", "&#10;").replace(">&#10;<", "><")
+    source = title + html.replace("$", "&#36;").replace("\\", "&#92;").replace("`", "&#96;")
+    return new_markdown_cell(source, id=id, metadata={"editable": False})
+
+
+def _opening(record: Record, student: Student, is_key: bool) -> NotebookNode:
+    title = say("Key: {title}", title=record.title) if is_key else record.title
+    rules = say(
+        "This problem is yours alone. Work it by hand, and replace each ... with your answer. "
+        "Plain arithmetic, such as 5/14 or q1 - q2, is accepted; "
+        "answers that need other code to be run are not."
+    )
+    blocks = [addressed(record, student), Paragraph(rules), Paragraph(precision(student.questions))]
+    return _text("title", blocks, f"# {title}\n\n")
+
+
+def _table_code(table: Columns) -> str:
+    n = len(next(iter(table.values())))
+    columns = [f"    {_literal(name)}: {_literal(values)}," for name, values in table.items()]
+    note = say("The same table for Python, in case you want it.")
+    closing = f"}}, index=range(1, {n + 1}))"
+    return "\n".join(
+        [f"# {note}", "import pandas as pd", "", "table = pd.DataFrame({", *columns, closing]
+    )
+
+
+def _literal(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)  # text and numbers are spelled as in Python
+
+
+def _answer_code(question: Question, filled: bool) -> str:
+    if question.kind == "function":
+        stub = f"def {question.form['name']}({', '.join(question.form['parameters'])}):\n    ..."
+        return question.right[0].rstrip() if filled else stub
+    answer = as_code(question.right[0]) if filled else "..."
+    return f"{question.name} = {answer}  # {printable(wanted(question.form))}"
+
+
+def _key_blocks(question: Question, working: Working) -> list[Block]:
+    blocks = solution(question, working)
+    if len(question.right) > 1:
+        blocks.insert(0, Paragraph(say("Accepted: {answer}", answer=right_answer(question))))
+    return [Fold(say("Worked solution"), blocks, open=True)] if blocks else []
+
+
+def _closing(record: Record, student: Student) -> list[NotebookNode]:
+    advice = say(
+        "Run every answer's cell, then the cell below. It checks that your answers can be read, "
+        "not that they are right."
+    )
+    sheet = {"version": NOTEBOOK_VERSION, "lang": record.lang, "ticket": student.ticket}
+    forms = {question.name: question.form for question in record.questions(student)}
+    code = f"import dtlab\n\ndtlab.check_homework(globals(), {_literal({**sheet, 'forms': forms})})"
+    code = f"# {say('Check my answers’ form')}\n{code}"
+    folded = {"editable": False, "jupyter": {"source_hidden": True}}
+    return [
+        _text("hand-in", [Heading(say("Before you hand in")), Paragraph(advice)]),
+        new_code_cell(code, id="check", metadata=folded),
+    ]

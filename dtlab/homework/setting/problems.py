@@ -1,0 +1,67 @@
+"""Draw problems until one suits, and is unlike those the class already has."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from ...exercises.question import Question
+from ...wording import refusal
+from ..assignments.draft import Assignment, Draft, Source, Unsuitable
+
+PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
+
+
+class ProblemSetter:
+    def __init__(
+        self, assignment: Assignment, source: Source, already_set: Iterable[list[Question]] = ()
+    ) -> None:
+        self.assignment, self.source = assignment, source
+        self.tables: set[Any] = set()
+        self.answers: set[Any] = set()
+        self.repeats = 0  # problems whose table someone else has too
+        self.patience = PATIENCE
+        self.flawless_tries = source.tries
+        for questions in already_set:
+            self._note(questions)
+
+    def new_problem(self, seed: str) -> list[Question]:
+        """New answers if possible; failing that new rows; failing that, any suitable table."""
+        random, spares = Random(seed), []
+        for flawless in (True, False):
+            for _ in range(self.flawless_tries if flawless else self.source.tries):
+                draft = Draft(random, self.source, flawless)
+                with suppress(Unsuitable):
+                    self.assignment.ask(draft)
+                    found = draft.questions
+                    if _rows(found) not in self.tables and _answers(found) not in self.answers:
+                        return self._note(found)
+                    spares.append(found)
+                if len(spares) > self.patience:
+                    break
+            # A small table runs out of good samples, and a long search for each student is futile.
+            self.flawless_tries = max(self.flawless_tries * 3 // 4, 2 * LEAST_PATIENCE)
+        self.patience = max(self.patience // 2, LEAST_PATIENCE)
+        if not spares:
+            raise refusal(
+                "No sample of this table makes a fair problem. It needs more rows, or columns "
+                "that tell something about the target without settling it alone."
+            )
+        return self._note(min(spares, key=lambda spare: _rows(spare) in self.tables))
+
+    def _note(self, questions: list[Question]) -> list[Question]:
+        self.repeats += _rows(questions) in self.tables
+        self.tables.add(_rows(questions))
+        self.answers.add(_answers(questions))
+        return questions
+
+
+def _rows(questions: list[Question]) -> Any:
+    table = questions[0].exhibit.table if questions[0].exhibit else None
+    assert table
+    names = sorted(table)
+    return tuple(names), tuple(sorted(zip(*(table[name] for name in names), strict=True)))
+
+
+def _answers(questions: list[Question]) -> Any:
+    return tuple(round(q.right[0], 3) for q in questions if q.kind == "number" and not q.puzzle)

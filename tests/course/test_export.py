@@ -1,0 +1,231 @@
+"""The static site: what it holds, how it reads in a browser, and what it leaves alone."""
+
+import os
+import re
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from lab import FLAGS, find_chromium
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from dtlab import DtlabError
+from dtlab.cli import main
+from dtlab.course.folders import lessons
+from dtlab.course.site import place_of
+from dtlab.course.site.lesson import read_lesson
+from dtlab.course.site.mathml import mathml
+from dtlab.course.site.writing import RECORD, write_site
+from dtlab.wording import LANGUAGES
+
+LESSONS = {
+    place_of(f"{path.stem}.html", lang): path for lang in LANGUAGES for path in lessons(lang)
+}
+PHONE = {"width": 360, "height": 700}
+PAPER = 672  # pixels across A4, inside the margins
+CODE = re.compile(r"(?s)```.*?```|`[^`]*`")
+FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$.+?\$")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export") / "决策树 #1" / "site"
+    assert main(["export", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    return {
+        path.relative_to(site).as_posix(): BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        for path in sorted(site.rglob("*.html"))
+    }
+
+
+def follow(site, name, link):
+    address = urlsplit(link["href"])
+    assert not address.scheme and not address.netloc
+    target = (site / name).parent / unquote(address.path) if address.path else site / name
+    return target.resolve().relative_to(site.resolve()).as_posix(), unquote(address.fragment)
+
+
+def test_every_link_leads_to_a_page_and_a_heading(site, pages):
+    assert set(pages) == {"index.html", "zh/index.html", *LESSONS}
+    anchors = {name: [tag["id"] for tag in page.select("[id]")] for name, page in pages.items()}
+    for name, page in pages.items():
+        assert len(anchors[name]) == len(set(anchors[name]))
+        for link in page.select("a"):
+            target, anchor = follow(site, name, link)
+            assert target in pages, (name, link)
+            assert not anchor or anchor in anchors[target], (name, link)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_contents_previous_and_next_follow_the_course(pages, lang):
+    names = [f"{path.stem}.html" for path in lessons(lang)]
+    assert [a["href"] for a in pages[place_of("index.html", lang)].select(".contents a")] == names
+    for n, name in enumerate(names):
+        page = pages[place_of(name, lang)]
+        assert [a["href"] for a in page.select("[rel=prev]")] == names[:n][-1:]
+        assert [a["href"] for a in page.select("[rel=next]")] == names[n + 1 : n + 2]
+
+
+def test_the_switch_leads_to_the_same_lesson_in_the_other_language(site, pages):
+    for name, page in pages.items():
+        chinese = name.startswith("zh/")
+        partner = name.removeprefix("zh/") if chinese else f"zh/{name}"
+        target, _ = follow(site, name, page.select_one(".switch"))
+        assert target == (partner if partner in pages else "zh/index.html")
+        assert page.html["lang"] == ("zh-CN" if chinese else "en")
+        assert ("决策树" in page.header.text) == chinese
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_page_holds_its_whole_lesson(pages, name):
+    page, cells = pages[name].main, nbformat.read(LESSONS[name], 4).cells
+    prose = [CODE.sub("", cell.source) for cell in cells if cell.cell_type == "markdown"]
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    outputs = [output for cell in code for output in cell.outputs]
+    listings = page.find_all(class_="highlight", recursive=False)
+    assert [listing.text.strip() for listing in listings] == [cell.source for cell in code]
+    assert len(page.select(".output")) == len(outputs)
+    assert all(output.text.strip() or output.img for output in page.select(".output"))
+    assert all(image["alt"].strip() for image in page.select("img"))
+    assert len(page.select("math")) == sum(len(FORMULA.findall(text)) for text in prose)
+    assert len(page.select(".prose details")) == "".join(prose).count("<details>")
+    words = "".join(t for t in page.select(".prose") for t in t.strings if not t.find_parent("pre"))
+    assert not re.search(r"\$|\\[a-z]|\*\*[^ ]|\|--", words)  # LaTeX or Markdown left unread
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_output_asks_a_reader_to_run_it(pages, name):
+    cells = nbformat.read(LESSONS[name], 4).cells
+    texts = [o.get("data", {}).get("text/plain", "") for c in cells for o in c.get("outputs", [])]
+    stills = pages[name].select(".still")
+    assert len(stills) == sum(text.startswith("▶") for text in texts)
+    assert all(
+        "JupyterLab" in still.figcaption.text and still.div.text
+        for still in stills
+        if not still.img
+    )
+    shown = " ".join(output.text for output in pages[name].select(".output"))
+    assert not re.search("run this cell|运行.{0,6}单元格", shown, re.IGNORECASE)
+    assert re.search("solution below|下面的解答", shown)
+
+
+def test_text_stays_text_and_only_local_notebook_links_change(tmp_path):
+    outputs = [
+        new_output("stream", text="<b>hi</b> $5-$9"),
+        new_output("execute_result", {"text/plain": "'<i>a&b'"}),
+        new_output("display_data", {"image/png": "AA=="}, metadata={"image/png": {"alt": '6" <'}}),
+    ]
+    prose = "# a < b\n\n`$x$` [1](a.ipynb#Top) [2](https://example.org/a.ipynb) $\\text{<u>&}$"
+    cells = [new_markdown_cell(prose), new_code_cell("'<s>'", outputs=outputs)]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "odd.ipynb")
+    lesson = read_lesson(tmp_path / "odd.ipynb")
+    page = BeautifulSoup(lesson.body, "html.parser")
+    assert not page.select("b, i, u, s")
+    assert [pre.text.strip() for pre in page.select("pre")][1:] == ["<b>hi</b> $5-$9", "'<i>a&b'"]
+    assert (lesson.title, page.code.text, page.img["alt"]) == ("a < b", "$x$", '6" <')
+    assert [a["href"] for a in page.select("a")] == ["a.html#Top", "https://example.org/a.ipynb"]
+
+
+def test_a_logarithm_stands_apart_from_its_neighbours():
+    row = BeautifulSoup(mathml(r"-p \log_2 p", "inline"), "html.parser").mrow
+    assert [part.name for part in row] == ["mo", "mi", "mspace", "msub", "mspace", "mi"]
+    assert row.text == "−plog2p"
+
+
+def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
+    (tmp_path / "theirs.html").write_text("a teacher's page")
+    names = ["same.html", "zh/edited.html", "deleted.html", "theirs.html"]
+    assert write_site(tmp_path, dict.fromkeys(names, "old\n")) == ["theirs.html"]
+    (tmp_path / "same.html").write_bytes(b"old\r\n")
+    (tmp_path / "zh/edited.html").write_text("old, with a note")
+    (tmp_path / "deleted.html").unlink()
+    for _ in range(2):
+        assert write_site(tmp_path, dict.fromkeys(names, "new")) == names[1::2]
+        now = [(tmp_path / name).read_text() for name in names]
+        assert now == ["new", "old, with a note", "new", "a teacher's page"]
+
+
+def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("dtlab.course.site.site_pages", lambda: {"index.html": "", "a.html": ""})
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["export", str(tmp_path)]) == 1
+    said = capsys.readouterr()
+    assert "up to date: 1." in said.out and "did not write them: index.html." in said.err
+    assert main(["export", str(tmp_path / "index.html")]) == 2
+    assert "is a file" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("record", ["{", "[]", '{"format": 2, "files": {}}', '{"format": 1}'])
+def test_an_unreadable_record_stops_the_export(tmp_path, record):
+    (tmp_path / RECORD).write_text(record)
+    with pytest.raises(DtlabError, match="Nothing was written"):
+        write_site(tmp_path, {"index.html": "new"})
+    assert [path.read_text() for path in tmp_path.iterdir()] == [record]
+
+
+def test_an_interrupted_export_still_knows_its_pages(tmp_path, monkeypatch):
+    def write(path, content):
+        if content == b"stop":
+            raise KeyboardInterrupt
+        path.write_bytes(content)
+
+    monkeypatch.setattr("dtlab.data.ledger.write_atomically", write)
+    with pytest.raises(KeyboardInterrupt):
+        write_site(tmp_path, {"a.html": "old", "b.html": "stop"})
+    assert write_site(tmp_path, {"a.html": "new", "b.html": "new"}) == []
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
+        give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(browser):
+    return browser.new_page(viewport=PHONE, offline=True)
+
+
+def test_every_page_fits_a_phone_and_paper_and_fetches_nothing(site, pages, phone):
+    asked = []
+    phone.on("request", lambda request: asked.append(request.url))
+    for name, page in pages.items():
+        assert not page.select("script")
+        phone.goto((site / name).as_uri())
+        assert phone.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), name
+        assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
+        phone.emulate_media(media="print")
+        phone.set_viewport_size({"width": PAPER, "height": 700})
+        assert phone.evaluate("document.documentElement.scrollWidth") <= PAPER, name
+        phone.emulate_media(media="screen")
+        phone.set_viewport_size(PHONE)
+    assert [unquote(url) for url in asked] == [unquote((site / name).as_uri()) for name in pages]
+
+
+def test_a_reader_finds_a_lesson_and_prints_its_solutions(site, phone):
+    phone.goto((site / "index.html").as_uri())
+    phone.click(".contents a[href^='02']")
+    phone.click("[rel=next]")
+    phone.click(".menu summary")
+    phone.click(".menu a[href^='04']")
+    assert phone.inner_text("h1").startswith("4 ·")
+    top, bottom = (phone.locator("mfrac > *").nth(n).bounding_box() for n in (0, 1))
+    assert top["y"] + top["height"] <= bottom["y"]
+    solution = phone.locator(".prose details pre").first
+    assert not solution.is_visible()
+    phone.emulate_media(media="print")
+    assert solution.evaluate("code => code.checkVisibility()")
+    assert not phone.is_visible(".turn")

@@ -1,0 +1,64 @@
+"""Every sentence has one Chinese partner, in the file named for the code that says it."""
+
+import ast
+import re
+import string
+import tomllib
+from pathlib import Path
+
+import pytest
+from test_layers import ORDER
+
+import dtlab
+from dtlab.wording import chinese, speaking
+
+PACKAGE = Path(dtlab.__file__).parent
+# A tree's headline translates its recipe's name, unless that is an abbreviation.
+RECIPE_NAMES = ["Regression", "Hand-grown", "Written-down", "Coin-weighing"]
+
+
+def homes():
+    """For each sentence, the first package or lesson that says it."""
+
+    def package(path):
+        return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+    def is_lesson(path):
+        return re.fullmatch(r"lesson\d+", path.stem)
+
+    found = dict.fromkeys(RECIPE_NAMES, "core")
+    paths = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
+    for path in sorted(paths, key=lambda p: (bool(is_lesson(p)), ORDER.index(package(p)))):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            says = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "refusal")
+            if says and isinstance(node.args[0], ast.Constant):
+                found.setdefault(
+                    node.args[0].value, path.stem if is_lesson(path) else package(path)
+                )
+    return found
+
+
+def test_no_sentence_lacks_a_translation_and_no_translation_is_unused():
+    said = {(home, sentence) for sentence, home in homes().items()}
+    translated = {
+        (path.stem, sentence)
+        for path in PACKAGE.glob("zh/*.toml")
+        for sentence in tomllib.loads(path.read_text(encoding="utf-8"))
+    }
+    assert sorted(said - translated) == [], "add these to the named file in dtlab/zh"
+    assert sorted(translated - said) == [], "nothing in that package says these"
+
+
+def test_a_translation_has_the_same_blanks():
+    for sentences in chinese().items():
+        blanks = [{part[1] for part in string.Formatter().parse(s)} - {None} for s in sentences]
+        assert blanks[0] == blanks[1], sentences
+
+
+def test_explanations_and_errors_speak_chinese():
+    with speaking("zh"):
+        tree = dtlab.c45(dtlab.load("dragon_boat", "zh"))
+        words = f"{dtlab.explain(tree)} {dtlab.explain(dtlab.pep(tree))} {tree.rules()}"
+        with pytest.raises(dtlab.DtlabError, match="表中没有"):
+            tree.predict({})
+    assert "按“天气”划分" in words and not re.search("[a-z]{4}", words)
