@@ -1,14 +1,16 @@
 """dtlab's trees as scikit-learn estimators. Only this module needs scikit-learn."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from .core.algorithms import c45, cart, id3, regression_tree
 from .core.j48 import j48
 from .core.prune.ccp import ccp
-from .core.tables import as_names, require
+from .core.tables import Name, Names, as_names, require
 from .core.tree import Tree
 from .wording import choices, refusal, say
 
@@ -26,7 +28,7 @@ __all__ = ["TreeClassifier", "TreeRegressor"]
 
 LIMITS = ("max_depth", "min_rows", "min_gain", "max_leaves")
 # Each algorithm, and the settings that it takes.
-ALGORITHMS: dict[str, tuple[Any, tuple[str, ...]]] = {
+ALGORITHMS: dict[str, tuple[Callable[..., Tree], tuple[str, ...]]] = {
     "cart": (cart, (*LIMITS, "subsets")),
     "id3": (id3, LIMITS),
     "c45": (c45, LIMITS),
@@ -40,7 +42,7 @@ class _TreeEstimator(BaseEstimator):
         tags.input_tags.allow_nan = getattr(self, "algorithm", None) != "id3"
         return tags
 
-    def _table(self, X: Any, reset: bool = False) -> pd.DataFrame:
+    def _table(self, X: ArrayLike, reset: bool = False) -> pd.DataFrame:
         """A DataFrame keeps its text. Anything else must be numbers, and gets columns x0, x1, …"""
         if isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=reset, skip_check_array=True)
@@ -49,7 +51,7 @@ class _TreeEstimator(BaseEstimator):
         unnamed = [f"x{i}" for i in range(self.n_features_in_)]
         return X.set_axis(list(getattr(self, "feature_names_in_", unnamed)), axis=1)
 
-    def _labels(self, y: Any, **checks: Any) -> np.ndarray:
+    def _labels(self, y: ArrayLike, **checks: Any) -> np.ndarray:
         if y is None:  # scikit-learn's tools look for these very words
             name = type(self).__name__
             raise ValueError(f"{name} requires y to be passed, but the target y is None.")
@@ -57,7 +59,12 @@ class _TreeEstimator(BaseEstimator):
         return column_or_1d(y, warn=True)
 
     def _grow(
-        self, grower: Any, settings: tuple[str, ...], table: pd.DataFrame, y: Any, name: Any
+        self,
+        grower: Callable[..., Tree],
+        settings: tuple[str, ...],
+        table: pd.DataFrame,
+        y: np.ndarray,
+        name: Name,
     ) -> Tree:
         check_consistent_length(table, y)
         target = "y" if name is None else str(name)
@@ -94,7 +101,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         prune: bool = True,
         alpha: float | None = None,
         cost: str = "error",
-        categorical: Any = (),
+        categorical: Names = (),
     ) -> None:
         self.algorithm = algorithm
         self.max_depth = max_depth
@@ -109,7 +116,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self.cost = cost
         self.categorical = categorical
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         grower, settings = self._algorithm()
         table, labels = self._table(X, reset=True), self._labels(y, dtype=None)
         check_classification_targets(labels)
@@ -117,16 +124,16 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self.tree_ = self._grow(grower, settings, table, labels, getattr(y, "name", None))
         return self
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "tree_")
         shares = self.tree_.predict_proba(self._table(X))
         return shares.to_numpy()[:, shares.columns.get_indexer(pd.Index(self.classes_))]
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         answers = self.predict_proba(X)
         return self.classes_[self.tree_.decide(answers)]
 
-    def _algorithm(self) -> tuple[Any, tuple[str, ...]]:
+    def _algorithm(self) -> tuple[Callable[..., Tree], tuple[str, ...]]:
         if not isinstance(self.algorithm, str) or self.algorithm not in ALGORITHMS:
             hint = choices(self.algorithm, ALGORITHMS)
             raise refusal("There is no algorithm {name!r}. {hint}", name=self.algorithm, hint=hint)
@@ -157,7 +164,7 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
         max_leaves: int | None = None,
         subsets: bool = False,
         alpha: float | None = None,
-        categorical: Any = (),
+        categorical: Names = (),
     ) -> None:
         self.max_depth = max_depth
         self.min_rows = min_rows
@@ -167,12 +174,12 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
         self.alpha = alpha
         self.categorical = categorical
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         table, values = self._table(X, reset=True), self._labels(y, dtype=float)
         settings = (*LIMITS, "subsets")
         self.tree_ = self._grow(regression_tree, settings, table, values, getattr(y, "name", None))
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "tree_")
         return self.tree_.predict(self._table(X)).to_numpy(copy=True)

@@ -50,14 +50,14 @@ def chinese() -> dict[str, str]:
     return {k: v for f in files for k, v in tomllib.loads(f.read_text(encoding="utf-8")).items()}
 
 
-def say(sentence: str, /, **values: Any) -> str:
+def say(sentence: str, /, **values: object) -> str:
     """Fill in a sentence. Each one passes through here whole, so that it can be translated."""
     if _language == "zh":
         sentence = chinese().get(sentence, sentence)
     return sentence.format(**values)
 
 
-def refusal(sentence: str, /, **values: Any) -> DtlabError:
+def refusal(sentence: str, /, **values: object) -> DtlabError:
     return DtlabError(say(sentence, **values))
 
 
@@ -76,12 +76,12 @@ def short(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def label(value: Any) -> str:
+def label(value: object) -> str:
     """A name or a category as it was typed. pandas turns 3 into 3.0 beside an empty cell."""
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def listing(values: Iterable[Any], most: int = 12) -> str:
+def listing(values: Iterable[object], most: int = 12) -> str:
     names = [label(value) for value in values]
     if len(names) > most:
         return say("{first} and {n} more", first=", ".join(names[:most]), n=len(names) - most)
@@ -96,7 +96,7 @@ def n_leaves(n: int) -> str:
     return say("1 leaf") if n == 1 else say("{n} leaves", n=n)
 
 
-def choices(wrong: Any, right: Iterable[Any]) -> str:
+def choices(wrong: object, right: Iterable[object]) -> str:
     """What to say after an unknown name: the nearest one, or all of them."""
     names = [label(name) for name in right]
     if close := difflib.get_close_matches(label(wrong), names, n=1, cutoff=0.75):

@@ -101,7 +101,7 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 def _clean(cell: NotebookNode, count: int) -> None:
     cell.execution_count = count if cell.source.strip() else None
     cell.metadata.pop("execution", None)
-    outputs: list[Any] = []
+    outputs: list[NotebookNode] = []
     for output in cell.outputs:
         # A stored widget view would show "model not found"; the picture beside it stays.
         output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -1,16 +1,16 @@
 """Made-up tables whose true rule is known, for studying noise and overfitting."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..core.criteria import Floats
 from ..core.evaluate import seeded
 from ..wording import check_number, choices, refusal, say
 
 # A row is truly "yes" where its shape's score is high.
-SHAPES: dict[str, Callable[..., Any]] = {
+SHAPES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "corner": np.minimum,
     "diagonal": np.add,
     "circle": lambda x1, x2: -np.hypot(x1 - 5, x2 - 5),

@@ -12,6 +12,7 @@ import re
 import unicodedata
 from typing import Any
 
+from ..core.tables import Value
 from ..wording import label, listing, say
 
 Form = dict[str, Any]
@@ -37,7 +38,7 @@ def wanted(form: Form) -> str:
     return say("one of {options}", options=_quoted(form["options"]))
 
 
-def tidy(value: Any, form: Form) -> Any:
+def tidy(value: object, form: Form) -> Value:
     """The answer as marking takes it, however it was spelled."""
     try:
         match form["kind"]:
@@ -54,7 +55,7 @@ def tidy(value: Any, form: Form) -> Any:
         raise BadForm(say("The answer should be {form}.", form=wanted(form))) from None
 
 
-def as_code(value: Any) -> str:
+def as_code(value: object) -> str:
     """A value as a student would type it."""
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_code, value)) + "]"
@@ -70,16 +71,16 @@ def example_call(form: Form) -> str:
     return f"{form['name']}({', '.join(map(as_code, form['example']))})"
 
 
-def _quoted(options: list[Any]) -> str:
+def _quoted(options: list[Value]) -> str:
     return listing(map(as_code, options))
 
 
-def _spelling(value: Any) -> str:
+def _spelling(value: object) -> str:
     text = unicodedata.normalize("NFKC", label(value)).casefold()
     return re.sub(r"[\s_\"'“”‘’]", "", text)
 
 
-def _number(value: Any) -> float:
+def _number(value: object) -> float:
     if isinstance(value, str):
         value = float(_spelling(value).replace("−", "-"))
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
@@ -89,14 +90,14 @@ def _number(value: Any) -> float:
     return float(value)
 
 
-def _count(value: Any) -> int:
+def _count(value: object) -> int:
     number = _number(value)
     if not number.is_integer() or not 0 <= number <= 10_000:
         raise ValueError
     return int(number)
 
 
-def _option(value: Any, options: list[Any]) -> Any:
+def _option(value: object, options: list[Value]) -> Value:
     if isinstance(value, list | tuple) and len(value) == 1:
         value = value[0]
     found = [option for option in options if label(option) == label(value)]
@@ -106,7 +107,7 @@ def _option(value: Any, options: list[Any]) -> Any:
     return found[0]
 
 
-def _parts(value: Any, length: int) -> list[Any]:
+def _parts(value: object, length: int) -> list[Value]:
     if isinstance(value, str):
         words = re.findall(r"[^\s,;、\[\]()]+", unicodedata.normalize("NFKC", value))
         value = list(words[0]) if len(words) == 1 and words[0].isalpha() else words  # "YYNN"

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..core import criteria, measures
 from ..core.criteria import Numbers
 from ..core.tables import Name, Value
+from ..readable import Row
 from ..render.svg import Picture
 from ..wording import fixed, listing, say
 from . import quantities
@@ -65,7 +67,7 @@ def _outside() -> str:
 def exercise_1(answer: Any) -> str:
     yes, no = say("yes"), say("no")
     any_label = say("Count whichever labels occur, not just yes and no.")
-    cases: list[list[Any]] = [[yes, yes, no], ["a", "b", "c", "c"], [yes, yes], [1, 2, 3, 4, 4]]
+    cases: list[list[Value]] = [[yes, yes, no], ["a", "b", "c", "c"], [yes, yes], [1, 2, 3, 4, 4]]
     for labels in cases:
         got = run_explained(
             answer,
@@ -125,7 +127,7 @@ def _score_cases(answer: Any, ask: Ask, **advice: str) -> None:
             _agree(case, got, ask(branches))
 
 
-def _fall(branches: np.ndarray, impurity: Callable[[Any], Numbers]) -> Worked:
+def _fall(branches: np.ndarray, impurity: Callable[[ArrayLike], Numbers]) -> Worked:
     before, each, sizes = impurity(branches.sum(axis=0)), impurity(branches), branches.sum(axis=1)
     weighted = criteria.shares(sizes) * each
     after, whole = weighted.sum(), impurity([9, 7])
@@ -167,7 +169,7 @@ def _grown(answer: Any, *arguments: Any) -> Any:
 @by_rule
 def exercise_4(answer: Any) -> tuple[str, Picture]:
     def grown_by(measure: Measure) -> Picture:
-        def score(rows: Any, column: Any, target: Name) -> float:
+        def score(rows: list[Row], column: Name, target: Name) -> float:
             return measure(pd.DataFrame(rows), column, target)
 
         return check_growth(lambda table: _grown(answer, *_plain(table), score), measure)

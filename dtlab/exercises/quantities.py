@@ -6,7 +6,6 @@ from functools import cache
 from itertools import pairwise
 from math import log, log10
 from statistics import fmean
-from typing import Any
 
 from ..core import criteria
 from ..core.tables import Value
@@ -40,8 +39,8 @@ def split_of(counts: Sequence[Sequence[int]]) -> tuple[list[int], list[int]]:
     return labels_of([sum(branch) for branch in counts]), labels
 
 
-def branches(values: Values, labels: Values) -> list[list[Any]]:
-    groups: dict[Any, list[Any]] = {}
+def branches(values: Values, labels: Values) -> list[list[Value]]:
+    groups: dict[Value, list[Value]] = {}
     for value, label in zip(values, labels, strict=True):
         groups.setdefault(value, []).append(label)
     return list(groups.values())
@@ -146,14 +145,14 @@ def alpha(saved: float, leaves: int, rows: float, total: float) -> Worked:
     return Worked(saved / total / (leaves - 1), slips)
 
 
-def lowest(scores: dict[Any, float]) -> list[Any]:
+def lowest(scores: dict[Value, float]) -> list[Value]:
     """Every key that ties for the lowest score."""
     least = min(scores.values())
     slack = criteria.TOLERANCE * max(map(abs, scores.values())) + 1e-12
     return [key for key, score in scores.items() if score <= least + slack]
 
 
-def highest(scores: dict[Any, float]) -> list[Any]:
+def highest(scores: dict[Value, float]) -> list[Value]:
     return lowest({key: -score for key, score in scores.items()})
 
 

@@ -21,7 +21,7 @@ from .forms import Form
 
 WITHIN = 0.002  # three decimals, worked from rounded values
 
-Columns = dict[str, list[Any]]  # a table, with the target last
+Columns = dict[str, list[Value]]  # a table, with the target last
 # A code of slips.py, or advice in your own words, with the wrong answer or answers it explains.
 Slips = Mapping[str, Value]
 # Gives words of praise, perhaps with a picture, or raises Wrong.

@@ -1,7 +1,5 @@
 """A pruner's records as a table, and each of its steps as arithmetic."""
 
-from typing import Any
-
 import numpy as np
 
 from ..core.prune.ccp import CcpPruning, Links
@@ -222,7 +220,7 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
 
     def line(i: int) -> list[Words]:
         leaf, subtree = float(links.as_leaf[i]), float(links.as_subtree[i])
-        costs: list[Any] = [
+        costs: list[Words] = [
             Fraction(short(round(r * total, 9)), short(total)) for r in (leaf, subtree)
         ]
         fall = f"{short(round(leaf, 12))} − {short(round(subtree, 12))}"

@@ -1,11 +1,10 @@
 """Set a row's values, and watch it go down the tree."""
 
-from typing import Any
-
+import ipywidgets as ui
 import numpy as np
 
 from ..core.splits import Threshold
-from ..core.tables import Column, as_table
+from ..core.tables import Column, Name, Value, as_table
 from ..core.tree import Tree, check_tree
 from ..render.page import Beside, Block, Paragraph, Table, Verdict
 from ..render.svg import draw
@@ -16,14 +15,14 @@ from .base import Explorer, slider_range, wrapping
 class AskTheTree(Explorer):
     """Set feature values; see the path and the rule. `row` gives the values to start from."""
 
-    def __init__(self, tree: Tree, row: Any = None) -> None:
+    def __init__(self, tree: Tree, row: object = None) -> None:
         super().__init__()
         check_tree(tree)
         self.tree = tree
         start = {} if row is None else as_table(row).iloc[0].dropna().to_dict()
         self.open([self._control(column, start.get(column.name)) for column in tree.asked])
 
-    def _control(self, column: Column, start: Any) -> Any:
+    def _control(self, column: Column, start: Value) -> ui.Widget:
         name = label(column.name)
         if column.categories is not None:
             new = say("(a new value)")
@@ -42,7 +41,7 @@ class AskTheTree(Explorer):
         return wrapping([slider, self.tick(f"{name}?", say("missing"))])
 
     @property
-    def row(self) -> dict[Any, Any]:
+    def row(self) -> dict[Name, Value]:
         """The values as they are set, ready for `tree.predict`."""
         row = {}
         for column in self.tree.asked:

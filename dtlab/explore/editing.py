@@ -13,7 +13,7 @@ import traitlets
 
 from ..core.algorithms import cart
 from ..core.splits import Threshold, condition, question
-from ..core.tables import Name, describe, require, target_of
+from ..core.tables import Name, Value, describe, require, target_of
 from ..core.tree import Tree
 from ..explanations import explain
 from ..render.page import Beside, Block, Table, Verdict
@@ -49,7 +49,7 @@ class EditedTable:
     def reset(self) -> None:
         self.table, self.tree = self.original.copy(), self.first_tree
 
-    def set(self, row: int, name: Name, typed: Any) -> None:
+    def set(self, row: int, name: Name, typed: Value) -> None:
         table, value = self.table.copy(), self._read(name, typed)
         cells = table[name].astype(object)
         cells.at[row] = value
@@ -83,7 +83,7 @@ class EditedTable:
             return True
         return cell_text(self.table.at[row, name]) != cell_text(self.original.at[row, name])
 
-    def _read(self, name: Name, typed: Any) -> Any:
+    def _read(self, name: Name, typed: Value) -> Value:
         if isinstance(typed, str) and not typed.strip():
             return None
         if (categories := self.categories[name]) is not None:
@@ -133,11 +133,11 @@ class EditedTable:
         )
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Value) -> str:
     return "" if pd.isna(value) else label(value)
 
 
-def root_scores(tree: Tree) -> dict[Any, float]:
+def root_scores(tree: Tree) -> dict[Name, float]:
     scores = explain(tree, None).scores
     return scores["gain_ratio" if "gain_ratio" in scores else "gain"].to_dict()
 
@@ -145,7 +145,7 @@ def root_scores(tree: Tree) -> dict[Any, float]:
 def changed_nodes(old: Tree, new: Tree) -> list[str]:
     """The nodes of `new` that ask or answer otherwise than the node in their place in `old`."""
 
-    def says(tree: Tree, name: str) -> Any:
+    def says(tree: Tree, name: str) -> tuple[str, Value]:
         node = tree[name]
         if node.split:
             return "asks", question(node.split)

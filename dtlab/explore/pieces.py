@@ -1,7 +1,6 @@
 """Pieces that several explorers use."""
 
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Hashable
 
 import pandas as pd
 
@@ -35,7 +34,7 @@ def rows_of(tree: Tree) -> Data:
     return tree.data
 
 
-def some_rows(table: pd.DataFrame, mark: Collection[Any] = ()) -> list[Block]:
+def some_rows(table: pd.DataFrame, mark: Collection[Hashable] = ()) -> list[Block]:
     return [as_block(table.head(MOST_ROWS), mark=mark), *more_rows(len(table) - MOST_ROWS)]
 
 

@@ -1,11 +1,9 @@
 """Charts of a tree over its data: regions of a plane, or steps along a line."""
 
-from typing import Any
-
 import numpy as np
 
 from ..core.splits import Threshold
-from ..core.tables import Column
+from ..core.tables import Column, Value
 from ..core.tree import Tree
 from ..render.chart import Chart, padded
 from ..render.style import INK, LINE, LIT, class_colour, tint
@@ -17,7 +15,7 @@ MOST_POINTS = 400
 Span = tuple[float, float]
 
 
-def regions(tree: Tree, spans: list[Span]) -> list[tuple[list[Span], Any]]:
+def regions(tree: Tree, spans: list[Span]) -> list[tuple[list[Span], Value]]:
     """Each leaf's box, as a span for each column, with its prediction."""
     boxes, found = {tree.root.name: spans}, []
     for node in tree:
@@ -79,7 +77,7 @@ def _sample(x: np.ndarray) -> np.ndarray:
     return complete[:: len(complete) // (MOST_POINTS + 1) + 1]
 
 
-def _shade(tree: Tree, prediction: Any) -> str:
+def _shade(tree: Tree, prediction: Value) -> str:
     if tree.classes:
         return tint(class_colour(tree.classes.index(prediction)), 0.25)
     y = rows_of(tree).y

@@ -1,13 +1,12 @@
 """Score a column that means nothing, as it gets more and more values."""
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core import criteria
-from ..core.criteria import Ints
+from ..core.criteria import Floats, Ints
 from ..core.measures import gain_ratio, information_gain
 from ..core.tables import Name, encode
 from ..render.chart import Chart
@@ -22,7 +21,7 @@ def expected_gain(counts: Ints, sizes: Ints) -> float:
     n = counts.sum()
     log_factorial = np.append(0, np.log(np.arange(1, n + 1)).cumsum())
 
-    def log_choose(a: Any, b: Any) -> Any:
+    def log_choose(a: Ints | int, b: Ints | int) -> Floats:
         return log_factorial[a] - log_factorial[b] - log_factorial[a - b]
 
     left = criteria.x_log_x(sizes).sum()  # n · H(D|A) = Σ size log size − Σ x log x

@@ -11,7 +11,7 @@ from ..core.evaluate import split_table
 from ..core.prune.ccp import ccp
 from ..core.prune.pep import pep
 from ..core.prune.rep import rep
-from ..core.tables import describe
+from ..core.tables import Name, describe
 from ..data.bundled import load
 from ..data.reading import brief, read_table
 from ..data.reading.roles import with_target
@@ -31,7 +31,7 @@ from .regions import Regions
 from .stepping import StepThrough
 
 
-def _first_number(table: pd.DataFrame) -> Any:
+def _first_number(table: pd.DataFrame) -> Name:
     for name, cells in table.items():
         if describe(cells, 0).numeric:
             return name
@@ -71,7 +71,7 @@ class Upload(Explorer):
         super().__init__()
         self._options, self._source = options, dict[str, Any]()
         self._found: pd.DataFrame | None = None
-        self._kinds: dict[Any, Any] = {}
+        self._kinds: dict[Name, ui.Dropdown] = {}
         self.explorer: Explorer | None = None
         chooser = ui.FileUpload(description=say("Choose a file"), layout={"width": "auto"})
         paste = ui.Textarea(placeholder=say("… or paste cells here, with their header"), rows=2)

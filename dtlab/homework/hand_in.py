@@ -59,7 +59,7 @@ def _answer(written: Written | None, form: Form) -> tuple[bool, str]:
         return False, str(fault)
 
 
-def _function(function: Any, form: Form, cells: list[str]) -> tuple[bool, str]:
+def _function(function: object, form: Form, cells: list[str]) -> tuple[bool, str]:
     # Only the latest definition counts here: the history also holds those that were edited away.
     latest = max((i for i, c in enumerate(cells) if f"def {form['name']}" in c), default=0)
     history = [c for i, c in enumerate(cells) if i >= latest or f"def {form['name']}" not in c]

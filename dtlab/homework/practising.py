@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 import ipywidgets as ui
 
@@ -44,7 +43,7 @@ class Practice(Explorer):
         ]
         self.open([self._form], buttons)
 
-    def check(self, **answers: Any) -> Checked:
+    def check(self, **answers: object) -> Checked:
         """Mark answers given as q1=0.94, …; the function goes in as itself, under its number."""
         known = {question.name: question for question in (*self._questions, self._function)}
         for name in answers.keys() - known.keys():
@@ -119,7 +118,7 @@ class Practice(Explorer):
     def _reveal(self) -> None:
         self._below = self.solution().blocks
 
-    def _try(self, function: Any) -> Mark:
+    def _try(self, function: object) -> Mark:
         if not callable(function):
             return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
         example = attempt(function, self._function.form["example"])
@@ -127,7 +126,7 @@ class Practice(Explorer):
         return mark_function(self._function, {"example": example, "hidden": hidden})
 
 
-def _html(blocks: Sequence[Block]) -> Any:
+def _html(blocks: Sequence[Block]) -> ui.HTML:
     return ui.HTML(Page(blocks).to_html())
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..exercises import quantities
+from ..exercises.question import Columns
 from ..wording import fixed, label, listing, say
 
 Outcome = tuple[bool, str]  # is it solved, and what the answer leads to
@@ -20,7 +21,7 @@ def _entropy_between(counts: list[int], total: int, low: float, high: float) -> 
     return low <= h <= high, say("These counts have an entropy of {h}.", h=fixed(h))
 
 
-def _new_root(row: int, table: dict[str, list[Any]], root: str) -> Outcome:
+def _new_root(row: int, table: Columns, root: str) -> Outcome:
     *columns, (_, labels) = table.items()
     changed = list(labels)
     changed[row - 1] = next(other for other in labels if other != labels[row - 1])

@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+
+import pandas as pd
 
 from ..core.prune.result import Pruning, raised, sum_over_leaves
 from ..core.rules import Path
 from ..core.splits import Threshold
+from ..core.tables import Value
 from ..core.tree import Node, Tree, check_tree
 from ..wording import check_number, label, listing, n_leaves, n_rows, say, short
 from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_width, tint, wrap
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
 MAX_DEPTH = 12
+Highlight = str | list[str] | tuple[str, ...] | Path | pd.Series | pd.DataFrame | dict | None
 
 
 @dataclass(eq=False)
@@ -46,7 +49,7 @@ class Diagram:
 
 def diagram(
     tree: Tree | Pruning,
-    highlight: Any = None,
+    highlight: Highlight = None,
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
@@ -72,7 +75,7 @@ def subject(tree: Tree | Pruning, pruned: Tree | None) -> tuple[Tree, Tree | Non
     return tree, pruned, []
 
 
-def lit_nodes(tree: Tree, highlight: Any) -> list[str]:
+def lit_nodes(tree: Tree, highlight: Highlight) -> list[str]:
     """A highlight is a node's name, a list of names, a path, or a row to find the path of."""
     if highlight is None:
         return []
@@ -83,7 +86,7 @@ def lit_nodes(tree: Tree, highlight: Any) -> list[str]:
     return [tree[name].name for name in highlight]
 
 
-def counts_text(classes: Iterable[Any], counts: Iterable[float]) -> list[str]:
+def counts_text(classes: Iterable[Value], counts: Iterable[float]) -> list[str]:
     """'hold: 9' for each class that is present."""
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
 
@@ -211,7 +214,7 @@ class _CardMaker:
         together = " · ".join(parts)
         return [together] if text_width(together, 1) <= 8.5 else parts
 
-    def _classes(self, node: Node) -> Iterable[tuple[Any, float]]:
+    def _classes(self, node: Node) -> Iterable[tuple[Value, float]]:
         return zip(self.tree.classes, node.counts, strict=True)
 
     def _fit(self, text: str, ems: float, most_lines: int = 3) -> list[str]:

@@ -24,7 +24,7 @@ class TreeGraph(graphviz.Digraph):
 
     picture: Picture | None = None  # shown where no Graphviz engine can run
 
-    def _repr_mimebundle_(self, *_: Any, **__: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, *_: object, **__: object) -> dict[str, str]:
         try:
             return {"image/svg+xml": run_graphviz(self, "svg").decode(), "text/plain": self.source}
         except DtlabError:

@@ -4,6 +4,8 @@ import io
 from pathlib import Path
 from typing import Any
 
+from graphviz import Digraph
+
 from ..core.prune.result import Pruning
 from ..core.tree import Tree
 from ..data.files import write_atomically
@@ -29,7 +31,7 @@ def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
     write_atomically(path, content)
 
 
-def graph_image(graph: Any, format: str) -> bytes:
+def graph_image(graph: Digraph, format: str) -> bytes:
     """Graphviz's PNG or PDF. Where no Graphviz can run, matplotlib draws the same tree."""
     warn_if_no_font(graph.source)
     styled = graph.copy()

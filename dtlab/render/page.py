@@ -7,7 +7,6 @@ on paper, and a category such as $5-$9 is never taken for a formula.
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 from .style import is_wide
 from .svg import Picture
@@ -191,7 +190,7 @@ def _table_html(table: Table) -> str:
     )
 
 
-def _text(block: Any) -> list[str]:
+def _text(block: Block) -> list[str]:
     match block:
         case Heading(words) | Paragraph(words) | Verdict(words):
             return [plain(words)]

@@ -3,7 +3,7 @@
 import base64
 import inspect
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from html import unescape
 from typing import Any
@@ -11,7 +11,9 @@ from typing import Any
 import graphviz
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from ..core.tables import Value
 from ..wording import fixed, label, listing, refusal, say, short
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings
 from .images import graph_image
@@ -28,7 +30,7 @@ class Snapshot:
     alt: str
     facts: str
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         width = int.from_bytes(self.png[16:20]) // 2  # drawn at twice the size, for sharp text
         image = base64.b64encode(self.png).decode("ascii")
         return {"image/png": image}, {"image/png": {"alt": self.alt, "width": width}}
@@ -49,7 +51,7 @@ class Listing:
 
 
 def show(
-    thing: Any, *, digits: int = 4, mark: Collection[Any] = (), alt: str = ""
+    thing: Any, *, digits: int = 4, mark: Collection[Hashable] = (), alt: str = ""
 ) -> Page | Snapshot | Listing:
     """Show a DataFrame, a Series, a dict, a matplotlib figure, a Graphviz graph or a function.
 
@@ -82,7 +84,7 @@ def more_rows(hidden: int) -> list[Block]:
     return [Paragraph(say("… and {n} more rows.", n=hidden))] if hidden > 0 else []
 
 
-def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Any] = ()) -> Table:
+def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Hashable] = ()) -> Table:
     columns = [_cells(table.iloc[:, i].tolist(), digits) for i in range(table.shape[1])]
     header = [
         "" if table.index.name is None else label(table.index.name),
@@ -92,12 +94,12 @@ def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Any] = ()) -
     return Table(header, rows, [i for i, name in enumerate(table.index) if name in mark])
 
 
-def _cells(values: list[Any], digits: int) -> list[str]:
+def _cells(values: list[Value], digits: int) -> list[str]:
     """Decimals line up: each gets as many as the column needs."""
     decimals = [short(v, digits) for v in values if isinstance(v, float) and np.isfinite(v)]
     needed = min(digits, max((len(text.partition(".")[2]) for text in decimals), default=0))
 
-    def cell(value: Any) -> str:
+    def cell(value: Value) -> str:
         if pd.api.types.is_scalar(value) and pd.isna(value):
             return "—"
         if isinstance(value, list):
@@ -132,7 +134,7 @@ def _snapshot(figure: Any, alt: str) -> Snapshot:
 def _facts(ax: Any) -> str:
     """The words and numbers that were put on the axes, without what matplotlib chose."""
 
-    def numbers(values: Any) -> str:
+    def numbers(values: ArrayLike) -> str:
         return " ".join(fixed(value, 3) for value in np.ravel(values).tolist())
 
     legend = ax.get_legend().get_texts() if ax.get_legend() else []

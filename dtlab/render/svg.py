@@ -9,7 +9,7 @@ from typing import Any
 from ..core.prune.result import Pruning
 from ..core.tree import Tree
 from ..wording import listing, say
-from .cards import MAX_LEAVES, diagram, lit_nodes, subject
+from .cards import MAX_LEAVES, Highlight, diagram, lit_nodes, subject
 from .layout import lay_out
 from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
@@ -51,7 +51,7 @@ class Picture:
             f'src="data:image/svg+xml;base64,{source}"></div>'
         )
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/html": self._repr_html_(), "image/svg+xml": self.svg}
 
     def __repr__(self) -> str:
@@ -61,7 +61,7 @@ class Picture:
 def draw(
     tree: Tree | Pruning,
     *,
-    highlight: Any = None,
+    highlight: Highlight = None,
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),

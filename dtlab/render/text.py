@@ -1,7 +1,5 @@
 """A tree as indented text."""
 
-from typing import Any
-
 from ..core.splits import condition
 from ..core.tree import Node, Tree
 from ..wording import label, listing, n_leaves, n_rows, say, short
@@ -42,7 +40,7 @@ def headline(tree: Tree) -> str:
 
 def _line(tree: Tree, node: Node) -> str:
     way_in = f"{condition(*tree.branch_to(node))} → " if node.parent else ""
-    answer: Any = label(node.prediction) if tree.classes else short(node.prediction)
+    answer = label(node.prediction) if tree.classes else short(node.prediction)
     says = f"{label(node.feature)}?" if node.split else answer
     held = listing(counts_text(tree.classes, node.counts), 6) or n_rows(node.n_rows)
     return f"{way_in}{says}  [{node.name}; {held}]"

@@ -70,7 +70,7 @@ def read_lesson(path: Path) -> Lesson:
 
 
 @cache
-def _exporter() -> Any:
+def _exporter() -> HTMLExporter:
     def prose(source: str) -> str:
         return MarkdownWithMath(Prose(escape=False, exclude_anchor_links=True)).render(source)
 

@@ -13,7 +13,7 @@ from ...core.prune.ccp import ccp
 from ...core.prune.pep import pep
 from ...core.prune.rep import rep
 from ...core.prune.result import Pruning
-from ...core.tables import UNSEEN, encode_rows, target_of
+from ...core.tables import UNSEEN, Name, encode_rows, target_of
 from ...core.tree import Tree
 from ...data.reading import read
 from ...data.reading.options import Options
@@ -98,7 +98,7 @@ def solve(problem: Problem) -> Solution:
     return Solution(problem, table, unanswered, notes, grown, pruning, choosing)
 
 
-def _beyond_id3(table: pd.DataFrame) -> list[Any]:
+def _beyond_id3(table: pd.DataFrame) -> list[Name]:
     """The columns with gaps, or with numbers other than a flag's two."""
     return [
         name

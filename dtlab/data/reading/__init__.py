@@ -1,9 +1,8 @@
 """Read a table as people really save it, and say what had to be inferred."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -100,7 +99,7 @@ def read(
     return table, notes
 
 
-def _source(path: Any, text: Any, content: Any) -> Path | bytes | str:
+def _source(path: object, text: object, content: object) -> Path | bytes | str:
     if isinstance(text, str) and path is None and content is None:
         return text
     if isinstance(content, bytes | bytearray | memoryview) and text is None:
@@ -166,7 +165,7 @@ def _cells(
 def _typed(
     names: list[str],
     body: Grid,
-    literal: set[str],
+    literal: Collection[Name],
     separator: str,
     options: Options,
     notes: list[str],

@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from ...core.tables import Name
 from ...wording import check_number, refusal
@@ -21,10 +20,10 @@ class Options:
     """The arguments of `read_table`. None leaves a matter to be inferred."""
 
     target: Name = None
-    as_text: bool | tuple[Any, ...] = ()
-    missing: tuple[Any, ...] = ()
-    drop: tuple[Any, ...] = ()
-    keep: tuple[Any, ...] = ()
+    as_text: bool | tuple[Name, ...] = ()
+    missing: tuple[Name, ...] = ()
+    drop: tuple[Name, ...] = ()
+    keep: tuple[Name, ...] = ()
     header: int | None = None
     sheet: str | int | None = None
     encoding: str | None = None
@@ -41,7 +40,7 @@ class Options:
         if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
             raise refusal("separator must be one character, not {value!r}.", value=mark)
 
-    def spell(self, name: str, value: Any) -> str:
+    def spell(self, name: str, value: object) -> str:
         """An argument as this user would type it."""
         if not self.flags:
             return f"{name}={value!r}"

@@ -61,7 +61,7 @@ def load_tree(path: str | Path) -> Tree:
         ) from None
 
 
-def _as_path(path: Any) -> Path:
+def _as_path(path: object) -> Path:
     if not isinstance(path, str | Path):
         raise refusal("Expected a file's path, not {kind}.", kind=type(path).__name__)
     return Path(path).expanduser()
@@ -75,7 +75,7 @@ def _is_a_tree(path: Path) -> bool:
         return False
 
 
-def _json(value: Any) -> str:
+def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 

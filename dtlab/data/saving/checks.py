@@ -36,7 +36,7 @@ def check_loaded(tree: Tree) -> None:
         _insist(_sound_branches(tree, node), node.name)
 
 
-def _insist(holds: Any, part: str) -> None:
+def _insist(holds: object, part: str) -> None:
     if not holds:
         raise Damaged(part)
 

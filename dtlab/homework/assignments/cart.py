@@ -6,6 +6,7 @@ from typing import Any
 
 from ...core.algorithms import cart
 from ...core.prune.ccp import ccp
+from ...core.tables import Value
 from ...exercises import quantities
 from ...exercises.question import Exhibit, Question, Worked
 from ...explanations.pruning import work_step
@@ -72,7 +73,7 @@ def _ask(draft: Draft) -> None:
     _ask_puzzle(draft)
 
 
-def _index_prompt(name: str, values: list[Any]) -> str:
+def _index_prompt(name: str, values: list[Value]) -> str:
     if quantities.is_numeric(values):
         return say(
             "Cut “{column}” at each midpoint. What is the Gini index of the best cut?", column=name

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.tables import Value
 from ...core.tree import Tree
 from ...exercises import quantities
 from ...exercises.question import Exhibit, Question, Worked
@@ -33,7 +34,7 @@ def information_gain(values, labels):
 """
 
 
-def ask_entropy(draft: Draft, target: str, labels: list[Any]) -> str:
+def ask_entropy(draft: Draft, target: str, labels: list[Value]) -> str:
     prompt = say("What is H(D), the entropy of “{target}” over the whole table?", target=target)
     return draft.number(say("Entropy H(D)"), prompt, quantities.entropy(labels))
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal, Protocol
 
-from ...exercises.question import Exhibit, Question, Worked, choice, number
+from ...core.tables import Value
+from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number
 from ...render.page import Block
 from ...wording import say
 
@@ -50,7 +51,7 @@ class Draft:
         """A teacher's small table may not allow it."""
         self.need(holds or not self.flawless)
 
-    def show(self, exhibit: Exhibit) -> list[tuple[str, list[Any]]]:
+    def show(self, exhibit: Exhibit) -> list[tuple[str, list[Value]]]:
         """Put an exhibit before the next question. Gives its columns."""
         self._exhibit = exhibit
         columns = list((exhibit.table or {}).items())
@@ -71,9 +72,9 @@ class Draft:
         self,
         topic: str,
         prompt: str,
-        options: Sequence[Any],
-        right: list[Any],
-        slips: dict[str, list[Any]],
+        options: Sequence[Value],
+        right: list[Value],
+        slips: Slips,
         follows: Any = None,
     ) -> str:
         self.need(0 < len(right) < len(options))

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.styles import Font, PatternFill
@@ -14,15 +13,17 @@ from ...render.style import printable, text_width
 from ..marking.results import GRADED, Result, status_in_words
 from ..record import Record
 
+Cell = str | float | None
+
 FORMULA = re.compile(r"[=+\-@＝＋－＠]")
 KEPT_NUMBER = re.compile(r"[1-9]\d{0,10}")  # Excel shows a longer one as 2.02301E+11
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 CONVERTED = re.compile(rf"(?i)[($¥£€]?\d[\d\s.,:/e+%)年月日-]*|[\d /-]*{MONTH}[\d /-]*|true|false")
 
 
-def rows(record: Record, results: Sequence[Result]) -> list[list[Any]]:
+def rows(record: Record, results: Sequence[Result]) -> list[list[Cell]]:
     header = ["student_id", "name", "status", "total", "possible", *record.points, "file", "note"]
-    return [header, *(_row(record, result) for result in results)]
+    return [[*header], *(_row(record, result) for result in results)]
 
 
 def note(result: Result) -> str:
@@ -31,7 +32,7 @@ def note(result: Result) -> str:
     return " · ".join([*whole, *unchecked, *result.notes])
 
 
-def _row(record: Record, result: Result) -> list[Any]:
+def _row(record: Record, result: Result) -> list[Cell]:
     numbers = [result.total, round(record.possible, 4), *map(result.earned, record.points)]
     numbers = [int(n) if n is not None and n == int(n) else n for n in numbers]
     student = result.student
@@ -39,13 +40,13 @@ def _row(record: Record, result: Result) -> list[Any]:
     return [printable(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
-def as_csv(table: list[list[Any]]) -> bytes:
+def as_csv(table: list[list[Cell]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_guarded(cell) for cell in row] for row in table)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese
 
 
-def _guarded(cell: Any) -> Any:
+def _guarded(cell: Cell) -> Cell:
     """Quotes do not stop Excel from turning 007 into 7 or running =1+1. A leading tab does."""
     if not isinstance(cell, str) or KEPT_NUMBER.fullmatch(cell):
         return cell
@@ -53,7 +54,7 @@ def _guarded(cell: Any) -> Any:
     return f"\t{cell}" if converted or FORMULA.match(cell) else cell
 
 
-def as_xlsx(table: list[list[Any]]) -> bytes:
+def as_xlsx(table: list[list[Cell]]) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "grades", "C2"

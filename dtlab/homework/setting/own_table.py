@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from random import Random
 from statistics import median_low
-from typing import Any
 
 import pandas as pd
 
-from ...core.tables import target_of
+from ...core.tables import Value, target_of
 from ...exercises.quantities import is_numeric
 from ...exercises.question import Columns, Exhibit
 from ...wording import label, listing, refusal, say
@@ -98,7 +97,7 @@ def _suits(cells: pd.Series, regression: bool) -> bool:
     return cells.nunique() > 1 and (_holds_numbers(cells) or cells.nunique() <= MOST_CATEGORIES)
 
 
-def _plain(cells: pd.Series, may_be_numbers: bool) -> list[Any]:
+def _plain(cells: pd.Series, may_be_numbers: bool) -> list[Value]:
     """Numbers or text. Two numbers, such as 0 and 1, are categories in all but spelling."""
     if may_be_numbers and _holds_numbers(cells) and cells.nunique() > 2:
         return [int(value) if float(value).is_integer() else value for value in cells.tolist()]
@@ -113,7 +112,7 @@ def _some(random: Random, pool: list[int], rows: int) -> list[int]:
     return random.sample(pool, rows)
 
 
-def _in_two(values: list[Any]) -> list[str]:
+def _in_two(values: list[Value]) -> list[str]:
     """Numbers as categories, for the assignments that do not cut them."""
     if not is_numeric(values) or len(set(values)) <= 3:
         return [label(value) for value in values]

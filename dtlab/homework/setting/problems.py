@@ -1,9 +1,8 @@
 """Draw problems until one suits, and is unlike those the class already has."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from random import Random
-from typing import Any
 
 from ...exercises.question import Question
 from ...wording import refusal
@@ -17,8 +16,8 @@ class ProblemSetter:
         self, assignment: Assignment, source: Source, already_set: Iterable[list[Question]] = ()
     ) -> None:
         self.assignment, self.source = assignment, source
-        self.tables: set[Any] = set()
-        self.answers: set[Any] = set()
+        self.tables: set[Hashable] = set()
+        self.answers: set[Hashable] = set()
         self.repeats = 0  # problems whose table someone else has too
         self.patience = PATIENCE
         self.flawless_tries = source.tries
@@ -56,12 +55,12 @@ class ProblemSetter:
         return questions
 
 
-def _rows(questions: list[Question]) -> Any:
+def _rows(questions: list[Question]) -> Hashable:
     table = questions[0].exhibit.table if questions[0].exhibit else None
     assert table
     names = sorted(table)
     return tuple(names), tuple(sorted(zip(*(table[name] for name in names), strict=True)))
 
 
-def _answers(questions: list[Question]) -> Any:
+def _answers(questions: list[Question]) -> Hashable:
     return tuple(round(q.right[0], 3) for q in questions if q.kind == "number" and not q.puzzle)
