@@ -16,7 +16,8 @@ class Reporter:
         self, total: float, patience: float = 0, lines: int = 10, stream: TextIO | None = None
     ) -> None:
         self.total, self.patience, self.lines = total, patience, lines
-        self.stream, self.started, self.written = stream or sys.stdout, time.monotonic(), 0
+        self.stream, self.started = stream or sys.stdout, time.monotonic()
+        self.written = -1 if patience else 0  # after a silence, speak at once
 
     def seconds_left(self, done: float) -> int:
         return round((time.monotonic() - self.started) / done * (self.total - done))

@@ -14,8 +14,8 @@ import dtlab
 LAYERS = {
     "dtlab": """wording reporter readable core estimators data render explanations exercises
         explore homework course cli __main__""",
-    "dtlab.core": """criteria tables splits recipe search rules tree grow algorithms by_hand
-        measures evaluate prune j48""",
+    "dtlab.core": """criteria tables splits recipe search rules tree frontier grow algorithms
+        by_hand measures evaluate prune j48""",
     "dtlab.homework": """record journal puzzles assignments blocks document setting marking reports
         assign grade hand_in practising""",
 }

@@ -22,7 +22,8 @@ def tree_from_dict(nested: Any, table: pd.DataFrame, target: Name = None) -> Tre
     The table's rows are sent down to fill in the counts. A branch that none takes is left out.
     """
     data = encode(table, target, categorical=getattr(table, "columns", ()))
-    nodes, pending = [], [(leaf_of(data, data.all_rows), data.all_rows, nested)]
+    nodes: list[tuple[Node, Split | Stop]] = []
+    pending = [(leaf_of(data, data.all_rows), data.all_rows, nested)]
     for node, rows, part in pending:
         if not isinstance(part, dict):
             nodes.append(_answering(node, part, data.target))
@@ -39,7 +40,7 @@ def tree_from_dict(nested: Any, table: pd.DataFrame, target: Name = None) -> Tre
         if not values:
             raise refusal("No row has a value for '{name}' at this node.", name=column.name)
         split = Multiway(column, tuple(sorted(here)))
-        nodes.append(replace(node, split=split))
+        nodes.append((node, split))
         children = zip(branch_out(node, split, rows, data), values, strict=True)
         pending += [(*child, branches[value]) for child, value in children]
     return Tree(named(nodes), data.columns, data.target, BY_HAND, data=data)
@@ -54,18 +55,17 @@ def stump(data: Data, recipe: Recipe) -> Tree:
 def split_leaf(tree: Tree, leaf: Node, split: Split) -> Tree:
     """A new tree in which this leaf asks this question. The nodes are named afresh."""
     assert tree.data
-    grown = branch_out(leaf, split, tree.rows_at(leaf), tree.data)
+    grown = [child for child, _ in branch_out(leaf, split, tree.rows_at(leaf), tree.data)]
     nodes = [tree.root]
     for node in nodes:
-        nodes += (
-            [_left_as_leaf(child) for child, _ in grown] if node is leaf else tree.children(node)
-        )
-    asking = replace(leaf, split=split, stop=None)
-    return replace(tree, nodes=named([asking if node is leaf else node for node in nodes]))
+        nodes += grown if node is leaf else tree.children(node)
+    splits = (split if node is leaf else node.split for node in nodes)
+    planned = [(n, s) if s else _left_as_leaf(n) for n, s in zip(nodes, splits, strict=True)]
+    return replace(tree, nodes=named(planned))
 
 
-def _left_as_leaf(node: Node) -> Node:
-    return replace(node, stop=Stop.BY_HAND if node.error else Stop.PURE)
+def _left_as_leaf(node: Node) -> tuple[Node, Stop]:
+    return node, Stop.BY_HAND if node.error else Stop.PURE if node.n_rows else Stop.EMPTY
 
 
 def _question(part: dict[Any, Any], data: Data) -> tuple[Column, dict[Any, Any]]:
@@ -82,7 +82,7 @@ def _question(part: dict[Any, Any], data: Data) -> tuple[Column, dict[Any, Any]]
     return columns[name], branches
 
 
-def _answering(node: Node, answer: Value, target: Column) -> Node:
+def _answering(node: Node, answer: Value, target: Column) -> tuple[Node, Stop]:
     classes = target.categories or ()
     if answer not in classes:
         raise refusal(
@@ -112,10 +112,8 @@ def tree_from_counts(shape: Any, classes: Sequence[Value] = ("A", "B")) -> Tree:
     for i in reversed(below):
         parts[i] = np.sum(parts[below[i]], axis=0)
     target = Column(say("class"), -1, tuple(classes))
-    nodes = [
-        replace(node, split=splits[i]) if i in splits else replace(node, stop=Stop.BY_HAND)
-        for i, node in enumerate(leaf_of_counts(np.array(part, float), target) for part in parts)
-    ]
+    leaves = (leaf_of_counts(np.array(part, float), target) for part in parts)
+    nodes = [(leaf, splits.get(i) or Stop.BY_HAND) for i, leaf in enumerate(leaves)]
     columns = tuple(split.column for split in splits.values())
     return Tree(named(nodes), columns, target, replace(BY_HAND, name="Written-down"))
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Numbers = Any  # one number for one set of counts, and an array for many sets
 Ints = NDArray[np.intp]
-Impurity = Literal["entropy", "gini", "squared_error"]
+Impurity = Literal["entropy", "gini", "error", "squared_error"]
 
 # Scores this close, relative to the impurity at stake, differ only by rounding: they tie.
 TOLERANCE = 1e-9
@@ -37,7 +37,13 @@ def gini(counts: ArrayLike) -> Numbers:
     return (p * (1 - p)).sum(axis=-1)
 
 
-OF_COUNTS = {"entropy": entropy, "gini": gini}
+def misclassification(counts: ArrayLike) -> Numbers:
+    """Error(D) = 1 − max p: the share of rows that the majority's answer gets wrong."""
+    p = shares(counts)
+    return p.sum(axis=-1) - p.max(axis=-1)
+
+
+OF_COUNTS = {"entropy": entropy, "gini": gini, "error": misclassification}
 
 
 def conditional_entropy(branches: Floats) -> float:
@@ -72,6 +78,6 @@ def squared_error(values: Floats, weights: Floats) -> float:
     return float(weights @ (values - mean(values, weights)) ** 2)
 
 
-def majority(counts: Floats) -> Ints:
-    """The position of the largest class along the last axis; the first, if several tie."""
-    return (counts >= counts.max(axis=-1, keepdims=True) * (1 - TOLERANCE)).argmax(axis=-1)
+def most_common(counts: Floats) -> np.ndarray:
+    """Along the last axis, True for the largest class and any that are level with it."""
+    return counts >= counts.max(axis=-1, keepdims=True) * (1 - TOLERANCE)

@@ -8,7 +8,7 @@ from ..wording import check_number
 from .criteria import Impurity
 from .tables import Data, Name
 
-Criterion = Literal["gain", "gain_ratio", "gini", "squared_error"]
+Criterion = Literal["gain", "gain_ratio", "gini", "error", "squared_error"]
 Branches = Literal["multiway", "one_against_rest", "groupings"]
 
 
@@ -33,6 +33,10 @@ class Recipe:
     @property
     def by_ratio(self) -> bool:
         return self.criterion == "gain_ratio"
+
+    def preference(self, name: Name) -> int:
+        """Of columns that tie, the one with the lowest number here wins."""
+        return self.prefer.index(name) if name in self.prefer else len(self.prefer)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Stop(StrEnum):
     GAPS = "gaps"
     DEPTH = "max_depth"
     ROWS = "min_rows"
+    LEAF_SIZE = "min_leaf"
     GAIN = "min_gain"
     RATIO = "min_ratio"
     LEAVES = "max_leaves"

@@ -69,8 +69,13 @@ class Threshold:
         fitting = (t for t in (float(f"{middle:.15g}"), middle) if below < t < above)
         return cls(column, next(fitting, below), (below, above))
 
+    @property
+    def most(self) -> float:
+        """The largest value that takes the first branch."""
+        return self.threshold
+
     def branch_of(self, values: Floats) -> Ints:
-        return (values > self.threshold).astype(np.intp)
+        return (values > self.most).astype(np.intp)
 
     def test(self, branch: int) -> tuple[str, str]:
         below, above = self.between

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..wording import choices, label, listing, refusal
-from .criteria import Floats, Ints
+from .criteria import Floats, Ints, most_common
 
 Name = Hashable  # of a column
 Names = Name | Iterable[Name]
@@ -26,10 +26,23 @@ class Column:
     name: Name
     position: int
     categories: tuple[Value, ...] | None = field(default=None, repr=False)
+    ordinal: bool = field(default=False, repr=False)  # its categories are cut like numbers
+    preferred: int | None = field(default=None, repr=False)  # the class that wins a level vote
 
     @property
     def numeric(self) -> bool:
         return self.categories is None
+
+    @property
+    def is_cut(self) -> bool:
+        return self.categories is None or self.ordinal
+
+    def vote(self, counts: Floats) -> np.ndarray:
+        """The largest class along the last axis. If level, the preferred one, or the first."""
+        level = most_common(counts)
+        if self.preferred is None:
+            return level.argmax(axis=-1)
+        return np.where(level[..., self.preferred], self.preferred, level.argmax(axis=-1))
 
     def category(self, code: int) -> Value:
         assert self.categories is not None
@@ -42,7 +55,8 @@ class Column:
         codes: dict[Value, int] = {label(c): i for i, c in enumerate(self.categories)}
         codes.update({c: i for i, c in enumerate(self.categories)})
         places, found = _distinct(cells)
-        known = [codes.get(value, codes.get(label(value), UNSEEN)) for value in found]
+        unseen = np.nan if self.ordinal else UNSEEN  # it has no place in the order
+        known = [codes.get(value, codes.get(label(value), unseen)) for value in found]
         return np.array([*known, np.nan])[places]
 
 
@@ -69,13 +83,15 @@ class Data:
     target: Column
     x: Floats
     y: np.ndarray  # class positions, or the numbers to predict
+    weights: Floats  # how many rows each one stands for
 
     @property
     def all_rows(self) -> Rows:
-        return Rows.first(len(self.y))
+        return Rows(np.arange(len(self.y)), self.weights)
 
     def take(self, at: Ints) -> "Data":
-        return replace(self, table=self.table.iloc[at], x=self.x[:, at], y=self.y[at])
+        table, x = self.table.iloc[at], self.x.take(at, axis=1)
+        return replace(self, table=table, x=x, y=self.y[at], weights=self.weights[at])
 
     def counts(self, rows: Rows) -> Floats:
         n_classes = len(self.target.categories or ())
@@ -104,7 +120,14 @@ def encode(
 
 def encode_as(table: pd.DataFrame, columns: tuple[Column, ...], target: Column) -> Data:
     x = encode_rows(table, columns, columns)
-    return Data(table.copy(), columns, target, x, _encode_target(target, table[target.name]))
+    return Data(
+        table.copy(),
+        columns,
+        target,
+        x,
+        _encode_target(target, table[target.name]),
+        np.ones(len(table)),
+    )
 
 
 def describe(cells: pd.Series, position: int, categorical: bool = False) -> Column:
@@ -140,7 +163,14 @@ def encode_held_out(
             "No label of the validation rows is among the training labels: {labels}.",
             labels=listing(target.categories),
         )
-    return Data(table.copy(), tuple(columns), target, encode_rows(table, columns, needed), y)
+    return Data(
+        table.copy(),
+        tuple(columns),
+        target,
+        encode_rows(table, columns, needed),
+        y,
+        np.ones(len(y)),
+    )
 
 
 def encode_rows(table: pd.DataFrame, columns: Sequence[Column], needed: Iterable[Column]) -> Floats:

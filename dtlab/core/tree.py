@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..wording import label, listing, refusal, say, short
-from .criteria import OF_COUNTS, Floats, majority, mean, shares, squared_error
+from .criteria import OF_COUNTS, Floats, mean, shares, squared_error
 from .recipe import Limits, Recipe, Stop
 from .rules import Path, outcome, rule
 from .search.router import Router
@@ -51,11 +51,13 @@ def leaf_of(data: Data, rows: Rows) -> Node:
     if not data.target.numeric:
         return leaf_of_counts(data.counts(rows), data.target)
     y, n = data.y[rows.at], float(rows.weights.sum())
+    if not n:
+        return Node(prediction=0.0)
     return Node(n_rows=n, prediction=mean(y, rows.weights), error=squared_error(y, rows.weights))
 
 
 def leaf_of_counts(counts: Floats, target: Column) -> Node:
-    winner, n = int(majority(counts)), float(counts.sum())
+    winner, n = int(target.vote(counts)), float(counts.sum())
     return Node(
         n_rows=n,
         counts=tuple(counts.tolist()),
@@ -71,19 +73,25 @@ def branch_out(node: Node, split: Split, rows: Rows, data: Data) -> list[tuple[N
     return [(leaf_of(data, part) if len(part.at) else empty, part) for part in parts]
 
 
-def named(nodes: Sequence[Node]) -> dict[str, Node]:
-    """Name and link nodes that are listed breadth-first: inner nodes first, then the leaves."""
-    inner, leaves = count(1), count(1 + sum(not node.is_leaf for node in nodes))
-    names = [f"t{next(leaves if node.is_leaf else inner)}" for node in nodes]
-    linked: dict[str, Node] = {}
-    parents: list[str | None] = [None]  # grows as each node's children are placed
-    for name, node, parent in zip(names, nodes, parents, strict=True):
-        n = node.split.n_branches if node.split else 0
-        children = tuple(names[len(parents) : len(parents) + n])
-        parents += [name] * n
-        depth = linked[parent].depth + 1 if parent else 0
-        linked[name] = replace(node, name=name, parent=parent, depth=depth, children=children)
-    return linked
+def named(planned: Sequence[tuple[Node, Split | Stop]]) -> dict[str, Node]:
+    """Name and link nodes that are listed breadth-first, each with its split or its reason to stop.
+
+    Inner nodes are numbered first, and then the leaves.
+    """
+    stops = [plan if isinstance(plan, Stop) else None for _, plan in planned]
+    inner, leaves = count(1), count(1 + stops.count(None))
+    names = [f"t{next(leaves if stop else inner)}" for stop in stops]
+    nodes: dict[str, Node] = {}
+    parents: list[Node | None] = [None]  # grows as each node's children are placed
+    for name, stop, (node, plan), parent in zip(names, stops, planned, parents, strict=True):
+        split = None if isinstance(plan, Stop) else plan
+        children = tuple(names[len(parents) : len(parents) + split.n_branches]) if split else ()
+        answering = parent if parent and not node.n_rows and stop == Stop.EMPTY else node
+        above, depth = (parent.name, parent.depth + 1) if parent else (None, 0)
+        held = node.n_rows, node.counts, answering.prediction, node.error
+        nodes[name] = Node(name, above, depth, *held, split, children, stop)
+        parents += [nodes[name]] * len(children)
+    return nodes
 
 
 @dataclass(frozen=True, repr=False)
@@ -200,7 +208,7 @@ class Tree:
 
     def decide(self, answers: Floats) -> np.ndarray:
         """The winning class's position, or the number, for each row of class shares."""
-        return majority(answers) if self.classes else answers[:, 0]
+        return self.target.vote(answers) if self.classes else answers[:, 0]
 
     def rules(self) -> list[str]:
         """One if-then rule for each leaf, from left to right."""
@@ -260,10 +268,13 @@ class Tree:
 
     @cached_property
     def router(self) -> Router:
-        answers = [node.counts or [node.prediction] for node in self]
-        sizes = np.array([node.n_rows for node in self])
         splits = [node.split for node in self]
-        return Router(splits, sizes, shares(answers) if self.classes else np.array(answers))
+        parent = np.append(0, np.arange(len(splits)).repeat([len(node.children) for node in self]))
+        sizes = np.array([node.n_rows for node in self])
+        answers = np.array([node.counts or [node.prediction] for node in self], dtype=float)
+        if self.classes:
+            answers = shares(np.where(sizes[:, None] > 0, answers, answers[parent]))
+        return Router(splits, sizes / sizes[parent], answers)
 
     def _encode(self, table: pd.DataFrame) -> Floats:
         return encode_rows(table, self.columns, self.asked)

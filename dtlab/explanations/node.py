@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.search import candidates, winners
-from ..core.search.candidate import Candidate
+from ..core.search import Candidate, candidates, winners
 from ..core.splits import condition
 from ..core.tables import Name, Rows
 from ..core.tree import Node, Tree

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core import criteria
-from ..core.search.candidate import Candidate
+from ..core.search import Candidate
 from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
 from ..core.tree import Node, Tree, leaf_of, leaf_of_counts
@@ -154,7 +154,7 @@ def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block
         intro = say("That leaves {n} cuts, which are compared by gain.", n=len(allowed))
     elif numeric:
         intro = say("Sort the values and try the midpoints: {n} cuts.", n=len(allowed))
-    elif candidate.ordered:
+    elif candidate.by_order:
         intro = say(
             "Sort the categories by their mean, or by their share of one class. A best grouping "
             "always cuts that order in two, so there are only {n} ways to try.",

@@ -1,10 +1,9 @@
 """The last lines on the blackboard: why this split, or why none."""
 
 from ..core.criteria import TOLERANCE
-from ..core.grow import validation_errors
+from ..core.frontier import validation_errors
 from ..core.recipe import Stop
-from ..core.search import winners
-from ..core.search.candidate import Candidate
+from ..core.search import Candidate, winners
 from ..core.splits import Split, Threshold, question, sort_out
 from ..core.tables import Rows
 from ..core.tree import Node, Tree, branch_out

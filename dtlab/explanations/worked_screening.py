@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.search.candidate import Candidate, Rejection
-from ..core.search.screening import MANY_VALUED, SLACK, averaged, least_side
+from ..core.search import Candidate
+from ..core.search.screening import MANY_VALUED, SLACK, Rejection, in_the_average, least_side
 from ..core.splits import Threshold
 from ..core.tables import Rows
 from ..core.tree import Tree
@@ -30,7 +30,7 @@ def standing(candidate: Candidate) -> str:
 
 
 def work_screened(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
-    work = _numbers if candidate.column.numeric else _categories
+    work = _numbers if candidate.column.is_cut else _categories
     blocks = work(candidate, trial, rows)
     return blocks + work_ratio(candidate, trial) if candidate.valid else blocks
 
@@ -59,7 +59,7 @@ def _numbers(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
     rule = say(
         "A cut must leave {least} on each side: 0.1 × {known} rows / {classes} classes, "
         "but no more than 25 and no fewer than min_leaf = {min_leaf}.",
-        least=n_rows(least_side(known, len(tree.classes), tree.recipe.min_leaf)),
+        least=n_rows(float(least_side(known, len(tree.classes), tree.recipe.min_leaf))),
         known=short(known, 2),
         classes=len(tree.classes),
         min_leaf=tree.recipe.min_leaf,
@@ -100,12 +100,13 @@ def _numbers(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
 
 def work_average(tree: Tree, found: list[Candidate]) -> list[Block]:
     assert tree.data
-    counted, blocks = averaged(found, tree.data), list[Block]()
+    averaged, blocks = in_the_average(tree.data), list[Block]()
+    counted = [c for c in found if c.valid and averaged[c.column.position]]
     if left_out := [c.column.name for c in found if c.valid and c not in counted]:
         sentence = say(
             "A column with at least {share} × {n} categories stays out of the average: {columns}.",
             share=MANY_VALUED,
-            n=len(tree.data.y),
+            n=short(tree.data.weights.sum(), 2),
             columns=listing(left_out),
         )
         blocks.append(Paragraph(sentence))
@@ -124,7 +125,7 @@ def work_average(tree: Tree, found: list[Candidate]) -> list[Block]:
 def screened_scoreboard(
     found: list[Candidate], trials: list[Trial], best: list[Candidate]
 ) -> Table:
-    charged = any(candidate.column.numeric for candidate in found)
+    charged = any(candidate.column.is_cut for candidate in found)
     header = [say("split"), say("gain"), *([say("penalty"), say("gain left")] if charged else [])]
     top = max([SLACK, *(candidate.score for candidate in best)])
     rows: list[list[Words]] = []

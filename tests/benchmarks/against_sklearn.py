@@ -9,6 +9,7 @@ import tracemalloc
 from functools import cache
 from statistics import median
 
+import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification, make_regression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -52,23 +53,37 @@ def predicting(table):
     return lambda: tree.predict(x), lambda: model.predict(x)
 
 
+def with_gaps(table):
+    empty = np.random.RandomState(0).uniform(size=table.shape) < 0.1
+    return table.mask(empty).assign(y=table.y)
+
+
 def races():
-    """Each one's name, its target, its runs, and how to set it up."""
+    """Each one's name, its runs, and how to set it up."""
     small, big, entropy = 10_000, 100_000, {"criterion": "entropy"}
     boat = dtlab.load("dragon_boat")
-    yield "CART, 100,000 rows", 0.5, 3, lambda: fitting(synthetic(big), dtlab.cart)
-    yield "CART, 10,000 rows", 1, 7, lambda: fitting(synthetic(small), dtlab.cart)
-    yield "CART, 14 rows", 0.5, 201, lambda: fitting(boat, dtlab.cart)
-    yield "Fit and CCP, 10,000 rows", 1.5, 5, lambda: whole_sequence(synthetic(small))
-    yield "Predict, 100,000 rows", 4, 15, lambda: predicting(synthetic(big))
+    yield "CART, 100,000 rows", 3, lambda: fitting(synthetic(big), dtlab.cart)
+    yield "CART, 10,000 rows", 7, lambda: fitting(synthetic(small), dtlab.cart)
+    yield "CART, 10% gaps", 5, lambda: fitting(with_gaps(synthetic(small)), dtlab.cart)
+    yield "CART, 14 rows", 201, lambda: fitting(boat, dtlab.cart)
+    yield "Fit and CCP, 10,000 rows", 5, lambda: whole_sequence(synthetic(small))
+    yield "Predict, 100,000 rows", 15, lambda: predicting(synthetic(big))
     numbers = synthetic(small, make_regression), dtlab.regression_tree, DecisionTreeRegressor
-    yield "Regression, 10,000 rows", None, 3, lambda: fitting(*numbers)
+    yield "Regression, 10,000 rows", 7, lambda: fitting(*numbers)
     for grower in (dtlab.c45, dtlab.j48):
         name = f"{grower.__name__}, 10,000 rows"
-        yield name, None, 3, lambda g=grower: fitting(synthetic(small), g, **entropy)
+        yield name, 5, lambda g=grower: fitting(synthetic(small), g, **entropy)
     if (table := car()) is not None:
         for grower in (dtlab.id3, dtlab.cart, dtlab.j48):
-            yield f"{grower.__name__}, car", None, 11, lambda g=grower: fitting(table, g)
+            yield f"{grower.__name__}, car", 11, lambda g=grower: fitting(table, g)
+
+
+def many_categories_with_gaps():
+    """Each gap sends a part of its row down a hundred branches, at every level."""
+    random = np.random.RandomState(0)
+    table = pd.DataFrame(random.randint(100, size=(20_000, 5)).astype(str)).add_prefix("x")
+    table = table.mask(random.uniform(size=table.shape) < 0.2)
+    return table.assign(y=random.randint(2, size=len(table)))
 
 
 def cpu_time(work):
@@ -79,18 +94,26 @@ def cpu_time(work):
 
 def main():
     words = [word for word in sys.argv[1:] if "=" not in word] or [""]
-    print(f"{'':26}{'dtlab ms':>10}{'sklearn ms':>12}{'ratio':>8}{'target':>8}")
-    for name, target, runs, prepare in races():
+    print(f"{'':26}{'dtlab ms':>10}{'sklearn ms':>12}{'ratio':>8}")
+    for name, runs, prepare in races():
         if any(word in name for word in words):
             pair = prepare()
             times = [[cpu_time(work) for work in pair] for _ in range(runs)]
             ours, theirs = (1000 * median(side) for side in zip(*times, strict=True))
-            print(f"{name:26}{ours:10.1f}{theirs:12.1f}{ours / theirs:8.2f}{target or '':>8}")
+            print(f"{name:26}{ours:10.1f}{theirs:12.1f}{ours / theirs:8.2f}")
     if any(word in "Memory" for word in words):
-        table = synthetic(100_000)
-        tracemalloc.start()
-        dtlab.cart(table)
-        print(f"Peak memory above the table: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")
+        for name, table, work in [
+            ("CART, 100,000 rows", synthetic(100_000), dtlab.cart),
+            (
+                "c45 and predict, gaps",
+                many_categories_with_gaps(),
+                lambda t: dtlab.c45(t).predict(t),
+            ),
+        ]:
+            tracemalloc.start()
+            work(table)
+            print(f"{name}: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB above the table")
+            tracemalloc.stop()
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ def test_a_split_that_corrects_nothing_collapses():
 def test_the_small_print():
     assert [least_side(n, 2, 2) for n in (10, 100, 1000)] == [2, 5, 25]
     assert least_side(100, 2, 40) == 40
-    assert first_clear_best([0.5, 0.5 + 8e-7, 0.5 + 16e-7, 0.5 + 20e-7]) == 2
+    assert first_clear_best(0.5 + np.array([0, 8e-7, 16e-7, 20e-7])) == 2
     cases = (0, 0), (2, 0), (1, 0.5), (1.4, 1)
     assert [estimated_errors(n, e, 0.25) for n, e in cases] == pytest.approx([0, 1, 0.875, 1.4])
 

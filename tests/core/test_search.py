@@ -8,7 +8,7 @@ import pytest
 from seeded import messy_table
 
 import dtlab
-from dtlab.core.search import candidates, thresholds
+from dtlab.core.search import candidates, scoreboard
 from dtlab.core.splits import MISSING, NO_BRANCH, Subset, route
 from dtlab.core.tables import Rows, encode_rows
 from dtlab.explanations.split import Trial
@@ -37,7 +37,7 @@ def test_the_best_grouping_is_the_best_of_all(classes, seed):
     found = candidates(tree.data, rows, tree.recipe)[1]
     groups = [group for size in (1, 2, 3) for group in combinations(range(7), size)]
     best = max(Trial.on(tree, Subset(found.column, group), rows).gain for group in groups)
-    assert found.ordered == (classes < 3)
+    assert found.by_order == (classes < 3)
     assert found.gain == pytest.approx(best)
     assert Trial.on(tree, found.split, rows).gain == pytest.approx(best)
 
@@ -60,7 +60,7 @@ def test_three_classes_are_searched_up_to_fifteen_categories():
 
 @pytest.mark.parametrize("seed", range(2))
 def test_every_way_to_split_gains_what_counting_afresh_gives(seed, monkeypatch):
-    monkeypatch.setattr(thresholds, "BLOCK", 100)  # several blocks, one of them short
+    monkeypatch.setattr(scoreboard, "BLOCK", 100)  # several blocks, one of them short
     for _, tree in some_trees(seed):
         rows = Rows(np.arange(10, 60), np.random.RandomState(seed).uniform(0.01, 1, 50))
         for found in candidates(tree.data, rows, tree.recipe):

@@ -109,12 +109,12 @@ def seeded_trees(seed):
                 yield f"{classes} {name} {pruner.__name__}", pruner(tree).tree
 
 
-def shape_of(tree):
+def shape_of(tree, reasons):
     """A short fingerprint of every node's name, question and answer."""
     nodes = [
         [
             node.name,
-            node.stop,
+            node.stop if reasons else None,
             node.feature,
             node.split and [node.split.test(i) for i in range(len(node.children))],
             node.prediction if tree.classes else round(node.prediction, 5),
@@ -125,7 +125,8 @@ def shape_of(tree):
 
 
 def shapes(seed):
-    return {name: shape_of(tree) for name, tree in seeded_trees(seed)}
+    # After raising, 0.1.0 could take a rounding error for new rows, and give that as the reason.
+    return {name: shape_of(tree, "ebp" not in name) for name, tree in seeded_trees(seed)}
 
 
 def things_to_pickle():

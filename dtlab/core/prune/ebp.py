@@ -225,7 +225,8 @@ class _Pruner:
 
 
 def _refilled(node: Node, recounted: Node) -> Node:
-    outdated = node.is_leaf and recounted.counts != node.counts  # why it stopped may not hold now
+    # With other rows, the reason why a leaf stopped may not hold.
+    outdated = node.is_leaf and not all(map(math.isclose, recounted.counts, node.counts))
     return replace(
         node,
         n_rows=recounted.n_rows,

@@ -1,98 +1,155 @@
-"""Score the ways to split categorical columns, from one tally of them all."""
+"""Score the splits of some categorical columns, from a tally of each category at each node."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from ...wording import refusal
-from ..criteria import Floats, Impurity, Ints, information_gain
+from ..criteria import OF_COUNTS, TOLERANCE, Floats, Impurity, Ints, entropy, x_log_x
 from ..recipe import Recipe
 from ..splits import Multiway, Split, Subset
-from ..tables import Column, Data, Rows
-from .candidate import Candidate, impurity_removed, once_for_each_table, summands_of
+from ..tables import Column
+from . import screening
+from .batch import NOT_ALLOWED, Batch, Proposals
 
 FEW = 5  # up to 15 groupings: try them all, as a student would
 MOST = 15  # 16,383 groupings, where no shortcut is known
 
-Groups = tuple[Floats, Callable[[int], Ints]]  # each way's left-hand sums, and its categories
+Groups = tuple[Floats, Callable[[int], Ints]]  # each grouping's left-hand tally, and its categories
 
 
-def category_candidates(
-    data: Data, rows: Rows, columns: Sequence[Column], recipe: Recipe, tolerance: float
-) -> Iterator[Candidate]:
-    n = rows.weights.sum()
-    owners, codes, sums = _tally(data, rows)
-    if recipe.branches == "one_against_rest":  # every category of every column at once
-        known = np.array([np.bincount(owners, amounts) for amounts in sums.T], float).T[owners]
-        each_alone = _gains(recipe.impurity, sums, known, n)
-    ends = np.bincount(owners, minlength=len(columns)).cumsum().tolist()
-    for column, start, end in zip(columns, [0, *ends], ends, strict=False):
-        if end - start < 2:
-            continue
-        here, its_sums, ordered = codes[start:end], sums[start:end], False
-        if recipe.branches == "one_against_rest":
-            # With two categories, "the first" and "the second" are the same question.
-            gains = each_alone[start : start + 1 if end - start == 2 else end]
-            split_at: Callable[[int], Split] = partial(_subset, column, here, lambda place: [place])
-        elif recipe.branches == "groupings":
-            ordered = len(here) > FEW and sums.shape[1] - 1 <= 2  # two classes, or regression
-            left, group = _ordered_groupings(its_sums) if ordered else _groupings(column, its_sums)
-            gains = _gains(recipe.impurity, left, its_sums.sum(axis=0), n)
-            split_at = partial(_subset, column, here, group)
-        else:
-            gains = np.array([information_gain(its_sums[:, 1:], n - its_sums[:, 0].sum())])
-            if recipe.empty_branches:  # those absent here become empty leaves
-                here = np.arange(len(column.categories or ()))
-            split_at = partial(_multiway, column, here)
-        gain = max(float(gains[gains.argmax()]), 0.0)
-        yield Candidate(column, gains, split_at, gain, tolerance, gain, ordered=ordered)
+class Tallies:
+    """A line for each category: its rows, then its rows by class or the sum of its targets.
 
-
-@once_for_each_table
-def _numbered_categories(data: Data) -> tuple[Ints, Ints, Ints]:
-    """The categories of all columns, numbered in one run, so that one count serves them all.
-
-    Gives the number of each [row, categorical column], then each number's column and code.
+    The lines come in runs, one for each column at each node where it has two or more categories.
     """
-    named = [column for column in data.columns if not column.numeric]
-    sizes = np.array([len(column.categories or ()) for column in named])
-    starts, owners = sizes.cumsum() - sizes, np.arange(len(named)).repeat(sizes)
-    numbered = data.x[[column.position for column in named]].T + starts
-    numbered[np.isnan(numbered)] = len(owners)
-    return numbered.astype(np.intp, order="C"), owners, np.arange(len(owners)) - starts[owners]
+
+    def __init__(self, batch: Batch, columns: Sequence[Column]) -> None:
+        order, repeats, missing = batch.sort(columns)
+        assert repeats is not None
+        order, is_first = order.ravel(), ~repeats.ravel()
+        (firsts,), line = is_first.nonzero(), is_first.cumsum() - 1
+        weights, y, width = batch.rows.weights[order], batch.y[order], batch.n_classes.max()
+        lines = np.empty((len(firsts), 1 + max(width, 1)))
+        lines[:, 0] = np.bincount(line, weights)
+        if width:
+            lines[:, 1:] = np.bincount(line * width + y, weights, len(firsts) * width).reshape(-1, width)
+        else:
+            lines[:, 1] = np.bincount(line, weights * y)
+        which, place = np.divmod(firsts, len(batch.node))
+        run = which * len(batch.lengths) + batch.node[place]
+        has_value = np.ones(len(run), dtype=bool) if missing is None else ~missing.take(firsts)
+        lengths = np.bincount(run[has_value], minlength=run[-1] + 1)
+        kept, (runs,) = has_value & (lengths[run] > 1), (lengths > 1).nonzero()
+
+        positions = np.array([column.position for column in columns])
+        self.batch, self.lines, self.lengths = batch, lines[kept], lengths[runs]
+        self.codes = batch.data.x[positions[which], batch.rows.at[order[firsts]]][kept].astype(int)
+        self.starts = self.lengths.cumsum() - self.lengths
+        self.columns, self.nodes = positions[runs // len(batch.lengths)], runs % len(batch.lengths)
+        self.known, self.sizes = self.total(self.lines), batch.sizes[self.nodes]
+
+    def total(self, amounts: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(amounts, self.starts)
+
+    def run(self, i: int) -> slice:
+        return slice(self.starts[i], self.starts[i] + self.lengths[i])
+
+    def column(self, i: int) -> Column:
+        return self.batch.data.columns[self.columns[i]]
 
 
-def _tally(data: Data, rows: Rows) -> tuple[Ints, Ints, Floats]:
-    """For each category here: its column, its code, and its rows followed by its summands' sums."""
-    numbered, owners, codes = _numbered_categories(data)
-    here = numbered.take(rows.at, axis=0).ravel()
-    amounts = rows.weights, *summands_of(data, rows)
-    sums = [np.bincount(here, each.repeat(numbered.shape[1]), len(codes) + 1) for each in amounts]
-    present = sums[0][:-1].nonzero()[0]  # the last number gathers the empty cells
-    return owners[present], codes[present], np.array([each[present] for each in sums], float).T
+def propose_categories(batch: Batch, columns: Sequence[Column], recipe: Recipe) -> Proposals | None:
+    tallies = Tallies(batch, columns)
+    if not len(tallies.starts):
+        return None
+    return (_multiway if recipe.branches == "multiway" else _two_way)(tallies, recipe)
 
 
-def _gains(impurity: Impurity, left: Floats, known: Floats, n: float) -> Floats:
-    """From the tally of each way's left side, and that of all the rows with a value."""
-    pairs = zip(left.T[1:], known.T[1:], strict=True)
-    with np.errstate(divide="ignore", invalid="ignore"):  # a sliver of a row can round to nothing
-        removed = impurity_removed(impurity, pairs, left.shape[1] - 1, left.T[0], known.T[0])
-    return np.where(np.isfinite(removed), removed / n, 0.0)
+def _impurity_of(lines: Floats, impurity: Impurity) -> Floats:
+    """Rows × impurity for each line. A squared error lacks Σ y², which no split changes."""
+    rows = lines[..., 0]
+    if impurity == "squared_error":
+        return -(lines[..., 1] ** 2) / np.where(rows > 0, rows, np.inf)
+    return rows * OF_COUNTS[impurity](lines[..., 1:])
 
 
-def _multiway(column: Column, codes: Ints, place: int) -> Multiway:
-    return Multiway(column, tuple(codes.tolist()))
+def _multiway(tallies: Tallies, recipe: Recipe) -> Proposals:
+    # The gain is the impurity before, less the branches'. Dividing by all the rows, known or not,
+    # is C4.5's discount for missing values.
+    before = _impurity_of(tallies.known, recipe.impurity)
+    gains = (before - tallies.total(_impurity_of(tallies.lines, recipe.impurity))) / tallies.sizes
+    rows, known, allowed = tallies.lines[:, 0], tallies.known[:, 0], None
+    if recipe.screening:
+        allowed = tallies.total((rows >= recipe.min_leaf - screening.SLACK).astype(int)) >= 2
+    elif recipe.min_leaf:
+        allowed = np.minimum.reduceat(rows, tallies.starts) >= recipe.min_leaf * (1 - TOLERANCE)
+
+    def split_at(i: int) -> Split:
+        column, present = tallies.column(i), tallies.codes[tallies.run(i)].tolist()
+        every = range(len(column.categories or ()))
+        return Multiway(column, tuple(every if recipe.empty_branches else present))
+
+    def split_information_at(_: Ints) -> Floats:
+        branches = tallies.total(x_log_x(rows / tallies.sizes.repeat(tallies.lengths)))
+        return -branches - x_log_x(1 - known / tallies.sizes)
+
+    runs = np.arange(len(gains)), tallies.columns, tallies.nodes, known
+    return Proposals(gains, allowed, *runs, _each(split_at), split_information_at)
 
 
-def _subset(column: Column, codes: Ints, group: Callable[[int], Any], place: int) -> Subset:
-    return Subset(column, tuple(codes[group(place)].tolist()))
+def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
+    known, impurity, by_order = tallies.known, recipe.impurity, None
+
+    def removed(left: Floats, both: Floats) -> Floats:
+        first, second, before = _impurity_of(np.array([left, both - left, both]), impurity)
+        return before - first - second
+
+    if recipe.branches == "one_against_rest":
+        lengths, n_left = tallies.lengths, tallies.lines[:, 0]
+        gains = removed(tallies.lines, known.repeat(lengths, axis=0))
+        # With two categories, "the first" and "the second" are the same question.
+        gains[tallies.starts[lengths == 2] + 1] = NOT_ALLOWED
+        groups = [lambda i: np.array([i])] * len(lengths)
+    else:
+        few = MOST if recipe.min_leaf else FEW  # with a floor on size, the order may miss the best
+        by_order = (tallies.lengths > few) & (tallies.batch.n_classes[tallies.nodes] <= 2)
+        parts, groups = [], []
+        for i, in_order in enumerate(by_order):
+            lines = tallies.lines[tallies.run(i)]
+            left, group = (
+                _ordered_groupings(lines) if in_order else _groupings(tallies.column(i), lines)
+            )
+            parts.append(
+                np.array([removed(left, np.broadcast_to(known[i], left.shape)), left[:, 0]])
+            )
+            groups.append(group)
+        (gains, n_left), lengths = np.hstack(parts), np.array([part.shape[1] for part in parts])
+    starts, n = lengths.cumsum() - lengths, known[:, 0]
+    smaller = np.minimum(n_left, n.repeat(lengths) - n_left)
+    allowed = smaller >= recipe.min_leaf * (1 - TOLERANCE) if recipe.min_leaf else None
+
+    def split_at(place: int) -> Split:
+        i = int(starts.searchsorted(place, side="right")) - 1
+        codes = tallies.codes[tallies.run(i)][groups[i](place - starts[i])]
+        return Subset(tallies.column(i), tuple(codes.tolist()))
+
+    def split_information_at(places: Ints) -> Floats:
+        return entropy(np.column_stack([n_left[places], n - n_left[places], tallies.sizes - n]))
+
+    gains = gains / tallies.sizes.repeat(lengths)
+    runs = starts, tallies.columns, tallies.nodes, n
+    return Proposals(gains, allowed, *runs, _each(split_at), split_information_at, by_order)
 
 
-def _groupings(column: Column, sums: Floats) -> Groups:
-    n_categories = len(sums)
+def _each(split_at: Callable[[int], Split]) -> Callable[[Ints], list[Split]]:
+    return lambda places: [split_at(place) for place in places.tolist()]
+
+
+def _groupings(column: Column, tally: Floats) -> Groups:
+    n_categories = len(tally)
     if n_categories > MOST:
         raise refusal(
             "Column '{name}' has {n} categories. With more than two classes every grouping "
@@ -102,18 +159,18 @@ def _groupings(column: Column, sums: Floats) -> Groups:
             most=MOST,
         )
     members = _all_groups(n_categories)
-    return members @ sums, lambda place: np.flatnonzero(members[place])
+    return members @ tally, lambda i: np.flatnonzero(members[i])
 
 
-def _ordered_groupings(sums: Floats) -> Groups:
+def _ordered_groupings(tally: Floats) -> Groups:
     """Sort the categories by mean, or by one class's share: a best grouping cuts that order."""
-    order = (sums[:, 1] / sums[:, 0]).argsort(kind="stable")
+    order = (tally[:, 1] / tally[:, 0]).argsort(kind="stable")
 
-    def group(place: int) -> Ints:
-        sides = np.sort(order[: place + 1]), np.sort(order[place + 1 :])
+    def group(i: int) -> Ints:
+        sides = np.sort(order[: i + 1]), np.sort(order[i + 1 :])
         return min(sides, key=lambda side: (len(side), side[0]))
 
-    return sums[order].cumsum(axis=0)[:-1], group
+    return tally[order].cumsum(axis=0)[:-1], group
 
 
 @cache

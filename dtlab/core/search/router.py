@@ -1,77 +1,94 @@
 """Send many rows down a tree together, one level at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..criteria import Floats, Ints
-from ..splits import NO_BRANCH, Split, Threshold
-from ..tables import UNSEEN
+from ..splits import MISSING, NO_BRANCH, Split, Subset, Threshold
+
+MOST_AT_ONCE = 500_000  # rows, or parts of rows, on their way down together
+Travellers = tuple[Ints, Ints, Floats]  # rows, the node that each is at, and how much of it is
+
+
+def stretches(starts: Ints, lengths: Ints) -> Ints:
+    """start, start + 1, … for each start and length, in one array."""
+    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+
+
+class Questions:
+    """The splits of many nodes, as arrays. None is a leaf."""
+
+    def __init__(self, splits: Sequence[Split | None]) -> None:
+        self.n_branches = np.array([split.n_branches if split else 0 for split in splits])
+        self.first_branch = self.n_branches.cumsum() - self.n_branches
+        self.column = np.array([split.column.position if split else 0 for split in splits])
+        self.most = np.array([s.most if isinstance(s, Threshold) else np.nan for s in splits])
+        # A node and one of its categories make one number, to be looked up among all of them.
+        named = {i: s for i, s in enumerate(splits) if s and not isinstance(s, Threshold)}
+        self.keys = np.array([i << 32 | c for i, s in named.items() for c in sorted(s.codes)], int)
+        self.is_subset = np.array([isinstance(split, Subset) for split in splits])
+        self.first_key = self.keys.searchsorted(np.arange(len(splits)) << 32)
+
+    def branches(self, x: Floats, rows: Ints, nodes: Ints) -> Ints:
+        """Each row's branch at its node, or NO_BRANCH, or MISSING."""
+        values, most = x.take(self.column[nodes] * x.shape[1] + rows), self.most[nodes]
+        branch, missing = (values > most).astype(np.intp), np.isnan(values)
+        if len(self.keys):
+            named = np.isnan(most) & ~missing
+            at = nodes[named]
+            keys = (at << 32) + values[named].astype(np.intp)
+            place = self.keys.searchsorted(keys)
+            listed = self.keys.take(place, mode="clip") == keys
+            own_branch = np.where(listed, place - self.first_key[at], NO_BRANCH)
+            branch[named] = np.where(self.is_subset[at], ~listed, own_branch)
+        branch[missing] = MISSING
+        return branch
 
 
 class Router:
-    """A tree as arrays. Nodes come breadth-first, so a node's children are neighbours."""
+    """A whole tree as arrays. Nodes come breadth-first, so a node's children are neighbours."""
 
-    def __init__(self, splits: Sequence[Split | None], sizes: Floats, answers: Floats) -> None:
-        self.n_children = np.array([split.n_branches if split else 0 for split in splits])
-        self.first_child = 1 + self.n_children.cumsum() - self.n_children
-        self.column = np.array([split.column.position if split else 0 for split in splits])
-        self.threshold = np.full(len(splits), np.nan)
-        self.start = np.zeros(len(splits), dtype=np.intp)  # of a node's stretch of `branches`
-        branches: list[int] = []
-        for i, split in enumerate(splits):
-            if isinstance(split, Threshold):
-                self.threshold[i] = split.threshold
-            elif split:
-                codes = np.arange(UNSEEN, len(split.column.categories or ()), dtype=float)
-                self.start[i] = len(branches) - UNSEEN
-                branches += split.branch_of(codes).tolist()
-        self.branches = np.array(branches, dtype=np.intp)
-
-        parent = np.append(0, np.repeat(np.arange(len(splits)), self.n_children))
-        self.share = sizes / sizes[parent]
-        self.answers = np.where(sizes[:, None] > 0, answers, answers[parent])
+    def __init__(self, splits: Sequence[Split | None], share: Floats, answers: Floats) -> None:
+        """share: each node's part of a row with no value. answers: [node, class], or a number."""
+        self.asking, self.share, self.answers = Questions(splits), share, answers
 
     def answer(self, x: Floats) -> Floats:
         """Class shares (or one predicted number) for each row of x[column, row]."""
         n = x.shape[1]
-        rows, nodes, weights = np.arange(n), np.zeros(n, dtype=np.intp), np.ones(n)
-        ended = [(rows[:0], nodes[:0], weights[:0])]
+        total = np.zeros((self.answers.shape[1], n))
+        for rows, nodes, weights in self._arrivals(x):
+            for sums, answers in zip(total, self.answers.T, strict=True):
+                np.add.at(sums, rows, weights * answers[nodes])
+        return total.T
 
-        def finish(done: np.ndarray) -> tuple[Ints, Ints, Floats]:
-            ended.append((rows[done], nodes[done], weights[done]))
-            return rows[~done], nodes[~done], weights[~done]
+    def _arrivals(self, x: Floats) -> Iterator[Travellers]:
+        """Rows, a few at a time, at the nodes that answer them."""
+        n, asking = x.shape[1], self.asking
+        waiting = [(np.arange(n), np.zeros(n, dtype=np.intp), np.ones(n))] if n else []
+        while waiting:
+            rows, nodes, weights = waiting.pop()
+            ended = asking.n_branches[nodes] == 0
+            if ended.any():
+                yield _take((rows, nodes, weights), ended)
+                rows, nodes, weights = _take((rows, nodes, weights), ~ended)
+            if not len(rows):
+                continue
+            branch = asking.branches(x, rows, nodes)
+            if branch.min() >= 0:
+                waiting.append((rows, 1 + asking.first_branch[nodes] + branch, weights))
+                continue
+            copies = np.where(branch == MISSING, asking.n_branches[nodes], branch != NO_BRANCH)
+            if copies.sum() > MOST_AT_ONCE and len(rows) > 1:
+                halves = (np.array_split(each, 2) for each in (rows, nodes, weights))
+                waiting += zip(*halves, strict=True)
+                continue
+            yield _take((rows, nodes, weights), branch == NO_BRANCH)
+            children = stretches(1 + asking.first_branch[nodes] + branch.clip(0), copies)
+            parts = np.where((branch == MISSING).repeat(copies), self.share[children], 1)
+            waiting.append((rows.repeat(copies), children, weights.repeat(copies) * parts))
 
-        while len(rows):
-            rows, nodes, weights = finish(self.n_children[nodes] == 0)
-            values = x.take(self.column[nodes] * n + rows)
-            missing = np.isnan(values)
-            branch = self._branch(nodes, values, missing)
-            if (stranded := branch == NO_BRANCH).any():
-                rows, nodes, weights = finish(stranded)
-                branch, missing = branch[~stranded], missing[~stranded]
-            if missing.any():
-                rows, nodes, weights = self._spread(rows, nodes, weights, branch, missing)
-            else:
-                nodes = self.first_child[nodes] + branch
-        rows, nodes, weights = (np.concatenate(part) for part in zip(*ended, strict=True))
-        return np.column_stack([np.bincount(rows, weights * a[nodes], n) for a in self.answers.T])
 
-    def _branch(self, nodes: Ints, values: Floats, missing: np.ndarray) -> Ints:
-        thresholds = self.threshold[nodes]
-        branch = (values > thresholds).astype(np.intp)
-        if len(self.branches):
-            named = np.isnan(thresholds) & ~missing
-            branch[named] = self.branches[self.start[nodes[named]] + values[named].astype(np.intp)]
-        return branch
-
-    def _spread(
-        self, rows: Ints, nodes: Ints, weights: Floats, branch: Ints, missing: np.ndarray
-    ) -> tuple[Ints, Ints, Floats]:
-        """Step down, copying a row with no value into every branch."""
-        copies = np.where(missing, self.n_children[nodes], 1)
-        source = np.repeat(np.arange(len(rows)), copies)
-        copy_number = np.arange(len(source)) - (copies.cumsum() - copies)[source]
-        children = (self.first_child[nodes] + branch)[source] + copy_number
-        kept = np.where(missing[source], self.share[children], 1)
-        return rows[source], children, weights[source] * kept
+def _take(travellers: Travellers, chosen: np.ndarray) -> Travellers:
+    (rows, nodes, weights), places = travellers, np.flatnonzero(chosen)
+    return rows[places], nodes[places], weights[places]

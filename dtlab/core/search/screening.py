@@ -5,15 +5,15 @@
 3. The gain must reach the average of the columns that passed 1 and 2.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ..criteria import Floats
-from ..splits import Split, Threshold
-from ..tables import Column, Data, Rows
-from .candidate import NOT_ALLOWED, Candidate, Rejection, branch_sizes, once_for_each_table
+from ..criteria import Floats, Numbers
+from ..splits import Threshold
+from ..tables import Data
+from .batch import ranked
 
 SLACK = 1e-6  # Weka takes numbers this close for equal
 LEAST_GAP = 1e-5  # between two values with a cut between them
@@ -21,45 +21,46 @@ NEAR_AVERAGE = 1e-3
 MANY_VALUED = 0.3  # categories for each row of the table
 
 
-def screen(found: list[Candidate], data: Data, rows: Rows, min_leaf: float) -> None:
-    """Mark the candidates that C4.5 refuses, and charge the numeric ones their penalty."""
-    for candidate in found:
-        candidate.tolerance = SLACK
-        if candidate.column.numeric:
-            _screen_numbers(candidate, data, rows, min_leaf)
-        else:
-            _screen_categories(candidate, data, rows, min_leaf)
-    gains = [candidate.gain for candidate in averaged(found, data)]
-    for candidate in found:
-        if not candidate.valid:
-            continue
-        if not gains:
-            candidate.rejection = Rejection.NO_AVERAGE
-        elif candidate.gain < sum(gains) / len(gains) - NEAR_AVERAGE:
-            candidate.rejection = Rejection.BELOW_AVERAGE
-        elif candidate.gain == 0:
-            candidate.rejection = Rejection.NO_GAIN
+class Rejection:
+    """Why a column's best split may not be taken. Plain numbers, since arrays hold them."""
+
+    NONE, NO_AVERAGE, BELOW_AVERAGE, NO_GAIN = 0, 1, 2, 3
+    TOO_SMALL, PENALTY, NO_SPLIT = 4, 5, 6  # these splits are not even valid
 
 
-def averaged(found: list[Candidate], data: Data) -> list[Candidate]:
-    """The valid candidates, but for columns like an ID, whose gain would set the bar too high."""
-
-    def many_valued(column: Column) -> bool:
-        return len(column.categories or ()) >= MANY_VALUED * len(data.y) - SLACK
-
-    all_alike = all(map(many_valued, data.columns))
-    return [c for c in found if c.valid and (all_alike or not many_valued(c.column))]
-
-
-def least_side(known: float, n_classes: int, min_leaf: float) -> float:
+def least_side(known: Numbers, n_classes: int, min_leaf: float) -> Numbers:
     """The rows that a cut must leave on each side: more in a big node, up to 25."""
     tenth = 0.1 * known / n_classes
-    return min_leaf if tenth <= min_leaf + SLACK else min(tenth, 25)
+    return np.where(tenth <= min_leaf + SLACK, min_leaf, np.minimum(tenth, 25))
 
 
-def first_clear_best(scores: Floats | Sequence[float]) -> int:
+def cuts_allowed(
+    values: Floats, n_left: np.ndarray, known: np.ndarray, data: Data, min_leaf: float
+) -> np.ndarray:
+    least = least_side(known, len(data.target.categories or ()), min_leaf) - SLACK
+    apart = values + LEAST_GAP < np.roll(values, -1, axis=1)
+    return apart & (np.minimum(n_left, known - n_left) >= least)
+
+
+def in_the_average(data: Data) -> np.ndarray:
+    """For each column: False if it is like an ID, whose gain would set the bar too high."""
+    sizes = [0 if column.is_cut else len(column.categories or ()) for column in data.columns]
+    many_valued = np.array(sizes) >= MANY_VALUED * data.weights.sum() - SLACK
+    return ~many_valued | many_valued.all()
+
+
+def reject_below_average(gains: Floats, rejections: np.ndarray, data: Data) -> None:
+    """Both arrays are [column, node]."""
+    valid = rejections == Rejection.NONE
+    counted = valid & in_the_average(data)[:, None]
+    average = (gains * counted).sum(axis=0) / counted.sum(axis=0).clip(1)
+    rejections[valid & (gains == 0)] = Rejection.NO_GAIN
+    rejections[valid & (gains < average - NEAR_AVERAGE)] = Rejection.BELOW_AVERAGE
+    rejections[valid & ~counted.any(axis=0)] = Rejection.NO_AVERAGE
+
+
+def first_clear_best(scores: Floats) -> int:
     """Weka's way to pick a best: go from the left, and change only for a clearly better score."""
-    scores = np.asarray(scores)
     best, to_beat = int(scores.argmax()), 0.0
     records = np.flatnonzero(scores == np.maximum.accumulate(scores))
     for place, score in zip(records.tolist(), scores[records].tolist(), strict=True):
@@ -68,44 +69,10 @@ def first_clear_best(scores: Floats | Sequence[float]) -> int:
     return best
 
 
-def _screen_categories(candidate: Candidate, data: Data, rows: Rows, min_leaf: float) -> None:
-    sizes = branch_sizes(candidate.split, data, rows)[0]
-    if candidate.gain * sizes.sum() < SLACK:
-        candidate.gain = 0.0
-    if (sizes >= min_leaf - SLACK).sum() < 2:
-        candidate.rejection = Rejection.TOO_SMALL
-
-
-def _screen_numbers(candidate: Candidate, data: Data, rows: Rows, min_leaf: float) -> None:
-    values = data.x[candidate.column.position].take(rows.at)
-    order = values.argsort()
-    values = values[order]
-    sizes = np.where(np.isnan(values), 0, rows.weights[order]).cumsum()
-    left, known = sizes[:-1], sizes[-1]
-    least = least_side(known, len(data.target.categories or ()), min_leaf) - SLACK
-    allowed = (values[:-1] + LEAST_GAP < values[1:]) & (left >= least) & (known - left >= least)
-    if not allowed.any():
-        candidate.rejection = Rejection.TOO_SMALL
-        return
-    candidate.gains = np.where(allowed, candidate.gains, NOT_ALLOWED)
-    candidate.first_place = first_clear_best(candidate.gains)
-    candidate.penalty = float(np.log2(allowed.sum()) / rows.weights.sum())
-    candidate.gain = max(float(candidate.gains[candidate.first_place]), 0.0) - candidate.penalty
-    if candidate.gain < SLACK:
-        candidate.rejection = Rejection.PENALTY
-    at_midpoint = candidate.split_at
-    candidate.split_at = lambda place: _at_a_real_value(at_midpoint(place), data)
-
-
-@once_for_each_table
-def _in_order(data: Data) -> Floats:
-    return np.sort(data.x, axis=1)
-
-
-def _at_a_real_value(split: Split, data: Data) -> Threshold:
-    """Move a midpoint down to a value that the table has, at this node or anywhere else."""
-    assert isinstance(split, Threshold)
-    values = _in_order(data)[split.column.position]
-    place = values.searchsorted(split.threshold + SLACK, side="right") - 1
-    place = min(place, values.searchsorted(split.between[1]) - 1)  # huge values round coarsely
-    return replace(split, threshold=float(values[place]))
+def at_real_values(splits: list[Threshold], data: Data) -> Iterator[Threshold]:
+    """Move each midpoint down to one of the column's values, at this node or anywhere else."""
+    for split in splits:
+        values = ranked(data).values[split.column.position]
+        place = values.searchsorted(split.threshold + SLACK, side="right") - 1
+        place = min(place, values.searchsorted(split.between[1]) - 1)  # huge values round coarsely
+        yield replace(split, threshold=float(values[place]))

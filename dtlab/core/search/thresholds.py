@@ -1,107 +1,160 @@
-"""Score every threshold of numeric columns: sort the rows, then keep running sums."""
+"""Score every threshold of some columns: sort the rows, then keep running sums."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
-from ..criteria import Floats, Impurity, Ints
-from ..splits import Threshold
-from ..tables import Column, Data, Rows
-from .candidate import (
-    NOT_ALLOWED,
-    Candidate,
-    impurity_removed,
-    is_whole,
-    once_for_each_table,
-    summands_of,
-)
+from ..criteria import TOLERANCE, Floats, Ints, Numbers, entropy, x_log_x
+from ..recipe import Recipe
+from ..splits import Split, Threshold
+from ..tables import Column
+from . import screening
+from .batch import NOT_ALLOWED, Batch, Mask, Proposals
 
-BLOCK = 32_000  # cells scanned together: enough to be quick, few enough to stay in the cache
+FEW_CLASSES = 8  # what is added up for more is made again for each column, to save memory
+Sides = tuple[np.ndarray, np.ndarray]  # a sum to the left of each cut, and over both its sides
 
 
-def threshold_candidates(
-    data: Data, rows: Rows, columns: Sequence[Column], impurity: Impurity, tolerance: float
-) -> Iterator[Candidate]:
-    """`columns` are all the numeric ones, as in `_ranks`."""
-    summands, step = summands_of(data, rows), max(1, BLOCK // len(rows.at))
-    no_rank = len(data.y)
-    for start in range(0, len(columns), step):
-        ranks, order = _sort(_ranks(data)[start : start + step].take(rows.at, axis=1), no_rank)
-        gains = _scan(ranks, no_rank, order, rows, summands, impurity)
-        bests = gains.max(axis=1, initial=NOT_ALLOWED).tolist()
-        for column, its_order, its_gains, best in zip(
-            columns[start:], order, gains, bests, strict=False
-        ):
-            if best > NOT_ALLOWED:
-                cut, gain = partial(_cut, data, rows, column, its_order), best if best > 0 else 0.0
-                yield Candidate(column, its_gains, cut, gain, tolerance, gain)
+class ThresholdScan:
+    """There is a cut after each place of [column, place], though many are not allowed."""
 
+    def __init__(self, batch: Batch, recipe: Recipe) -> None:
+        """What does not depend on the column."""
+        self.batch, self.recipe = batch, recipe
+        self.weights = np.ones(len(batch.node), dtype=int) if batch.whole else batch.rows.weights
+        self.squares = recipe.impurity in ("gini", "squared_error")
+        # Dividing by all the rows, known or not, is C4.5's discount for missing values.
+        self.per_row = batch.each_row(1 / batch.sizes)
+        self.kept = [*self._summands()] if batch.n_classes.max() <= FEW_CLASSES else None
 
-@once_for_each_table
-def _ranks(data: Data) -> np.ndarray:
-    """For each numeric column, every value's place among the distinct ones.
-
-    A missing value has the number of rows for its rank, so it sorts last.
-    """
-    numbers = [data.x[column.position] for column in data.columns if column.numeric]
-    ranks = np.empty((len(numbers), len(data.y)), dtype=np.uint32)
-    for places, values in zip(ranks, numbers, strict=True):
-        places[:] = np.unique(values, return_inverse=True)[1]
-        places[np.isnan(values)] = len(values)
-    return ranks
-
-
-def _sort(ranks: np.ndarray, highest: int) -> tuple[np.ndarray, Ints]:
-    """Each column's ranks in order, and the place that each came from.
-
-    With the place written in the low bits of the rank, one plain sort of whole numbers
-    gives both, several times faster than an argsort of the values.
-    """
-    bits = ranks.shape[1].bit_length()
-    kind: Any = np.uint32 if bits + highest.bit_length() <= 32 else np.uint64
-    keys = ranks.astype(kind, copy=False) << kind(bits)
-    keys |= np.arange(keys.shape[1], dtype=kind)
-    keys.sort()
-    return keys >> kind(bits), (keys & kind(2**bits - 1)).astype(np.intp)
-
-
-def _scan(
-    ranks: np.ndarray,
-    no_rank: int,
-    order: Ints,
-    rows: Rows,
-    summands: list[np.ndarray],
-    impurity: Impurity,
-) -> Floats:
-    """For each column, the gain of cutting after each of its values."""
-    missing = ranks == no_rank if no_rank in ranks[:, -1].tolist() else None
-
-    def running(amounts: Floats) -> tuple[Floats, Floats]:
-        ordered = amounts.take(order)
-        if missing is not None:
-            ordered[missing] = 0
-        sums = ordered.cumsum(axis=1, out=ordered)
-        return sums[:, :-1], sums[:, -1:]
-
-    # Dividing by all the rows, known or not, is C4.5's discount for missing values.
-    forbidden = ranks[:, :-1] == ranks[:, 1:]
-    if missing is None and is_whole(rows):  # the left side holds 1, 2, 3, … rows
-        n = float(len(rows.at))
-        sums = ((running(summand)[0], float(summand.sum())) for summand in summands)
-        gains = impurity_removed(impurity, sums, len(summands), np.arange(1.0, n), n)
-    else:
-        n = float(rows.weights.sum())
+    def propose(self, columns: Sequence[Column]) -> Proposals:
+        batch, recipe, width = self.batch, self.recipe, len(self.weights)
+        order, repeats, missing = batch.sort(columns)
+        alike = missing is None and batch.whole
+        n_left, n = self._counting if alike else self._sizes(order, missing)
         with np.errstate(divide="ignore", invalid="ignore"):  # cuts with an empty side
-            pairs = (running(summand) for summand in summands)
-            gains = impurity_removed(impurity, pairs, len(summands), *running(rows.weights))
-        forbidden |= (ranks[:, 1:] == no_rank) | ~np.isfinite(gains)
-    gains /= n
-    np.putmask(gains, forbidden, NOT_ALLOWED)
-    return gains
+            if self.squares:
+                gains = self._surpluses_squared(order, missing, n_left, n)
+                gains *= self._same_scale if alike else self._scale(n_left, n)
+            else:
+                gains = self._impurity_removed(order, missing, n_left, n) * self.per_row
+        for no_cut in (repeats, missing):
+            if no_cut is not None:
+                np.putmask(gains.ravel()[:-1], no_cut.ravel()[1:], NOT_ALLOWED)
+        gains[:, batch.starts + batch.lengths - 1] = NOT_ALLOWED
+        if not batch.whole:  # a sliver of a row can round to nothing
+            np.putmask(gains, ~np.isfinite(gains), NOT_ALLOWED)
+
+        positions = np.array([column.position for column in columns])
+        which, nodes = np.divmod(np.arange(len(columns) * len(batch.starts)), len(batch.starts))
+        starts = which * width + batch.starts[nodes]
+        known = n.take(starts % n.size)
+
+        def values_at(places: Ints) -> Floats:
+            return batch.data.x[positions[places // width], batch.rows.at[order.take(places)]]
+
+        def splits_at(places: Ints) -> Sequence[Split]:
+            owners = [columns[i] for i in (places // width).tolist()]
+            between = values_at(places).tolist(), values_at(places + 1).tolist()
+            splits = list(map(Threshold.halfway, owners, *between))
+            return [*screening.at_real_values(splits, batch.data)] if recipe.screening else splits
+
+        def split_information_at(places: Ints) -> Floats:
+            left = n_left.take(places % n_left.size)
+            return entropy(np.array([left, known - left, batch.sizes[nodes] - known]).T)
+
+        allowed = self._allowed(positions, order, n_left, n) if recipe.min_leaf else None
+        runs = starts, positions[which], nodes, known
+        return Proposals(gains.ravel(), allowed, *runs, splits_at, split_information_at)
+
+    def _allowed(self, positions: Ints, order: Ints, n_left: Numbers, n: Numbers) -> np.ndarray:
+        data, least = self.batch.data, self.recipe.min_leaf
+        if not self.recipe.screening:
+            enough = np.minimum(n_left, n - n_left) >= least * (1 - TOLERANCE)
+            return np.broadcast_to(enough, order.shape).ravel()
+        values = data.x.take(self.batch.rows.at.take(order) + positions[:, None] * len(data.y))
+        return screening.cuts_allowed(values, n_left, n, data, least).ravel()
+
+    def _summands(self) -> Iterator[np.ndarray]:
+        """What to add up on each side: the target, or "is it this class?" for each class."""
+        batch, n_classes = self.batch, self.batch.n_classes.max()
+        if not n_classes:
+            yield self.weights * batch.y
+        # In a Gini of two classes, what one has too many of, the other has too few.
+        for k in range(1 if self.squares and n_classes == 2 else n_classes):
+            yield self.weights * (batch.y == k)
+
+    def _running(self, amounts: np.ndarray, order: Ints, missing: Mask) -> Sides:
+        """Add up the rows that have a value, in each column's order, afresh for each node."""
+        batch, left = self.batch, amounts.take(order)
+        if missing is not None:
+            np.putmask(left, missing, 0)
+        totals, firsts = batch.total(amounts if missing is None else left), left[:, batch.starts]
+        left[:, batch.starts[1:]] -= totals[..., :-1]
+        left.cumsum(axis=1, out=left)
+        if left.dtype.kind == "f" and len(batch.starts) > 1:  # undo what rounding carried over
+            left -= batch.each_row(left[:, batch.starts] - firsts)
+        return left, totals
+
+    def _surpluses_squared(self, order: Ints, missing: Mask, n_left: Numbers, n: Numbers) -> Floats:
+        """How far the left sum is from what a useless split would put there.
+
+        Gini is the squared error of the answers to "is it this class?", so this serves both.
+        """
+        total, known = None, n[..., self.batch.starts]
+        for amounts in self.kept or self._summands():
+            left, both = self._running(amounts, order, missing)
+            surplus = left.astype(float, copy=False)
+            surplus -= n_left * self.batch.each_row(both / known)
+            surplus *= surplus
+            total = surplus if total is None else np.add(total, surplus, out=total)
+        assert total is not None
+        return total
+
+    def _scale(self, n_left: Numbers, n: Numbers) -> Floats:
+        """What turns squared surpluses into a gain."""
+        return (
+            (2 if self.batch.n_classes.max() == 2 else 1)
+            * self.per_row
+            * n
+            / (n_left * (n - n_left))
+        )
+
+    def _impurity_removed(self, order: Ints, missing: Mask, n_left: Numbers, n: Numbers) -> Floats:
+        """n · (impurity before − weighted impurity after), with one class in memory at a time."""
+        sums = (self._running(amounts, order, missing) for amounts in self.kept or self._summands())
+        sides = ((left, self.batch.each_row(both)) for left, both in sums)
+        if self.recipe.impurity == "error":  # n · error = n − the largest count
+            most: Numbers = 0
+            for left, both in sides:
+                most = np.maximum(most, np.broadcast_arrays(left, both - left, both))
+            return most[0] + most[1] - most[2]
+        # n · H = n log n − Σ count log count
+        term = _x_log_x_up_to(int(n.max()).bit_length()) if self.batch.whole else x_log_x
+        removed = term(n) - term(n_left) - term(n - n_left)
+        for left, both in sides:
+            removed = removed + term(left) + term(both - left) - term(both)
+        return removed
+
+    def _sizes(self, order: Ints, missing: Mask) -> Sides:
+        n_left, known = self._running(self.weights, order, missing)
+        return n_left, self.batch.each_row(known)
+
+    @cached_property
+    def _counting(self) -> Sides:
+        """With no weights and no gaps, the left side holds 1, 2, 3, … rows in every column."""
+        batch = self.batch
+        return np.arange(1, len(batch.node) + 1) - batch.each_row(batch.starts), batch.each_row(
+            batch.lengths
+        )
+
+    @cached_property
+    def _same_scale(self) -> Floats:
+        return self._scale(*self._counting)
 
 
-def _cut(data: Data, rows: Rows, column: Column, order: Ints, after: int) -> Threshold:
-    below, above = data.x[column.position, rows.at[order[after : after + 2]]].tolist()
-    return Threshold.halfway(column, below, above)
+@cache
+def _x_log_x_up_to(bits: int) -> Callable[[Numbers], Numbers]:
+    """Looking up a whole number is many times quicker than taking its logarithm."""
+    return x_log_x(np.arange(2.0**bits)).take

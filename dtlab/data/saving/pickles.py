@@ -4,6 +4,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from ...core.prune import ccp, ebp, pep, rep
 from ...core.recipe import Limits, Stop
 from ...core.splits import Multiway, Subset, Threshold
@@ -25,6 +27,12 @@ class OldTree:
         _become(self, Tree(**{part: state[part] for part in parts}))
 
 
+class OldData:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        parts = {part: state[part] for part in ("table", "columns", "target", "x", "y")}
+        _become(self, Data(**parts, weights=np.ones(len(state["y"]))))
+
+
 class OldRouter:
     """A tree that had predicted held one. It is made again when needed."""
 
@@ -40,7 +48,7 @@ MOVED: dict[str, dict[str, type]] = {
     "predict": {"Router": OldRouter},
     "recipe": {"Recipe": OldRecipe, "Limits": Limits, "Stop": Stop},
     "splits": {"Multiway": Multiway, "Subset": Subset, "Threshold": Threshold},
-    "tables": {"Data": Data},
+    "tables": {"Data": OldData},
     "tree": {"Tree": OldTree},
     "prune": {},
     "prune.ccp": {"CcpPruning": ccp.CcpPruning},
