@@ -6,8 +6,8 @@ The names in `__all__` are the public interface. docs/reference.md describes the
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .core.algorithms import c45, cart, id3, regression_tree
-from .core.by_hand import tree_from_counts, tree_from_dict
+from .core.algorithms import c45, cart, grow_tree, id3, regression_tree
+from .core.by_hand import tree_from_counts
 from .core.evaluate import (
     confusion_matrix,
     cross_validate,
@@ -15,6 +15,7 @@ from .core.evaluate import (
     feature_importance,
     split_table,
 )
+from .core.from_dict import tree_from_dict
 from .core.j48 import j48
 from .core.measures import (
     conditional_entropy,
@@ -24,6 +25,7 @@ from .core.measures import (
     gini_index,
     information_content,
     information_gain,
+    misclassification,
     split_information,
     squared_error,
 )
@@ -31,6 +33,7 @@ from .core.prune.ccp import ccp
 from .core.prune.ebp import ebp
 from .core.prune.pep import pep
 from .core.prune.rep import rep
+from .core.prune.rule_list import prune_rules
 from .core.tree import Tree
 from .data.bundled import list_tables, load
 from .data.coins import check_coin_tree, coin_tree
@@ -77,6 +80,7 @@ __all__ = [
     "generate",
     "gini",
     "gini_index",
+    "grow_tree",
     "id3",
     "information_content",
     "information_gain",
@@ -84,9 +88,11 @@ __all__ = [
     "list_tables",
     "load",
     "load_tree",
+    "misclassification",
     "pep",
     "plot_tree",
     "practice",
+    "prune_rules",
     "read_table",
     "regression_tree",
     "rep",

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .core.algorithms import c45, cart, id3, regression_tree
+from .core.algorithms import c45, cart, grow_tree, id3, regression_tree
+from .core.criteria import most_common
+from .core.evaluate import feature_importance
 from .core.j48 import j48
 from .core.prune.ccp import ccp
 from .core.tables import Name, Names, as_names, require
 from .core.tree import Tree
-from .wording import choices, refusal, say
+from .wording import check_choice, choices, refusal, say
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -29,17 +31,27 @@ __all__ = ["TreeClassifier", "TreeRegressor"]
 LIMITS = ("max_depth", "min_rows", "min_gain", "max_leaves")
 # Each algorithm, and the settings that it takes.
 ALGORITHMS: dict[str, tuple[Callable[..., Tree], tuple[str, ...]]] = {
-    "cart": (cart, (*LIMITS, "subsets")),
-    "id3": (id3, LIMITS),
-    "c45": (c45, LIMITS),
+    "cart": (cart, ("criterion", *LIMITS, "subsets")),
+    "id3": (id3, ("criterion", *LIMITS)),
+    "c45": (c45, ("criterion", *LIMITS)),
     "j48": (j48, ("confidence", "min_leaf", "prune")),
 }
+BRANCHES = {"cart": "one_against_rest", "id3": "multiway", "c45": "multiway"}
+
+
+def _unused(name: str, table: pd.DataFrame) -> str:
+    while name in table.columns:
+        name += "_"
+    return name
 
 
 class _TreeEstimator(BaseEstimator):
+    algorithm = "cart"
+    criterion: str | None = None  # for a pickle that has none
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = getattr(self, "algorithm", None) != "id3"
+        tags.input_tags.allow_nan = self.algorithm != "id3" or self.criterion is not None
         return tags
 
     def _table(self, X: ArrayLike, reset: bool = False) -> pd.DataFrame:
@@ -61,22 +73,44 @@ class _TreeEstimator(BaseEstimator):
     def _grow(
         self,
         grower: Callable[..., Tree],
-        settings: tuple[str, ...],
+        options: dict[str, Any],
         table: pd.DataFrame,
         y: np.ndarray,
         name: Name,
-    ) -> Tree:
+        sample_weight: ArrayLike | None,
+    ) -> None:
         check_consistent_length(table, y)
-        target = "y" if name is None else str(name)
-        while target in table.columns:
-            target += "_"
         categorical = as_names(self.categorical)
         require(table, categorical)
         table = table.copy(deep=False)
-        table[target] = y
-        options = {setting: getattr(self, setting) for setting in settings}
+        table[target := _unused("y" if name is None else str(name), table)] = y
+        if sample_weight is not None:
+            options["weights"] = _unused("weight", table)
+            table[options["weights"]] = self._as_counts(sample_weight, len(y))
         tree = grower(table, target, categorical=categorical, **options)
-        return tree if self.alpha is None else ccp(tree, alpha=self.alpha, cost=self.cost).tree
+        self.tree_ = (
+            tree if self.alpha is None else ccp(tree, alpha=self.alpha, cost=self.cost).tree
+        )
+
+    def _as_counts(self, sample_weight: ArrayLike, n: int) -> np.ndarray:
+        """Weights count rows here. Boosting's add up to 1, and would leave no node two to split."""
+        weights = check_array(
+            sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight"
+        )
+        if weights.shape != (n,):
+            raise refusal("Give {n} weights, none below 0 and not all 0.", n=n)
+        positive = weights[weights > 0]
+        if not len(positive) or positive.min() >= 1:
+            return weights
+        # J48's pruning depends on the number of rows, so there the total is kept, as Weka keeps it.
+        return weights / (positive.mean() if self.algorithm == "j48" else positive.min())
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the impurity that the splits remove."""
+        check_is_fitted(self, "tree_")
+        names = [column.name for column in self.tree_.columns]
+        return feature_importance(self.tree_).reindex(names).to_numpy(copy=True)
 
 
 class TreeClassifier(ClassifierMixin, _TreeEstimator):
@@ -84,6 +118,8 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
 
     algorithm: "cart", "id3", "c45" or "j48". The settings are those of the function of that
         name; changing one that it does not take is an error.
+    criterion: one of `grow_tree`'s, or "entropy" for "gain". The algorithm then says only how to
+        branch. None is the algorithm's own.
     alpha, cost: if alpha is given, prune as `ccp` does.
     """
 
@@ -91,6 +127,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self,
         algorithm: str = "cart",
         *,
+        criterion: str | None = None,
         max_depth: int | None = None,
         min_rows: float = 2,
         min_gain: float = 0.0,
@@ -104,6 +141,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         categorical: Names = (),
     ) -> None:
         self.algorithm = algorithm
+        self.criterion = criterion
         self.max_depth = max_depth
         self.min_rows = min_rows
         self.min_gain = min_gain
@@ -116,24 +154,25 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self.cost = cost
         self.categorical = categorical
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        grower, settings = self._algorithm()
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        grower, options = self._algorithm()
         table, labels = self._table(X, reset=True), self._labels(y, dtype=None)
         check_classification_targets(labels)
         self.classes_ = np.unique(labels)
-        self.tree_ = self._grow(grower, settings, table, labels, getattr(y, "name", None))
+        self._grow(grower, options, table, labels, getattr(y, "name", None), sample_weight)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "tree_")
         shares = self.tree_.predict_proba(self._table(X))
-        return shares.to_numpy()[:, shares.columns.get_indexer(pd.Index(self.classes_))]
+        # The tree lacks a class whose rows all had no weight.
+        return shares.reindex(columns=pd.Index(self.classes_), fill_value=0.0).to_numpy(copy=True)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         answers = self.predict_proba(X)
-        return self.classes_[self.tree_.decide(answers)]
+        return self.classes_[most_common(answers).argmax(axis=1)]
 
-    def _algorithm(self) -> tuple[Callable[..., Tree], tuple[str, ...]]:
+    def _algorithm(self) -> tuple[Callable[..., Tree], dict[str, Any]]:
         if not isinstance(self.algorithm, str) or self.algorithm not in ALGORITHMS:
             hint = choices(self.algorithm, ALGORITHMS)
             raise refusal("There is no algorithm {name!r}. {hint}", name=self.algorithm, hint=hint)
@@ -147,17 +186,25 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
                     name=name,
                     settings=", ".join(settings),
                 )
-        return grower, settings
+        options = {name: getattr(self, name) for name in settings}
+        if (criterion := options.pop("criterion", None)) is None:
+            return grower, options
+        check_choice("criterion", criterion, ["gini", "entropy", "gain", "gain_ratio", "error"])
+        branches = "groupings" if options.pop("subsets", False) else BRANCHES[self.algorithm]
+        criterion = "gain" if criterion == "entropy" else criterion
+        return grow_tree, {**options, "criterion": criterion, "branches": branches}
 
 
 class TreeRegressor(RegressorMixin, _TreeEstimator):
     """A least-squares tree, with the settings of `regression_tree` and the `alpha` of `ccp`."""
 
+    criterion: str | None = "squared_error"
     cost = "error"  # for regression, `ccp`'s two costs are the same
 
     def __init__(
         self,
         *,
+        criterion: str = "squared_error",
         max_depth: int | None = None,
         min_rows: float = 2,
         min_gain: float = 0.0,
@@ -166,6 +213,7 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
         alpha: float | None = None,
         categorical: Names = (),
     ) -> None:
+        self.criterion = criterion
         self.max_depth = max_depth
         self.min_rows = min_rows
         self.min_gain = min_gain
@@ -174,10 +222,11 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
         self.alpha = alpha
         self.categorical = categorical
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         table, values = self._table(X, reset=True), self._labels(y, dtype=float)
-        settings = (*LIMITS, "subsets")
-        self.tree_ = self._grow(regression_tree, settings, table, values, getattr(y, "name", None))
+        check_choice("criterion", self.criterion, ["squared_error"])
+        options = {name: getattr(self, name) for name in (*LIMITS, "subsets")}
+        self._grow(regression_tree, options, table, values, getattr(y, "name", None), sample_weight)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -3,7 +3,7 @@
 import difflib
 import numbers
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -112,3 +112,9 @@ def check_number(name: str, value: Any, least: float, whole: bool = False) -> No
     if whole:
         raise refusal("{name} must be a whole number, {least} or more, not {value!r}.", **facts)
     raise refusal("{name} must be a number, {least} or more, not {value!r}.", **facts)
+
+
+def check_choice(name: str, value: object, allowed: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in allowed:
+        hint = choices(value, allowed)
+        raise refusal("{name} cannot be {value!r}. {hint}", name=name, value=value, hint=hint)

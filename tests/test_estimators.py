@@ -105,3 +105,36 @@ def test_dtlab_does_without_scikit_learn():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.strip() == "5"
     assert "pip install -U scikit-learn" in run.stderr
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_importances_weights_and_criteria_are_scikit_learns(criterion):
+    from sklearn.tree import DecisionTreeClassifier
+
+    draw = np.random.RandomState(0)
+    x = draw.randint(0, 500, (300, 4)).astype(float)
+    y, weights = x[:, 0] + x[:, 2] + 300 * draw.rand(300) > 650, draw.rand(300) / 300
+    ours, theirs = (
+        kind(criterion=criterion, max_depth=2).fit(x, y, sample_weight=weights)
+        for kind in (TreeClassifier, DecisionTreeClassifier)
+    )
+    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)
+    assert ours.predict_proba(x) == pytest.approx(theirs.predict_proba(x))
+
+
+def test_the_algorithm_branches_and_the_criterion_chooses():
+    melons = dtlab.load("watermelon")
+    x, y = melons.iloc[:, :-1], melons.ripe
+    assert TreeClassifier("c45", criterion="gain").fit(x, y).tree_ == dtlab.grow_tree(melons)
+    with pytest.raises(dtlab.DtlabError, match="j48 has no setting criterion"):
+        TreeClassifier("j48", criterion="gini").fit(x, y)
+    with pytest.raises(dtlab.DtlabError, match="criterion cannot be"):
+        TreeClassifier(criterion="squared_error").fit(x, y)
+
+
+def test_boosting_improves_on_a_stump():
+    from sklearn.ensemble import AdaBoostClassifier
+
+    table, stump = dtlab.generate(200, noise=0, shape="diagonal"), TreeClassifier(max_depth=1)
+    x, y = table.iloc[:, :-1], table.label
+    assert stump.fit(x, y).score(x, y) < 0.9 < AdaBoostClassifier(stump).fit(x, y).score(x, y)

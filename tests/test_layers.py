@@ -15,7 +15,7 @@ LAYERS = {
     "dtlab": """wording reporter readable core estimators data render explanations exercises
         explore homework course cli __main__""",
     "dtlab.core": """criteria tables splits recipe search rules tree frontier grow algorithms
-        by_hand measures evaluate prune j48""",
+        by_hand labels_or_counts measures evaluate from_dict prune j48""",
     "dtlab.homework": """record journal puzzles assignments blocks document setting marking reports
         assign grade hand_in practising""",
 }
@@ -25,6 +25,8 @@ ON_CALL = {
     ("dtlab.core.tree", "render"),
     ("dtlab.core.tree", "data"),
     ("dtlab.core.prune.result", "explanations"),
+    ("dtlab.core.prune.rule_list", "explanations"),
+    ("dtlab.core.prune.rule_list", "data"),
 }
 PACKAGE = Path(dtlab.__file__).parent
 MODULES = {

@@ -10,11 +10,13 @@ import pytest
 from test_layers import ORDER
 
 import dtlab
+from dtlab.core.algorithms import NAMES
 from dtlab.wording import chinese, speaking
 
 PACKAGE = Path(dtlab.__file__).parent
 # A tree's headline translates its recipe's name, unless that is an abbreviation.
-RECIPE_NAMES = ["Regression", "Hand-grown", "Written-down", "Coin-weighing"]
+RECIPE_NAMES = ["Regression", "Hand-grown", "Written-down", "Coin-weighing", "Rule-list"]
+RECIPE_NAMES += NAMES.values()
 
 
 def homes():

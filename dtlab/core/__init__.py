@@ -8,11 +8,12 @@ splits       the questions that a node can ask
 recipe       what makes one algorithm differ from another
 rules        a way down a tree, in words
 tree         nodes, and how a tree predicts
-grow         the one grower: stop, choose, divide
+grow         the one grower: stop, choose, divide. frontier does its bookkeeping
 algorithms   ID3, C4.5, CART and the regression tree, as recipes
 by_hand      trees whose splits a person chooses
-measures     the criteria as a student calls them
+measures     the criteria as a student calls them. labels_or_counts reads what was passed
 evaluate     errors on rows that a tree has not seen
+from_dict    a tree that is written out as dictionaries
 prune/       one file for each pruner
 j48          C4.5 as Weka runs it
 

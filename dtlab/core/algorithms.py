@@ -1,20 +1,40 @@
 """ID3, C4.5, CART and the regression tree: recipes for one grower."""
 
 from dataclasses import replace
+from inspect import signature
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
-from ..wording import refusal
+from ..wording import check_choice, check_number, refusal, say
 from .grow import grow
-from .recipe import Limits, Recipe
-from .tables import Data, Name, Names, as_names, encode, encode_held_out, require, target_of
+from .recipe import Branches, Criterion, Limits, Recipe
+from .tables import (
+    Data,
+    Name,
+    Names,
+    Orders,
+    Value,
+    as_names,
+    encode,
+    encode_held_out,
+    require,
+    target_of,
+)
 from .tree import Tree
 
 ID3 = Recipe("ID3", "gain", "multiway")
 C45 = Recipe("C4.5", "gain_ratio", "multiway")
 CART = Recipe("CART", "gini", "one_against_rest")
 REGRESSION = Recipe("Regression", "squared_error", "one_against_rest")
+NAMES = {
+    "gain": "Gain",
+    "gain_ratio": "Gain-ratio",
+    "gini": "Gini",
+    "error": "Error-rate",
+    "squared_error": "Regression",
+}
 
 
 def id3(
@@ -27,6 +47,12 @@ def id3(
     validation: pd.DataFrame | None = None,
     prefer: Names = (),
     categorical: Names = (),
+    *,
+    weights: Name = None,
+    min_leaf: float | None = None,
+    ordinal: Orders = (),
+    empty_branches: bool = False,
+    prefer_class: Value = None,
 ) -> Tree:
     """Split on the largest information gain, one branch for each category.
 
@@ -38,12 +64,13 @@ def id3(
     validation: rows that veto any split which does not lower their errors.
     prefer: columns that win ties. Otherwise the leftmost does.
     categorical: columns of numbers to treat as categories.
+    weights: the name of a column that says how many rows each one stands for.
+    min_leaf: the fewest rows in a branch.
+    ordinal: ordered categorical columns, to be cut like numbers; or {column: its order}.
+    empty_branches: give a leaf even to a category that no row at the node has.
+    prefer_class: the class that wins a level vote. Otherwise the first does.
     """
-    target = target_of(table, target)
-    flags = [name for name in table.columns if _is_flag(table[name])]
-    data = encode(table, target, [*as_names(categorical), *flags])
-    _check_for_id3(data)
-    return _grow(data, ID3, Limits(max_depth, min_rows, min_gain, max_leaves), validation, prefer)
+    return build(ID3, **locals(), categories_only=True)
 
 
 def c45(
@@ -58,13 +85,17 @@ def c45(
     categorical: Names = (),
     *,
     min_ratio: float = 0.0,
+    weights: Name = None,
+    min_leaf: float | None = None,
+    ordinal: Orders = (),
+    empty_branches: bool = False,
+    prefer_class: Value = None,
 ) -> Tree:
     """Split on the largest gain ratio. Takes numbers and missing values; does not prune.
 
     min_ratio is the textbook's ε. The other arguments are those of `id3`.
     """
-    limits = Limits(max_depth, min_rows, min_gain, max_leaves, min_ratio=min_ratio)
-    return _grow(encode(table, target, as_names(categorical)), C45, limits, validation, prefer)
+    return build(C45, **locals())
 
 
 def cart(
@@ -78,15 +109,19 @@ def cart(
     prefer: Names = (),
     categorical: Names = (),
     subsets: bool = False,
+    *,
+    weights: Name = None,
+    min_leaf: float | None = None,
+    ordinal: Orders = (),
+    empty_branches: bool = False,
+    prefer_class: Value = None,
 ) -> Tree:
     """Split in two on the lowest Gini index.
 
     A category is tested against the rest; subsets=True tries every two-way grouping.
     The other arguments are those of `id3`.
     """
-    recipe = replace(CART, branches="groupings") if subsets else CART
-    limits = Limits(max_depth, min_rows, min_gain, max_leaves)
-    return _grow(encode(table, target, as_names(categorical)), recipe, limits, validation, prefer)
+    return build(CART, **locals())
 
 
 def regression_tree(
@@ -100,26 +135,88 @@ def regression_tree(
     prefer: Names = (),
     categorical: Names = (),
     subsets: bool = False,
+    *,
+    weights: Name = None,
+    min_leaf: float | None = None,
+    ordinal: Orders = (),
+    empty_branches: bool = False,
+    prefer_class: Value = None,
 ) -> Tree:
     """Split in two on the least squared error; a leaf predicts its mean.
 
     The arguments are those of `cart`. The gain is the fall in squared error per row.
     """
-    recipe = replace(REGRESSION, branches="groupings") if subsets else REGRESSION
-    data = encode(table, target, as_names(categorical), regression=True)
-    limits = Limits(max_depth, min_rows, min_gain, max_leaves)
-    return _grow(data, recipe, limits, validation, prefer)
+    return build(REGRESSION, **locals())
 
 
-def _grow(
-    data: Data, recipe: Recipe, limits: Limits, validation: pd.DataFrame | None, prefer: Names
+def grow_tree(
+    table: pd.DataFrame,
+    target: Name = None,
+    *,
+    criterion: Criterion = "gain",
+    branches: Branches = "multiway",
+    **options: Any,
 ) -> Tree:
-    recipe = replace(recipe, prefer=as_names(prefer))
-    require(data.table, recipe.prefer)
+    """Grow a tree with any criterion and any way of branching, on numbers, categories and gaps.
+
+    criterion: "gain", "gain_ratio", "gini", "error" or "squared_error".
+    branches: "multiway", "one_against_rest" or "groupings". Numbers are always cut in two.
+    options: those of `id3`.
+    """
+    check_choice("criterion", criterion, get_args(Criterion))
+    check_choice("branches", branches, get_args(Branches))
+    for name in options:
+        check_choice(say("An option"), name, [*signature(c45).parameters][2:])
+    return build(Recipe(NAMES[criterion], criterion, branches), table, target, **options)
+
+
+def build(
+    recipe: Recipe,
+    table: pd.DataFrame,
+    target: Name,
+    *,
+    validation: pd.DataFrame | None = None,
+    prefer: Names = (),
+    categorical: Names = (),
+    subsets: bool = False,
+    weights: Name = None,
+    min_leaf: float | None = None,
+    ordinal: Orders = (),
+    empty_branches: bool = False,
+    prefer_class: Value = None,
+    categories_only: bool = False,
+    **limits: Any,
+) -> Tree:
+    """Encode the table, add the options to the recipe, and grow."""
+    target, regression = target_of(table, target, weights), recipe.criterion == "squared_error"
+    flags = [name for name, cells in table.items() if _is_flag(cells)] if categories_only else []
+    named = [*as_names(categorical), *flags]
+    data = encode(
+        table,
+        target,
+        named,
+        regression,
+        weights=weights,
+        ordinal=ordinal,
+        prefer_class=prefer_class,
+    )
+    if categories_only:
+        _check_for_id3(data)
+    require(table, as_names(prefer))
+    if min_leaf is not None:
+        check_number("min_leaf", min_leaf, 0)
+    recipe = replace(
+        recipe,
+        branches="groupings" if subsets else recipe.branches,
+        prefer=as_names(prefer),
+        empty_branches=bool(empty_branches) and recipe.branches == "multiway",
+        min_leaf=min_leaf or 0,
+        weights=weights,
+    )
     if validation is not None:
-        held_out = encode_held_out(validation, data.columns, data.target, data.columns)
-        limits = replace(limits, validation=held_out)
-    return grow(data, recipe, limits)
+        columns = data.columns
+        limits["validation"] = encode_held_out(validation, columns, data.target, columns, weights)
+    return grow(data, recipe, Limits(**limits))
 
 
 def _is_flag(cells: pd.Series) -> bool:

@@ -1,7 +1,7 @@
 """Judge a tree on rows that it was not grown from."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..reporter import PATIENCE, Reporter
 from ..wording import check_number, refusal, say
 from . import criteria
 from .criteria import Ints
-from .tables import UNSEEN, Data, Name, encode, encode_held_out, target_of
+from .tables import UNSEEN, Data, Name, encode, target_of
 from .tree import Node, Tree, check_tree
 
 MOST_NUMBERED_CLASSES = 10
@@ -50,12 +50,15 @@ def confusion_matrix(tree: Tree, table: pd.DataFrame) -> pd.DataFrame:
     if not tree.classes:
         raise refusal("A regression tree has no classes to confuse. Use error_rate.")
     actual, unseen = data.y.copy(), data.y == UNSEEN
-    places, new = pd.factorize(table[tree.target.name][unseen])
+    places, new = pd.factorize(data.table[data.target.name][unseen])
     actual[unseen] = len(tree.classes) + places
-    counts = np.zeros((len(tree.classes) + len(new), len(tree.classes)), dtype=int)
-    np.add.at(counts, (actual, tree.decide(tree.router.answer(data.x))), 1)
+    counts = np.zeros((len(tree.classes) + len(new), len(tree.classes)))
+    np.add.at(counts, (actual, tree.answers_for(data)), data.weights)
     down = pd.Index([*tree.classes, *new], name=say("actual \\ predicted"))
-    return pd.DataFrame(counts, index=down, columns=list(tree.classes))
+    whole = not (counts % 1).any()
+    return pd.DataFrame(
+        counts.astype(int) if whole else counts, index=down, columns=list(tree.classes)
+    )
 
 
 def cross_validate(
@@ -76,22 +79,17 @@ def cross_validate(
     """
     if not callable(algorithm):
         raise refusal("Pass the algorithm first, as in cross_validate(dtlab.cart, table).")
-    target = target_of(table, target)
+    target = target_of(table, target, options.get("weights"))
     table = table[[*table.columns.drop([target]), target]]
     fold_of = deal_folds(_target_only(table, target), folds, seed)
-    patience = PATIENCE if progress is None else 0 if progress else math.inf
-    reporter, results = Reporter(folds, patience, lines=folds), []
-    for fold in range(folds):
+    results = []
+    for fold in each_fold(folds, progress):
         training, test = table[fold_of != fold], table[fold_of == fold]
         grown = algorithm(training, **options)
         tree = getattr(grown, "tree", grown)  # a pruner's result holds one
-        check_tree(tree)
+        _check_predicts(tree)
         results.append(
             (len(test), tree.n_leaves, error_rate(tree, training), _fold_error(tree, test))
-        )
-        facts = {"k": fold + 1, "folds": folds, "left": reporter.seconds_left(fold + 1)}
-        reporter.report(
-            fold + 1, say("Fold {k} of {folds} is done; about {left} s to go.", **facts)
         )
     index = pd.RangeIndex(1, folds + 1, name="fold")
     return pd.DataFrame(results, index, ["test_rows", "leaves", "training_error", "test_error"])
@@ -125,13 +123,18 @@ def _target_only(table: pd.DataFrame, target: Name) -> Data:
 
 
 def _held_out(tree: Tree, table: pd.DataFrame) -> Data:
-    check_tree(tree)
-    return encode_held_out(table, tree.columns, tree.target, tree.asked)
+    _check_predicts(tree)
+    return tree.held_out(table)
+
+
+def _check_predicts(tree: object) -> None:
+    if not hasattr(tree, "answers_for"):  # a list of rules can be judged as a tree is
+        check_tree(tree)
 
 
 def error_on(tree: Tree, data: Data) -> float:
     """`error_rate`, on rows that are already encoded."""
-    return data.losses(data.all_rows, tree.decide(tree.router.answer(data.x))) / len(data.y)
+    return data.losses(data.all_rows, tree.answers_for(data)) / float(data.weights.sum())
 
 
 def _fold_error(tree: Tree, test: pd.DataFrame) -> float:
@@ -179,3 +182,15 @@ def deal_folds(data: Data, folds: int, seed: int) -> Ints:
     if not data.target.numeric:
         order = order[data.y[order].argsort(kind="stable")]
     return order.argsort() % folds
+
+
+def each_fold(folds: int, progress: bool | None = None) -> Iterator[int]:
+    """Count the folds, and report each: by default, once the run has taken a few seconds."""
+    patience = PATIENCE if progress is None else 0 if progress else math.inf
+    reporter = Reporter(folds, patience, lines=folds)
+    for fold in range(folds):
+        yield fold
+        facts = {"k": fold + 1, "folds": folds, "left": reporter.seconds_left(fold + 1)}
+        reporter.report(
+            fold + 1, say("Fold {k} of {folds} is done; about {left} s to go.", **facts)
+        )

@@ -1,9 +1,11 @@
 """The grower's bookkeeping: the nodes made so far, and which of them to divide next."""
 
+import gc
 import heapq
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -21,6 +23,18 @@ MOST_NODES = 2_000_000  # or twice the table's rows, if that is more
 MOST_AT_ONCE = 500_000  # rows, or parts of rows, divided together
 
 Division = tuple[Level, int, Ints]  # a level, the number of its first node, and some of its nodes
+
+
+@contextmanager
+def without_collecting_garbage() -> Iterator[None]:
+    """Nodes hold no cycles, yet making many sets off searches for some: a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Frontier:

@@ -14,7 +14,7 @@ from ..wording import check_number
 from .grow import grow
 from .prune.ebp import check_confidence, collapsed, ebp
 from .recipe import Limits, Recipe
-from .tables import Column, Name, Names, as_names, encode, encode_as, target_of
+from .tables import Column, Name, Names, Orders, Value, as_names, encode, recoded, target_of
 from .tree import Tree
 
 J48 = Recipe("J48", "gain_ratio", "multiway", empty_branches=True, min_leaf=2, screening=True)
@@ -30,6 +30,10 @@ def j48(
     raising: bool = True,
     collapse: bool = True,
     categorical: Names = (),
+    weights: Name = None,
+    ordinal: Orders = (),
+    empty_branches: bool = True,
+    prefer_class: Value = None,
 ) -> Tree:
     """The tree of Weka's J48. To see the pruning steps, call ebp(j48(table, prune=False)).
 
@@ -38,26 +42,35 @@ def j48(
     prune: False is Weka's -U.
     raising: False is Weka's -S. A node's largest branch may then not take its place.
     collapse: False keeps splits that correct no training error.
-    categorical: columns of numbers to treat as categories.
+    The other arguments are those of `id3`.
 
     As in Weka, rows with no class are left out, and a column of pandas' `category` type
     has the categories that it declares, in their declared order.
     """
     check_confidence(confidence)
     check_number("min_leaf", min_leaf, 1, whole=True)
-    target = target_of(table, target)
+    target = target_of(table, target, weights)
     if (labelled := table[target].notna()).any():
         table = table[labelled]
-    data = encode(table, target, as_names(categorical))
+    named = as_names(categorical)
+    data = encode(table, target, named, weights=weights, ordinal=ordinal, prefer_class=prefer_class)
     *columns, classes = (_as_declared(c, table[c.name]) for c in (*data.columns, data.target))
-    data = encode_as(table, tuple(columns), classes)
-    tree = grow(data, replace(J48, min_leaf=int(min_leaf)), Limits(min_rows=2 * min_leaf))
+    if (*columns, classes) != (*data.columns, data.target):
+        data = recoded(data, tuple(columns), classes)
+    recipe = replace(
+        J48, min_leaf=int(min_leaf), empty_branches=bool(empty_branches), weights=weights
+    )
+    tree = grow(data, recipe, Limits(min_rows=2 * min_leaf))
     if prune:
         return ebp(tree, confidence, raising=raising, collapse=collapse).tree
     return collapsed(tree)[0] if collapse else tree
 
 
 def _as_declared(column: Column, cells: pd.Series) -> Column:
-    if not isinstance(cells.dtype, pd.CategoricalDtype):
+    if column.ordinal or not isinstance(cells.dtype, pd.CategoricalDtype):
         return column
-    return replace(column, categories=tuple(cells.cat.categories.tolist()))
+    declared = tuple(cells.cat.categories.tolist())
+    preferred = (
+        None if column.preferred is None else declared.index(column.category(column.preferred))
+    )
+    return replace(column, categories=declared, preferred=preferred)

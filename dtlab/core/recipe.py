@@ -21,8 +21,9 @@ class Recipe:
     branches: Branches  # how a categorical column is split
     prefer: tuple[Name, ...] = ()  # columns that win a tie, before the leftmost does
     empty_branches: bool = False  # a category that no row at the node has still gets a leaf
-    min_leaf: int = 0  # the fewest rows in a branch
+    min_leaf: float = 0  # the fewest rows in a branch
     screening: bool = False  # candidates must first pass the tests of real C4.5
+    weights: Name = None  # the column that says how many rows each one stands for
     greedy: bool = True  # False if a person or a solver chose the splits
 
     @property

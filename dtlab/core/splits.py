@@ -1,5 +1,6 @@
 """The three questions a node can ask, and how rows go down the branches."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,7 @@ class Threshold:
     column: Column
     threshold: float
     between: tuple[float, float]  # the training values on either side
+    strict: bool = False  # it asks "is it below?", as some books do
     n_branches = 2
 
     @classmethod
@@ -72,18 +74,18 @@ class Threshold:
     @property
     def most(self) -> float:
         """The largest value that takes the first branch."""
-        return self.threshold
+        return math.nextafter(self.threshold, -math.inf) if self.strict else self.threshold
 
     def branch_of(self, values: Floats) -> Ints:
         return (values > self.most).astype(np.intp)
 
     def test(self, branch: int) -> tuple[str, str]:
-        below, above = self.between
-        for digits in range(6, 17):
+        (below, above), sign = self.between, ("<≥" if self.strict else "≤>")[branch]
+        for digits in () if self.column.ordinal else range(6, 17):
             shown = float(f"{self.threshold:.{digits}g}")
             if abs(shown - self.threshold) <= (above - below) / 100 and shown >= below:
-                return "≤>"[branch], label(shown)
-        return "≤>"[branch], label(self.threshold)
+                return sign, label(shown)
+        return sign, self.column.spell(self.threshold)
 
 
 Split = Multiway | Subset | Threshold
@@ -119,7 +121,8 @@ def divide(split: Split, x: Floats, rows: Rows, sizes: list[float] | None = None
     The proportions are those of the other rows here, unless the training `sizes` are given.
     """
     missing, _, *branches = sort_out(split, x, rows)
-    proportions = shares(sizes or [branch.weights.sum() for branch in branches])
+    sizes = sizes or [branch.weights.sum() for branch in branches]
+    proportions = shares(sizes if any(sizes) else np.ones(len(sizes)))
     return [
         Rows(np.append(known.at, missing.at), np.append(known.weights, missing.weights * share))
         if share

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .criteria import Floats, Ints, most_common
 Name = Hashable  # of a column
 Names = Name | Iterable[Name]
 Value = Any  # a category or a class: whatever the table holds
+Orders = Names | Mapping[Name, Sequence[Value]]  # ordinal columns, perhaps with their orders
 
 UNSEEN = -1  # the code of a category that the training table did not have
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
@@ -25,7 +27,7 @@ class Column:
 
     name: Name
     position: int
-    categories: tuple[Value, ...] | None = field(default=None, repr=False)
+    categories: tuple[Value, ...] | None = field(default=None, repr=False, hash=False)
     ordinal: bool = field(default=False, repr=False)  # its categories are cut like numbers
     preferred: int | None = field(default=None, repr=False)  # the class that wins a level vote
 
@@ -54,14 +56,18 @@ class Column:
         # A category is also found by its spelling: 3 in one file may be "3" in the next.
         codes: dict[Value, int] = {label(c): i for i, c in enumerate(self.categories)}
         codes.update({c: i for i, c in enumerate(self.categories)})
-        places, found = _distinct(cells)
         unseen = np.nan if self.ordinal else UNSEEN  # it has no place in the order
-        known = [codes.get(value, codes.get(label(value), unseen)) for value in found]
-        return np.array([*known, np.nan])[places]
+        values, distinct = _distinct(cells)
+        found = {value: codes.get(value, codes.get(label(value), unseen)) for value in distinct}
+        return np.fromiter(map(found.get, values, repeat(np.nan)), float, len(values))
+
+    def spell(self, x: float) -> str:
+        """A number, or the last category of an order that does not pass it."""
+        return label(self.category(int(x)) if self.ordinal else x)
 
 
 class Rows(NamedTuple):
-    """The rows at a node. One that is missing a value on the way has a weight below 1."""
+    """The rows at a node. One that lacked a value on the way has only a part of its weight here."""
 
     at: Ints
     weights: Floats
@@ -108,26 +114,36 @@ def encode(
     target: Name = None,
     categorical: Collection[Name] = (),
     regression: bool = False,
+    *,
+    weights: Name = None,
+    ordinal: Orders = (),
+    prefer_class: Value = None,
 ) -> Data:
     """Encode a training table. Text is categorical, and so are the columns named."""
-    target = target_of(table, target)
-    require(table, categorical)
-    names = [name for name in table.columns if name != target]
-    columns = tuple(describe(table[name], i, name in categorical) for i, name in enumerate(names))
-    goal = _describe_target(table[target], regression, target in categorical)
-    return encode_as(table, columns, goal)
-
-
-def encode_as(table: pd.DataFrame, columns: tuple[Column, ...], target: Column) -> Data:
-    x = encode_rows(table, columns, columns)
-    return Data(
-        table.copy(),
-        columns,
-        target,
-        x,
-        _encode_target(target, table[target.name]),
-        np.ones(len(table)),
+    target = target_of(table, target, weights)
+    orders = ordinal if isinstance(ordinal, Mapping) else dict.fromkeys(as_names(ordinal))
+    require(table, [*categorical, *orders])
+    table, counts = _weighed(table, weights)
+    cells = {
+        name: its_cells for name, its_cells in table.items() if weights is None or name != weights
+    }
+    labels = cells.pop(target)
+    columns = tuple(
+        _in_order(c, i, orders[name]) if name in orders else describe(c, i, name in categorical)
+        for i, (name, c) in enumerate(cells.items())
     )
+    goal = _preferring(_describe_target(labels, regression, target in categorical), prefer_class)
+    x = np.array([column.encode(cells[column.name]) for column in columns]).reshape(-1, len(table))
+    return Data(table.copy(), columns, goal, x, _encode_target(goal, labels), counts)
+
+
+def recoded(data: Data, columns: tuple[Column, ...], target: Column) -> Data:
+    """The same rows, under other lists of categories."""
+    x, y = (
+        encode_rows(data.table, columns, columns),
+        _encode_target(target, data.table[target.name]),
+    )
+    return replace(data, columns=columns, target=target, x=x, y=y)
 
 
 def describe(cells: pd.Series, position: int, categorical: bool = False) -> Column:
@@ -153,24 +169,23 @@ def describe(cells: pd.Series, position: int, categorical: bool = False) -> Colu
 
 
 def encode_held_out(
-    table: pd.DataFrame, columns: Sequence[Column], target: Column, needed: Iterable[Column]
+    table: pd.DataFrame,
+    columns: Sequence[Column],
+    target: Column,
+    needed: Iterable[Column],
+    weights: Name = None,
 ) -> Data:
-    """Encode validation rows with the training table's codes."""
+    """Encode validation rows with the training table's codes. They need not have the weights."""
     target_of(table, target.name)
+    table, counts = _weighed(table, weights if weights in table.columns else None)
     y = _encode_target(target, table[target.name])
     if target.categories and (y == UNSEEN).all():
         raise refusal(
             "No label of the validation rows is among the training labels: {labels}.",
             labels=listing(target.categories),
         )
-    return Data(
-        table.copy(),
-        tuple(columns),
-        target,
-        encode_rows(table, columns, needed),
-        y,
-        np.ones(len(y)),
-    )
+    x = encode_rows(table, columns, needed)
+    return Data(table.copy(), tuple(columns), target, x, y, counts)
 
 
 def encode_rows(table: pd.DataFrame, columns: Sequence[Column], needed: Iterable[Column]) -> Floats:
@@ -198,12 +213,17 @@ def as_table(rows: object) -> pd.DataFrame:
     return _checked(rows)
 
 
-def target_of(table: pd.DataFrame, target: Name) -> Name:
+def target_of(table: pd.DataFrame, target: Name, weights: Name = None) -> Name:
+    """The column named, or else the last one that is not the weights."""
     if _checked(table).empty:
         raise refusal("The table is empty: it needs at least one row and one column.")
+    if weights is not None and not pd.api.types.is_hashable(weights):
+        raise refusal("weights is the name of a column of counts. Add yours to the table first.")
+    require(table, [name for name in (target, weights) if name is not None])
     if target is None:
-        return table.columns[-1]
-    require(table, [target])
+        target = table.columns[-2 if table.columns[-1] == weights and table.shape[1] > 1 else -1]
+    if weights is not None and target == weights:
+        raise refusal("'{name}' cannot be both the target and the weights.", name=target)
     return target
 
 
@@ -221,6 +241,58 @@ def _checked(table: object) -> pd.DataFrame:
         twice = table.columns[table.columns.duplicated()][0]
         raise refusal("Two columns are named '{name}'. Rename or drop one.", name=twice)
     return table
+
+
+def _weighed(table: pd.DataFrame, weights: Name) -> tuple[pd.DataFrame, Floats]:
+    """Each row's weight. A row that stands for none is left out."""
+    if weights is None:
+        return table, np.ones(len(table))
+    counts = _numbers(table[weights])
+    if (bad := ~(counts >= 0)).any():
+        raise refusal(
+            "The weights in '{name}' must be 0 or more, but row {row} holds '{value}'.",
+            name=weights,
+            row=table.index[int(bad.argmax())],
+            value=label(table[weights].iloc[bad.argmax()]),
+        )
+    if not counts.any():
+        raise refusal("The weights in '{name}' are all zero.", name=weights)
+    return table[counts > 0], counts[counts > 0]
+
+
+def _in_order(cells: pd.Series, position: int, order: Sequence[Value] | None) -> Column:
+    """Words are never put in order by guesswork: the alphabet would give large, medium, small."""
+    if order is None and isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
+        order = cells.cat.categories.tolist()
+    found = describe(cells, position, categorical=True).categories or ()
+    if order is None and cells.dtype.kind in "iufbmM":
+        order = sorted(found)
+    if order is None or isinstance(order, str) or len(set(order)) < len(order):
+        raise refusal(
+            "Column '{name}' needs an order, with each category once. Make it an ordered "
+            "pd.Categorical, or list it from lowest to highest: ordinal={{{name!r}: {found}}}.",
+            name=cells.name,
+            found=list(found[:12]),
+        )
+    column = Column(cells.name, position, tuple(order), ordinal=True)
+    if lost := cells[np.isnan(column.encode(cells)) & cells.notna()].unique().tolist():
+        raise refusal(
+            "The order of '{name}' lacks: {values}.", name=cells.name, values=listing(lost)
+        )
+    return column
+
+
+def _preferring(target: Column, favourite: Value) -> Column:
+    if favourite is None:
+        return target
+    if target.categories is None:
+        raise refusal("A regression tree has no classes, so prefer_class does not apply.")
+    if favourite not in target.categories:
+        hint = choices(favourite, target.categories)
+        raise refusal(
+            "prefer_class is {name!r}, which no row has. {hint}", name=favourite, hint=hint
+        )
+    return replace(target, preferred=target.categories.index(favourite))
 
 
 def _describe_target(cells: pd.Series, regression: bool, categorical: bool) -> Column:
@@ -249,17 +321,19 @@ def _encode_target(target: Column, cells: pd.Series) -> np.ndarray:
     return y.copy() if target.numeric else y.astype(np.intp)
 
 
-def _distinct(cells: pd.Series) -> tuple[Ints, list[Value]]:
-    """Each cell's place among the distinct values (−1 if it is empty), and those values."""
+def _distinct(cells: pd.Series) -> tuple[list[Value], list[Value]]:
+    """The cells' values, and the distinct ones that are not empty."""
+    values = cells.to_numpy(dtype=object).tolist()
     try:
-        places, found = pd.factorize(cells.to_numpy(dtype=object))
+        distinct = dict.fromkeys(values)
     except TypeError:
         raise refusal(
             "Column '{name}' holds lists or the like. A cell takes one value; "
             "for several rows, pass a DataFrame.",
             name=cells.name,
         ) from None
-    return places, [value.item() if isinstance(value, np.generic) else value for value in found]
+    filled = (value for value in distinct if not pd.isna(value))
+    return values, [value.item() if isinstance(value, np.generic) else value for value in filled]
 
 
 def _numbers(cells: pd.Series) -> Floats:

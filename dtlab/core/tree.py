@@ -12,10 +12,20 @@ import pandas as pd
 from ..wording import label, listing, refusal, say, short
 from .criteria import OF_COUNTS, Floats, mean, shares, squared_error
 from .recipe import Limits, Recipe, Stop
-from .rules import Path, outcome, rule
+from .rules import Condition, Path, essential, outcome, rule
 from .search.router import Router
 from .splits import MISSING, NO_BRANCH, Split, condition, divide, route
-from .tables import Column, Data, Name, Rows, Value, as_table, encode_rows
+from .tables import (
+    Column,
+    Data,
+    Name,
+    Rows,
+    Value,
+    as_table,
+    encode_held_out,
+    encode_rows,
+    target_of,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +151,11 @@ class Tree:
         """The labels, in the order of every node's counts. A regression tree has none."""
         return self.target.categories or ()
 
+    @property
+    def has_counts(self) -> bool:
+        """False for a tree that was written down with no table."""
+        return self.root.n_rows > 0
+
     def children(self, node: Node) -> list[Node]:
         return [self.nodes[name] for name in node.children]
 
@@ -195,8 +210,11 @@ class Tree:
         """An answer for each row. Columns are matched by name; a dict is one row."""
         table = as_table(table)
         answers = self.decide(self.router.answer(self._encode(table)))
+        return self.labelled(answers, table.index)
+
+    def labelled(self, answers: np.ndarray, index: pd.Index) -> pd.Series:
         values = pd.Series(list(self.classes)).array.take(answers) if self.classes else answers
-        return pd.Series(values, index=table.index, name=self.target.name)
+        return pd.Series(values, index=index, name=self.target.name)
 
     def predict_proba(self, table: object) -> pd.DataFrame:
         """The class shares of the training rows in the leaf that each row reaches."""
@@ -210,13 +228,27 @@ class Tree:
         """The winning class's position, or the number, for each row of class shares."""
         return self.target.vote(answers) if self.classes else answers[:, 0]
 
+    def answers_for(self, data: Data) -> np.ndarray:
+        return self.decide(self.router.answer(data.x))
+
+    def held_out(self, table: pd.DataFrame) -> Data:
+        """Rows to judge this tree on, encoded as its own were."""
+        target = self.target
+        last = target_of(table, None)
+        if not self.has_counts and target.name not in table.columns:  # no table has named it yet
+            target = replace(target, name=last)
+        return encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)
+
     def rules(self) -> list[str]:
         """One if-then rule for each leaf, from left to right."""
         return [self.rule(node) for node in self.walk() if node.is_leaf]
 
+    def conditions(self, node: Node) -> list[Condition]:
+        """What a row must satisfy to reach a node."""
+        return essential([self.branch_to(step) for step in self.lineage(node)[1:]])
+
     def rule(self, node: Node) -> str:
-        steps = [self.branch_to(step) for step in self.lineage(node)[1:]]
-        return rule(steps, self._outcome(node.prediction))
+        return rule(self.conditions(node), self._outcome(node.prediction))
 
     def path(self, row: object) -> Path:
         """The nodes that one row visits, and the question it answers at each."""
@@ -247,8 +279,11 @@ class Tree:
         branch, children = int(route(node.split, x, Rows.first(1))[0]), self.children(node)
         facts = {"column": label(node.feature), "value": label(row[node.feature].iloc[0])}
         if branch == MISSING:
-            children = [child for child in children if child.n_rows]
-            parts = listing(f"{c.name} ({short(c.n_rows / node.n_rows, 3)})" for c in children)
+            children = [child for child in children if child.n_rows] or children
+            amounts = shares([child.n_rows or 1 for child in children])
+            parts = listing(
+                f"{c.name} ({short(p, 3)})" for c, p in zip(children, amounts, strict=True)
+            )
             return children, say("{column} is missing, so share out: {to}", to=parts, **facts)
         if branch == NO_BRANCH:
             return [], say("{column} = {value} has no branch, so this node answers", **facts)
@@ -268,13 +303,19 @@ class Tree:
 
     @cached_property
     def router(self) -> Router:
-        splits = [node.split for node in self]
-        parent = np.append(0, np.arange(len(splits)).repeat([len(node.children) for node in self]))
-        sizes = np.array([node.n_rows for node in self])
-        answers = np.array([node.counts or [node.prediction] for node in self], dtype=float)
+        nodes = list(self)
+        branches = np.array([len(node.children) for node in nodes])
+        parent = np.append(0, np.arange(len(nodes)).repeat(branches))
+        sizes, even = np.array([node.n_rows for node in nodes]), 1 / branches[parent].clip(1)
+        share = np.divide(sizes, sizes[parent], even, where=sizes[parent] > 0)
+        answers = np.array([node.counts or [node.prediction] for node in nodes], dtype=float)
         if self.classes:
             answers = shares(np.where(sizes[:, None] > 0, answers, answers[parent]))
-        return Router(splits, sizes / sizes[parent], answers)
+        if self.classes and not self.recipe.greedy:  # a person's answer stands, whatever the vote
+            for i, said in enumerate(self.classes.index(node.prediction) for node in nodes):
+                if not answers[i].any() or self.target.vote(answers[i]) != said:
+                    answers[i] = np.arange(len(self.classes)) == said
+        return Router([node.split for node in nodes], share, answers)
 
     def _encode(self, table: pd.DataFrame) -> Floats:
         return encode_rows(table, self.columns, self.asked)
@@ -296,7 +337,7 @@ class Tree:
 
 
 def check_tree(tree: object) -> None:
-    if isinstance(getattr(tree, "original", None), Tree):
+    if hasattr(tree, "original") and hasattr(tree, "tree"):
         raise refusal("This is the result of a pruning. Pass its .tree instead.")
     if not isinstance(tree, Tree):
         raise refusal(

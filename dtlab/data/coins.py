@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.by_hand import tree_from_dict
+from ..core.from_dict import tree_from_dict
 from ..core.tables import Name
 from ..core.tree import Tree
 from ..wording import check_number, refusal, say

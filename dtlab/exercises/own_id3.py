@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.by_hand import tree_from_dict
+from ..core.from_dict import tree_from_dict
 from ..data.bundled import load
 from ..render.svg import Picture, draw
 from ..wording import language, say

@@ -1,10 +1,11 @@
 """Each formula with its values filled in, as a teacher would write it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from ..core import criteria
+from ..core.criteria import most_common
 from ..core.tables import Data, Rows
 from ..core.tree import Node, Tree
 from ..render.cards import counts_text
@@ -44,6 +45,31 @@ def gini_terms(counts: Sequence[float]) -> Words:
     return ["1 − ", added([["(", ratio(c, sum(counts)), ")²"] for c in counts if c], " − ")]
 
 
+def misclassification_terms(counts: Sequence[float]) -> Words:
+    return ["1 − ", ratio(max(counts), sum(counts))]
+
+
+TERMS = {"entropy": entropy_terms, "gini": gini_terms, "error": misclassification_terms}
+
+
+def level_vote(tree: Tree, node: Node) -> str:
+    """What to say if a node's answer was not a clear majority's; otherwise nothing."""
+    if not tree.classes or not node.n_rows:
+        return ""
+    level = [
+        c for c, top in zip(tree.classes, most_common(np.array(node.counts)), strict=True) if top
+    ]
+    facts = {"label": label(node.prediction), "level": listing(level)}
+    if (
+        len(level) < 2
+        or node.prediction != tree.classes[int(tree.target.vote(np.array(node.counts)))]
+    ):
+        return ""
+    if tree.classes.index(node.prediction) == tree.target.preferred:
+        return say("The vote is level ({level}), so the leaf says {label}, as you prefer.", **facts)
+    return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
+
+
 def mean_terms(data: Data, rows: Rows) -> Words:
     terms = [_times(w) + short(y) for y, w in _pairs(data, rows)]
     return Fraction(added(terms), short(rows.weights.sum(), 3))
@@ -62,8 +88,7 @@ def impurity_terms(tree: Tree, node: Node, rows: Rows | None = None) -> Words:
         return [terms, " = ", value] if terms else value
     if sum(map(bool, node.counts)) < 2:
         return say("0 (one class)") if node.n_rows else "0"
-    formula = gini_terms if tree.recipe.impurity == "gini" else entropy_terms
-    return [formula(node.counts), " = ", value]
+    return [TERMS[tree.recipe.impurity](node.counts), " = ", value]
 
 
 def _pairs(data: Data, rows: Rows) -> list[tuple[float, float]]:
@@ -76,10 +101,11 @@ def _times(weight: float) -> str:
     return "" if weight == 1 else f"{short(weight, 3)} × "
 
 
+def row_name(name: Hashable, weight: float) -> str:
+    return label(name) if weight == 1 else f"{label(name)} (×{short(weight, 3)})"
+
+
 def members(data: Data, rows: Rows, most: int = 20) -> str:
     first = rows.where(rows.at.argsort()[: most if len(rows.at) <= most else 6])
-    names = [
-        label(name) if weight == 1 else f"{label(name)} (×{short(weight, 3)})"
-        for name, weight in zip(data.table.index[first.at], first.weights.tolist(), strict=True)
-    ]
+    names = list(map(row_name, data.table.index[first.at], first.weights.tolist()))
     return "{" + ", ".join(names + ["…"] * (len(rows.at) > most)) + "}"

@@ -6,12 +6,24 @@ from typing import Any
 import pandas as pd
 
 from ..core.search import Candidate, candidates, winners
-from ..core.splits import condition
+from ..core.splits import condition, question
 from ..core.tables import Name, Rows
-from ..core.tree import Node, Tree
-from ..render.page import Bar, Block, Bold, Equation, Fold, Heading, Page, Paragraph, Table, Words
+from ..core.tree import Node, Tree, leaf_of
+from ..render.page import (
+    Bar,
+    Block,
+    Bold,
+    Equation,
+    Fold,
+    Heading,
+    Page,
+    Paragraph,
+    Table,
+    Verdict,
+    Words,
+)
 from ..wording import fixed, label, listing, n_rows, say, short
-from .formulas import entropy_steps, error_terms, gini_terms, holds, mean_terms, members
+from .formulas import TERMS, entropy_steps, error_terms, holds, mean_terms, members
 from .split import Trial, after_name, work_candidate, work_split
 from .verdict import why_it_splits, why_it_stops
 from .worked_screening import (
@@ -23,7 +35,12 @@ from .worked_screening import (
 )
 
 MOST_WORKED = 30  # columns; the scores list them all
-AFTER = {"entropy": "conditional_entropy", "gini": "gini_index", "squared_error": "squared_error"}
+AFTER = {
+    "entropy": "conditional_entropy",
+    "gini": "gini_index",
+    "error": "misclassification",
+    "squared_error": "squared_error",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -36,7 +53,7 @@ def explain_node(tree: Tree, node: Node) -> Explanation:
     if tree.data is None:
         return _from_counts(tree, node)
     rows = tree.rows_at(node)
-    found = candidates(tree.data, rows, tree.recipe) if node.error else []
+    found = candidates(tree.data, rows, tree.recipe) if node.error and tree.columns else []
     trials = [Trial.on(tree, candidate.split, rows) for candidate in found]
     best = winners(found, tree.recipe)
     blocks = opening(tree, node, rows)
@@ -71,13 +88,15 @@ def opening(tree: Tree, node: Node, rows: Rows | None = None) -> list[Block]:
     if tree.recipe.impurity == "entropy":
         *steps, last = entropy_steps(node.counts)
         return [*blocks, Equation("H(D)", [*steps, [last, " = ", value]])]
-    if tree.recipe.impurity == "gini":
-        return [*blocks, Equation("Gini(D)", [[gini_terms(node.counts), " = ", value]])]
+    if tree.classes:
+        name = "Gini(D)" if tree.recipe.impurity == "gini" else "Error(D)"
+        return [*blocks, Equation(name, [[TERMS[tree.recipe.impurity](node.counts), " = ", value]])]
     if not (tree.data and rows):
         return [*blocks, Equation(say("squared error"), [value])]
+    mean = leaf_of(tree.data, rows).prediction  # a leaf that was written down may say otherwise
     return [
         *blocks,
-        Equation(say("mean"), [[mean_terms(tree.data, rows), " = ", short(node.prediction)]]),
+        Equation(say("mean"), [[mean_terms(tree.data, rows), " = ", short(mean)]]),
         Equation(
             say("squared error"), [[error_terms(tree.data, rows, node.prediction), " = ", value]]
         ),
@@ -93,6 +112,13 @@ def _working(
         "so a last digit may differ from yours."
     )
     blocks.append(Paragraph(hint))
+    if tree.recipe.min_leaf and not tree.recipe.screening:
+        least = short(tree.recipe.min_leaf)
+        blocks.append(
+            Paragraph(
+                say("Only splits with min_leaf = {least} rows in every branch count.", least=least)
+            )
+        )
     worked = sorted(found, key=lambda candidate: -round(candidate.score, 12))[:MOST_WORKED]
     for candidate, trial in zip(found, trials, strict=True):
         is_best = candidate in best[:1]
@@ -116,7 +142,8 @@ def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str
         return say("gain ratio"), candidate.score
     if tree.recipe.impurity == "entropy" or trial.missing:
         return say("gain"), candidate.gain
-    return say("Gini index") if tree.classes else say("squared error"), trial.after
+    names = {"gini": say("Gini index"), "error": say("error rate")}
+    return names.get(tree.recipe.impurity, say("squared error")), trial.after
 
 
 def scoreboard(
@@ -127,13 +154,13 @@ def scoreboard(
     by_ratio = tree.recipe.by_ratio
     header = [say("split"), after_name(tree), say("gain")]
     header += ["Q(A)", say("gain ratio")] if by_ratio else []
-    top = max(candidate.score for candidate in found)
+    top = max([0.0, *(candidate.score for candidate in best)])
     rows: list[list[Words]] = []
     for candidate, trial in zip(found, trials, strict=True):
         numbers = [trial.after, candidate.gain]
         numbers += [candidate.split_information or 0.0, candidate.score] if by_ratio else []
         bar = Bar(max(candidate.score, 0) / top if top > candidate.tolerance else 0)
-        rows.append([trial.question, *map(fixed, numbers), bar])
+        rows.append([trial.question, *map(fixed, numbers), standing(candidate) or bar])
     return Table([*header, ""], rows, [i for i, c in enumerate(found) if c in best])
 
 
@@ -146,6 +173,8 @@ def _scores(tree: Tree, found: list[Candidate], trials: list[Trial]) -> pd.DataF
     if tree.recipe.by_ratio:
         scores["split_information"] = [candidate.split_information for candidate in found]
         scores["gain_ratio"] = [candidate.score for candidate in found]
+    if tree.recipe.min_leaf and not tree.recipe.screening:
+        scores["valid"] = [candidate.valid for candidate in found]
     if tree.recipe.screening:
         scores["split"] = list(map(screened_question, found, trials))
         scores["penalty"] = [candidate.penalty for candidate in found]  # already taken off the gain
@@ -163,8 +192,16 @@ def _from_counts(tree: Tree, node: Node) -> Explanation:
     """Without the training rows, only the split that was made can be worked."""
     blocks = opening(tree, node)
     scores = _scores(tree, [], [])
+    if not tree.has_counts:
+        note = say("This tree was written down with no table, so it has no counts to work with.")
+        asks = node.split and say("Split on {question}.", question=question(node.split))
+        return Explanation(
+            [blocks[0], Paragraph(note), Verdict(asks or tree.rule(node))], scores, []
+        )
     if node.split is None:
         return Explanation(blocks + why_it_stops(tree, node, None, []), scores, [])
+    if not node.n_rows:
+        return Explanation(blocks, scores, [])
     trial = Trial(tree, node.split, tree.children(node))
     note = say(
         "This tree holds counts but not its training rows, so only the split that it makes, "

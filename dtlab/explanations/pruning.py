@@ -1,11 +1,12 @@
 """A pruner's records as a table, and each of its steps as arithmetic."""
 
+import math
+
 import numpy as np
 
 from ..core.prune.ccp import CcpPruning, Links
 from ..core.prune.ebp import EbpPruning
-from ..core.prune.holdout import Holdout
-from ..core.prune.pep import PepStep
+from ..core.prune.pep import PepPruning, PepStep
 from ..core.prune.rep import RepPruning, RepStep
 from ..core.prune.result import Pruning, raised
 from ..core.tables import Data
@@ -24,7 +25,7 @@ from ..render.page import (
 )
 from ..render.svg import draw
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
-from .formulas import added
+from .formulas import added, level_vote, row_name
 from .worked_ebp import ebp_table, work_ebp
 
 MOST_STEPS = 40
@@ -47,7 +48,7 @@ def worked(pruning: Pruning, node: str | None) -> list[Block]:
     steps = [i for i, record in enumerate(pruning.records) if record.node]
     if node is None:
         blocks = [block for i in steps[:MOST_STEPS] for block in work_step(pruning, i)]
-        return [*blocks, *_more(len(steps) - MOST_STEPS)]
+        return [*blocks, *more_steps(len(steps) - MOST_STEPS)]
     name = pruning.original[node].name
     if found := [i for i in steps if pruning.records[i].node == name]:
         return [block for i in found for block in work_step(pruning, i)]
@@ -67,7 +68,8 @@ def work_step(pruning: Pruning, i: int) -> list[Block]:
     heading = Heading(say("Node {name}", name=record.node))
     if isinstance(pruning, RepPruning):
         return [heading, *_rep_step(pruning.after(i), record, pruning.validation)]
-    return [heading, *_pep_step(pruning.original, record)]
+    assert isinstance(pruning, PepPruning)
+    return [heading, *_pep_step(pruning.original, record, pruning.se)]
 
 
 def steps_table(pruning: Pruning) -> list[Block]:
@@ -77,7 +79,7 @@ def steps_table(pruning: Pruning) -> list[Block]:
     if not records:
         return []
     if isinstance(pruning, EbpPruning):
-        return [*ebp_table(records), *_more(len(pruning.records) - MOST_STEPS)]
+        return [*ebp_table(records), *more_steps(len(pruning.records) - MOST_STEPS)]
     if isinstance(records[0], PepStep):
         header = ["n(t)", "e(t)", say("leaves"), "e′(t)", "e′(Tₜ)", "SE"]
     else:
@@ -87,7 +89,10 @@ def steps_table(pruning: Pruning) -> list[Block]:
         for r in records
     ]
     table = Table([say("node"), *header, ""], rows, [i for i, r in enumerate(records) if r.pruned])
-    return [table, *_more(len(pruning.records) - MOST_STEPS)]
+    if isinstance(pruning, PepPruning) and pruning.se != 1:
+        note = say("Here a node is pruned when e′(t) ≤ e′(Tₜ) + {k} × SE.", k=short(pruning.se))
+        return [table, Paragraph(note), *more_steps(len(pruning.records) - MOST_STEPS)]
+    return [table, *more_steps(len(pruning.records) - MOST_STEPS)]
 
 
 def outcome(pruning: Pruning) -> str:
@@ -113,16 +118,18 @@ def outcome(pruning: Pruning) -> str:
     return say("T{k} has the lowest error, so it is chosen, with {after}.", **facts)
 
 
-def _more(hidden: int) -> list[Block]:
+def more_steps(hidden: int) -> list[Block]:
     return [Paragraph(say("{n} more steps are in .steps.", n=hidden))] if hidden > 0 else []
 
 
-def _pep_step(tree: Tree, step: PepStep) -> list[Block]:
+def _pep_step(tree: Tree, step: PepStep, allowed: float) -> list[Block]:
     node = tree[step.node]
     errors = [short(leaf.error, 3) for leaf in tree.walk(node) if leaf.is_leaf]
     n, as_leaf, as_subtree = short(step.rows, 3), short(step.as_leaf, 3), short(step.as_subtree, 3)
     facts = {"leaf": as_leaf, "subtree": as_subtree, "se": fixed(step.se, 3), "node": step.node}
-    facts["bar"] = fixed(step.as_subtree + step.se, 3)
+    facts["bar"], se = fixed(step.as_subtree + allowed * step.se, 3), facts["se"]
+    if allowed != 1:
+        facts["se"] = f"{short(allowed)} × {se}"
     if step.pruned:
         verdict = say(
             "{leaf} ≤ {subtree} + {se} = {bar}, so prune: {node} becomes a leaf.", **facts
@@ -145,7 +152,7 @@ def _pep_step(tree: Tree, step: PepStep) -> list[Block]:
             "e′(t)", [[short(step.errors, 3), " + ", Fraction("1", "2"), " = ", Bold(as_leaf)]]
         ),
         Equation("e′(Tₜ)", [["(", added(errors), ") + ", halves, " = ", Bold(as_subtree)]]),
-        Equation("SE", [[root, Bold(facts["se"])]]),
+        Equation("SE", [[root, Bold(se)]]),
         Verdict(verdict),
     ]
 
@@ -153,8 +160,10 @@ def _pep_step(tree: Tree, step: PepStep) -> list[Block]:
 def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     prediction = tree[step.node].prediction
     facts = {"leaf": short(step.as_leaf), "subtree": short(step.as_subtree), "node": step.node}
-    if not step.rows:
+    if not step.rows and step.pruned:
         return [Verdict(say("No validation row gets here to speak for the split, so prune."))]
+    if not step.rows:
+        return [Verdict(say("No validation row gets here. That is a tie, so keep the subtree."))]
     intro = say(
         "Of the validation set, {rows} got here. The subtree, as pruned so far, has an error of "
         "{subtree} on them. A leaf that says {label} would have {leaf}.",
@@ -164,16 +173,19 @@ def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     )
     if step.pruned:
         verdict = say("{leaf} ≤ {subtree}, so prune: {node} becomes a leaf.", **facts)
+    elif math.isclose(step.as_leaf, step.as_subtree):
+        verdict = say('{leaf} = {subtree}, and ties="keep", so keep the subtree.', **facts)
     else:
         verdict = say("{leaf} > {subtree}, so keep the subtree.", **facts)
-    return [Paragraph(intro), *_votes(tree, step, validation), Verdict(verdict)]
+    level = [Paragraph(vote)] if (vote := level_vote(tree, tree[step.node])) else []
+    return [Paragraph(intro), *level, *_votes(tree, step, validation), Verdict(verdict)]
 
 
 def _votes(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     """Each validation row at the node, with both answers, where they are few enough to count."""
-    if step.rows > MOST_VOTES:
+    at = np.sort(tree.rows_at(tree[step.node], validation).at)
+    if len(at) > MOST_VOTES:
         return []
-    at = np.sort(Holdout(tree, validation).reach[step.node].at)
     rows = validation.table.iloc[at]
     actual = rows[tree.target.name].tolist()
 
@@ -186,7 +198,7 @@ def _votes(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
         ]
 
     columns = (
-        map(label, rows.index),
+        map(row_name, rows.index, validation.weights[at].tolist()),
         map(label, actual),
         answers(tree),
         answers(tree.cut(step.node)),
@@ -208,7 +220,7 @@ def _ccp_table(pruning: CcpPruning) -> list[Block]:
         row = [f"T{k}", step.node or "—", short(step.alpha), str(step.leaves), short(step.cost)]
         rows.append(row if pruning.errors is None else [*row, short(pruning.errors[k])])
     marked = [shown.index(pruning.chosen)] if pruning.chosen_by else []
-    return [Table(header, rows, marked), *_more(n - len(shown))]
+    return [Table(header, rows, marked), *more_steps(n - len(shown))]
 
 
 def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:

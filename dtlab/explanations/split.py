@@ -69,8 +69,8 @@ class Trial:
 
 
 def after_name(tree: Tree, column: str = "A") -> str:
-    names = {"entropy": f"H(D | {column})", "gini": f"Gini(D, {column})", "squared_error": "F"}
-    return names[tree.recipe.impurity]
+    names = {"entropy": f"H(D | {column})", "gini": f"Gini(D, {column})"}
+    return (names | {"error": f"Error(D, {column})", "squared_error": "F"})[tree.recipe.impurity]
 
 
 def work_candidate(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
@@ -125,7 +125,12 @@ def work_split(trial: Trial) -> list[Block]:
 
 def _branch_table(trial: Trial) -> list[Block]:
     tree, lines = trial.tree, list[list[Words]]()
-    names = {"entropy": say("entropy"), "gini": say("Gini"), "squared_error": say("squared error")}
+    names = {
+        "entropy": say("entropy"),
+        "gini": say("Gini"),
+        "error": say("error rate"),
+        "squared_error": say("squared error"),
+    }
     header = [say("branch"), say("rows"), say("they hold"), names[tree.recipe.impurity]]
     for i, branch in enumerate(trial.branches[:MOST_BRANCHES]):
         rows = trial.rows[i] if trial.rows else None
@@ -152,6 +157,10 @@ def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block
     numeric = isinstance(candidate.split, Threshold)
     if numeric and tree.recipe.screening:
         intro = say("That leaves {n} cuts, which are compared by gain.", n=len(allowed))
+    elif candidate.column.ordinal:
+        intro = say(
+            "The categories have an order, so cut it like a number: {n} cuts.", n=len(allowed)
+        )
     elif numeric:
         intro = say("Sort the values and try the midpoints: {n} cuts.", n=len(allowed))
     elif candidate.by_order:

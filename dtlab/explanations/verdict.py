@@ -1,14 +1,18 @@
 """The last lines on the blackboard: why this split, or why none."""
 
-from ..core.criteria import TOLERANCE
+import math
+
+import numpy as np
+
 from ..core.frontier import validation_errors
 from ..core.recipe import Stop
 from ..core.search import Candidate, winners
-from ..core.splits import Split, Threshold, question, sort_out
+from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
-from ..core.tree import Node, Tree, branch_out
+from ..core.tree import Node, Tree, branch_out, leaf_of, leaf_of_counts
 from ..render.page import Block, Paragraph, Verdict
 from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from .formulas import level_vote
 from .worked_screening import why_none_passes
 
 
@@ -68,6 +72,8 @@ def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
         merit = say("the largest gain ratio")
     elif tree.recipe.impurity == "entropy":
         merit = say("the largest gain")
+    elif tree.recipe.impurity == "error":
+        merit = say("the largest fall in the error rate")
     elif tree.classes:
         merit = say("the largest fall in Gini")
     else:
@@ -118,6 +124,11 @@ def _in_words(tree: Tree, node: Node) -> str:
                 rows=n_rows(node.n_rows),
                 least=short(limits.min_rows),
             )
+        case Stop.LEAF_SIZE:
+            return say(
+                "Stop: every split leaves a branch with fewer than min_leaf = {least} rows.",
+                least=short(tree.recipe.min_leaf),
+            )
         case Stop.PRUNED:
             return say("This node was split once, and pruning has made it a leaf.")
         case Stop.EMPTY:
@@ -145,7 +156,7 @@ def _with_numbers(tree: Tree, node: Node, rows: Rows, found: list[Candidate]) ->
         case Stop.GAIN:
             return say(
                 "Stop: the best gain, {gain}, is below min_gain = {least}.",
-                gain=fixed(max(candidate.gain for candidate in found)),
+                gain=fixed(max(candidate.gain for candidate in found if candidate.valid)),
                 least=short(limits.min_gain),
             )
         case Stop.RATIO:
@@ -172,7 +183,7 @@ def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
     held_out = tree.rows_at(node, tree.limits.validation)
     children = [child for child, _ in branch_out(node, split, rows, tree.data)]
     before, after = validation_errors(node, split, children, held_out, tree.limits.validation)
-    return say(
+    sentence = say(
         "On the validation rows that get here ({rows}), the error is {before} as a leaf "
         "and {after} after splitting on {question}.",
         rows=n_rows(float(held_out.weights.sum())),
@@ -180,18 +191,34 @@ def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
         after=short(after),
         question=question(split),
     )
+    level = [i for i, child in enumerate(children) if level_vote(tree, child)]
+    if not level:
+        return sentence
+    answers = listing(f"{condition(split, i)} → {label(children[i].prediction)}" for i in level)
+    return f"{sentence} {say('These answers come from level votes: {answers}.', answers=answers)}"
 
 
 def _what_it_says(tree: Tree, node: Node) -> str:
+    answer = label(node.prediction) if tree.classes else short(node.prediction)
+    if node.stop == Stop.EMPTY and node.parent:
+        sentence = say("The leaf repeats its parent's answer, {label}.", label=answer)
+        if level_vote(tree, tree[node.parent]):
+            sentence += " " + say("That answer came from a level vote.")
+        return sentence
+    if _was_given(tree, node):
+        return say("The leaf says {label}, as it was given.", label=answer)
     if not tree.classes:
-        return say("The leaf predicts the mean, {y}.", y=short(node.prediction))
-    most = max(node.counts) * (1 - TOLERANCE)
-    level = [c for c, n in zip(tree.classes, node.counts, strict=True) if n >= most]
-    facts = {"label": label(node.prediction), "level": listing(level)}
-    if not node.n_rows:
-        return say("The leaf repeats its parent's answer, {label}.", **facts)
-    if len(level) > 1:
-        return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
+        return say("The leaf predicts the mean, {y}.", y=answer)
     if node.error:
-        return say("The leaf says {label}, the majority.", **facts)
-    return say("The leaf says {label}.", **facts)
+        return level_vote(tree, node) or say("The leaf says {label}, the majority.", label=answer)
+    return say("The leaf says {label}.", label=answer)
+
+
+def _was_given(tree: Tree, node: Node) -> bool:
+    """Did a person write an answer that the rows would not give?"""
+    if tree.recipe.greedy:
+        return False
+    if tree.classes and node.n_rows:
+        return node.prediction != leaf_of_counts(np.array(node.counts), tree.target).prediction
+    own = tree.data and node.n_rows and leaf_of(tree.data, tree.rows_at(node))
+    return not (own and math.isclose(own.prediction, node.prediction))

@@ -76,7 +76,7 @@ def _collapse(step: EbpStep) -> list[Block]:
 
 def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
     result: Words = [
-        _terms(step.rows, step.errors, confidence),
+        estimate_terms(step.rows, step.errors, confidence),
         " = ",
         Bold(fixed(step.as_leaf, 3)),
     ]
@@ -103,7 +103,7 @@ def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
     ]
 
 
-def _terms(n: float, errors: float, confidence: float) -> str:
+def estimate_terms(n: float, errors: float, confidence: float) -> str:
     """The case of `estimated_errors` that applies, with its values filled in."""
     if n == 0 or confidence > 0.5:
         return short(errors, 3)
@@ -123,7 +123,7 @@ def _sum(name: str, leaves: Sequence[Node], total: float, confidence: float) -> 
     rows = []
     for leaf, value in zip(leaves[:MOST_LEAVES], values, strict=False):
         n, errors = leaf.n_rows, leaf.error
-        estimate = f"{_terms(n, errors, confidence)} = {value}" if n else "0"
+        estimate = f"{estimate_terms(n, errors, confidence)} = {value}" if n else "0"
         rows.append([leaf.name, short(n, 3), short(errors, 3), estimate])
     blocks: list[Block] = [
         Table([say("leaf"), say("rows"), say("errors"), say("estimated errors")], rows)

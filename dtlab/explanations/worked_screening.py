@@ -71,9 +71,9 @@ def _numbers(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
     moved = say(
         "The cut lies between {below} and {above}. C4.5 names it after the largest value in the "
         "whole table that does not pass their midpoint: {threshold}.",
-        below=label(below),
-        above=label(above),
-        threshold=label(split.threshold),
+        below=split.column.spell(below),
+        above=split.column.spell(above),
+        threshold=split.column.spell(split.threshold),
     )
     cuts, name = int(np.isfinite(candidate.gains).sum()), label(candidate.column.name)
     charge = say(

@@ -2,7 +2,6 @@
 
 from ..core.algorithms import cart
 from ..core.evaluate import error_on
-from ..core.tables import encode_held_out
 from ..data.generated import generate
 from ..render.page import Beside, Block, Verdict
 from ..render.svg import draw
@@ -43,7 +42,7 @@ class GenerateData(Explorer):
         rows = generate(n + FRESH_ROWS, **settings)
         self.table = rows.head(n)
         tree = self.tree = cart(self.table)
-        fresh = encode_held_out(rows.tail(FRESH_ROWS), tree.columns, tree.target, tree.columns)
+        fresh = tree.held_out(rows.tail(FRESH_ROWS))
         news = say(
             "{leaves}. Its own rows: {train}. {n} fresh rows: {fresh}.",
             leaves=n_leaves(tree.n_leaves),

@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.algorithms import cart
 from ..core.evaluate import split_table
 from ..core.prune.ccp import Subtrees, best_for, errors_along, rounds
-from ..core.tables import Name, describe, encode_held_out, require, target_of
+from ..core.tables import Name, describe, require, target_of
 from ..core.tree import Tree
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Verdict
@@ -26,7 +26,7 @@ class TreesByDepth:
     """Every tree that the two sliders can ask for, scored once so that a move is a look-up."""
 
     def __init__(self, tree: Tree, validation: pd.DataFrame) -> None:
-        held_out = encode_held_out(validation, tree.columns, tree.target, tree.columns)
+        held_out = tree.held_out(validation)
         self.by_depth = []
         for depth in range(DEEPEST + 1):
             top = tree.cut(*(node.name for node in tree if node.depth == depth))

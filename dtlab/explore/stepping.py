@@ -3,9 +3,12 @@
 import numpy as np
 
 from ..core.prune.result import Pruning
+from ..core.prune.rule_list import RuleList
 from ..core.tree import Tree, check_tree
 from ..explanations import explain
 from ..explanations.pruning import outcome, steps_table, work_step
+from ..explanations.worked_rules import how_rules_are_judged, rules_summary, work_rule_step
+from ..render.cards import Drawable
 from ..render.page import (
     Beside,
     Block,
@@ -61,6 +64,28 @@ class PruningSteps:
         return [Beside([left, work_step(pruning, self.steps[i])], WIDTHS)]
 
 
+class RuleSteps:
+    def __init__(self, rules: RuleList) -> None:
+        self.rules = rules
+
+    def __len__(self) -> int:
+        return len(self.rules.records) + 1
+
+    def view(self, i: int) -> list[Block]:
+        rules, tree = self.rules, self.rules.original
+        if i == len(rules.records):
+            return [Heading(say("The result")), *rules_summary(rules).blocks, draw(rules)]
+        way = [node.name for node in tree.lineage(tree[rules.records[i].node])]
+        working = [*work_rule_step(rules, i), how_rules_are_judged(rules)]
+        return [Beside([[draw(tree, highlight=way)], working], WIDTHS)]
+
+
+def _steps_of(what: Drawable) -> GrowthSteps | PruningSteps | RuleSteps:
+    if isinstance(what, RuleList):
+        return RuleSteps(what)
+    return PruningSteps(what) if isinstance(what, Pruning) else GrowthSteps(what)
+
+
 def _rows_at(tree: Tree, name: str) -> list[Block]:
     if tree.data is None:
         return []
@@ -71,9 +96,9 @@ def _rows_at(tree: Tree, name: str) -> list[Block]:
 class StepThrough(Explorer):
     """Go forwards and back through a tree's growth, or through a pruner's result."""
 
-    def __init__(self, what: Tree | Pruning) -> None:
+    def __init__(self, what: Drawable) -> None:
         super().__init__()
-        self._steps = PruningSteps(what) if isinstance(what, Pruning) else GrowthSteps(what)
+        self._steps = _steps_of(what)
         self.open(
             [
                 self.button("back", say("◀ Back"), lambda: self._step(-1)),

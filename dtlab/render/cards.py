@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ..core.prune.result import Pruning, raised, sum_over_leaves
+from ..core.prune.rule_list import RuleList
 from ..core.rules import Path
 from ..core.splits import Threshold
 from ..core.tables import Value
@@ -15,6 +16,7 @@ from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_wid
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
 MAX_DEPTH = 12
+Drawable = Tree | Pruning | RuleList
 Highlight = str | list[str] | tuple[str, ...] | Path | pd.Series | pd.DataFrame | dict | None
 
 
@@ -48,7 +50,7 @@ class Diagram:
 
 
 def diagram(
-    tree: Tree | Pruning,
+    tree: Drawable,
     highlight: Highlight = None,
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
@@ -62,8 +64,10 @@ def diagram(
     )
 
 
-def subject(tree: Tree | Pruning, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:
+def subject(tree: Drawable, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:
     """The tree to draw, the part of it that is not grey, and the nodes to star."""
+    if isinstance(tree, RuleList):
+        tree = tree.as_tree()
     if isinstance(tree, Pruning):
         pruned, tree = tree.tree, tree.original
     check_tree(tree)
@@ -149,10 +153,10 @@ class _CardMaker:
         cut_here = not faded and not node.is_leaf and self.kept[node.name].is_leaf
         card = Card(
             name=f"★ {node.name}" if node.name in self.changed else node.name,
-            size=n_rows(node.n_rows),
+            size=n_rows(node.n_rows) if self.tree.has_counts else "",
             title=self._title(node, as_leaf=node.is_leaf or cut_here),
-            bar=self._bar(node, faded),
-            details=self._details(node),
+            bar=self._bar(node, faded) if self.tree.has_counts else [],
+            details=self._details(node) if self.tree.has_counts else [],
             edge=self._edge(node),
             rounded=node.is_leaf or cut_here,
             lit=node.name in self.lit,
@@ -175,7 +179,9 @@ class _CardMaker:
 
     def _title(self, node: Node, as_leaf: bool) -> list[str]:
         if not as_leaf:
-            return self._fit(say("{column}?", column=label(node.feature)), 10)
+            return self._fit(
+                say("{column}?", column=label(node.feature)), 10, 3 if self.tree.has_counts else 8
+            )
         return self._fit(label(node.prediction) if node.counts else short(node.prediction, 3), 9)
 
     def _edge(self, node: Node) -> list[str]:
@@ -224,7 +230,7 @@ class _CardMaker:
 
     def _notes(self, shown: list[Node]) -> list[str]:
         notes = []
-        if not self.tree.classes:
+        if not self.tree.classes and self.tree.has_counts:
             notes.append(say("Bar: the mean. Error: summed squares."))
         if any(node.name not in self.kept for node in shown):
             notes.append(say("Grey and dashed: removed by pruning."))

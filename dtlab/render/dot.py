@@ -10,10 +10,8 @@ from typing import Any
 
 import graphviz
 
-from ..core.prune.result import Pruning
-from ..core.tree import Tree
 from ..wording import DtlabError, refusal
-from .cards import Card, Diagram, diagram
+from .cards import Card, Diagram, Drawable, diagram
 from .layout import EDGE, PAD, SMALL, TITLE, card_width
 from .style import FADED, GRID, LINE, LIT, MUTED
 from .svg import Picture, draw
@@ -33,7 +31,7 @@ class TreeGraph(graphviz.Digraph):
             return {"image/svg+xml": self.picture.svg, "text/plain": self.source}
 
 
-def to_graphviz(tree: Tree | Pruning, **options: Any) -> graphviz.Digraph:
+def to_graphviz(tree: Drawable, **options: Any) -> graphviz.Digraph:
     """The tree as a graph to restyle or to save as DOT. The options are those of `draw`."""
     graph = TreeGraph()
     graph.picture = draw(tree, **options)

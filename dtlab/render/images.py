@@ -6,10 +6,9 @@ from typing import Any
 
 from graphviz import Digraph
 
-from ..core.prune.result import Pruning
-from ..core.tree import Tree
 from ..data.files import write_atomically
 from ..wording import DtlabError, refusal
+from .cards import Drawable
 from .dot import run_graphviz, to_graphviz
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, warn_if_no_font
 from .svg import to_svg
@@ -17,7 +16,7 @@ from .svg import to_svg
 DPI = 144
 
 
-def save_image(tree: Tree | Pruning, path: str | Path, **options: Any) -> None:
+def save_image(tree: Drawable, path: str | Path, **options: Any) -> None:
     """Write .svg, .png, .pdf or .dot, by the file's ending. The options are those of `draw`."""
     format = Path(path).suffix.lower().removeprefix(".")
     if format == "svg":

@@ -2,15 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..core.prune.result import Pruning
-from ..core.tree import Tree
+from .cards import Drawable
 from .svg import draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def plot_tree(tree: Tree | Pruning, ax: "Axes | None" = None, **options: Any) -> "Axes":
+def plot_tree(tree: Drawable, ax: "Axes | None" = None, **options: Any) -> "Axes":
     """Draw on matplotlib axes, or on a new figure that fits. The options are those of `draw`."""
     from .mpl import inches, paint
 

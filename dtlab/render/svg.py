@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from ..core.prune.result import Pruning
 from ..core.tree import Tree
 from ..wording import listing, say
-from .cards import MAX_LEAVES, Highlight, diagram, lit_nodes, subject
+from .cards import MAX_LEAVES, Drawable, Highlight, diagram, lit_nodes, subject
 from .layout import lay_out
 from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
@@ -59,7 +58,7 @@ class Picture:
 
 
 def draw(
-    tree: Tree | Pruning,
+    tree: Drawable,
     *,
     highlight: Highlight = None,
     pruned: Tree | None = None,
@@ -84,7 +83,7 @@ def draw(
     return Picture(scene, "\n".join(lines))
 
 
-def to_svg(tree: Tree | Pruning, **options: Any) -> str:
+def to_svg(tree: Drawable, **options: Any) -> str:
     """The tree as SVG text. The options are those of `draw`."""
     return draw(tree, **options).svg
 

@@ -43,4 +43,4 @@ def _line(tree: Tree, node: Node) -> str:
     answer = label(node.prediction) if tree.classes else short(node.prediction)
     says = f"{label(node.feature)}?" if node.split else answer
     held = listing(counts_text(tree.classes, node.counts), 6) or n_rows(node.n_rows)
-    return f"{way_in}{says}  [{node.name}; {held}]"
+    return f"{way_in}{says}  [{node.name}{f'; {held}' * tree.has_counts}]"

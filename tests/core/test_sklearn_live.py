@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import dtlab
-from dtlab.core.grow import grow
-from dtlab.core.recipe import Limits, Recipe
+from dtlab.core.recipe import Recipe
 from dtlab.core.search import candidates
 from dtlab.core.tables import Rows, encode
 
@@ -40,9 +39,8 @@ def recipe_for(criterion):
     return Recipe("", criterion.replace("entropy", "gain"), "one_against_rest")
 
 
-def ours(table, criterion, **limits):
-    data = encode(table, regression=criterion == "squared_error")
-    return grow(data, recipe_for(criterion), Limits(**limits))
+def ours(table, criterion, **options):
+    return dtlab.grow_tree(table, criterion=criterion.replace("entropy", "gain"), **options)
 
 
 KINDS = [("gini", 2), ("gini", 4), ("entropy", 2), ("entropy", 3), ("squared_error", 0)]
@@ -61,16 +59,17 @@ def test_every_split_of_a_full_tree_is_as_good_as_scikit_learns(criterion, class
         assert stump_gain(made) == pytest.approx(stump_gain(best), abs=1e-10)
 
 
+@pytest.mark.parametrize("min_leaf", [1, 12])
 @pytest.mark.parametrize(("criterion", "classes"), KINDS)
-def test_without_ties_the_trees_paths_and_pruned_trees_are_the_same(criterion, classes):
+def test_without_ties_the_trees_paths_and_pruned_trees_are_the_same(criterion, classes, min_leaf):
     compared = 0
     for seed in range(25):
         table = random_table(seed, classes)
-        tree = ours(table, criterion, max_depth=4, min_rows=30)
+        tree = ours(table, criterion, max_depth=4, min_rows=30, min_leaf=min_leaf)
         if any(has_a_tie(tree, node) for node in tree.inner_nodes):
             continue
         compared += 1
-        options = {"max_depth": 4, "min_samples_split": 30}
+        options = {"max_depth": 4, "min_samples_split": 30, "min_samples_leaf": min_leaf}
         model, x = peer(table, criterion, **options), table.iloc[:, :-1]
         new = x + 1 / 256
         assert tree.predict(new).tolist() == pytest.approx(model.predict(new).tolist())
@@ -87,7 +86,7 @@ def test_without_ties_the_trees_paths_and_pruned_trees_are_the_same(criterion, c
 
 def has_a_tie(tree, node):
     found = candidates(tree.data, tree.rows_at(node), tree.recipe)
-    gains = np.concatenate([candidate.gains for candidate in found])
+    gains = np.concatenate([candidate.gains for candidate in found if candidate.valid])
     return (gains >= gains.max() - 1e-9).sum() > 1
 
 

@@ -55,6 +55,27 @@ def test_a_loaded_tree_is_the_same_tree(name, tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    ("options", "version"),
+    [
+        ({}, 1),
+        ({"criterion": "gini", "empty_branches": True}, 1),
+        ({"criterion": "gain_ratio", "branches": "groupings"}, 1),
+        ({"criterion": "error"}, 2),
+        ({"min_leaf": 2}, 2),
+        ({"weights": "income"}, 2),
+        ({"prefer_class": "yes"}, 2),
+        ({"ordinal": {"owns_home": ["yes", "no"]}}, 2),
+    ],
+)
+def test_only_a_tree_that_uses_something_new_needs_the_new_version(options, version, tmp_path):
+    tree = dtlab.grow_tree(load("loan_default"), **options)
+    tree.save(tmp_path / "tree.json")
+    assert json.loads((tmp_path / "tree.json").read_bytes())["version"] == version
+    loaded = load_tree(tmp_path / "tree.json")
+    assert (loaded, loaded.recipe) == (tree, tree.recipe)
+
+
 def test_a_very_deep_tree(tmp_path):
     table = pd.DataFrame({"x": np.arange(2000), "y": np.arange(2000) % 2})
     dtlab.cart(table).save(tmp_path / "deep.json")
@@ -72,7 +93,7 @@ def test_a_file_of_version_1_still_loads():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "format 2.*Upgrade"),
+        ('"version": 1', '"version": 3', "format 3.*Upgrade"),
         ('"dtlab tree"', '"other"', "not a tree saved by dtlab"),
         ("\n ]\n}", "", "not complete JSON"),
         ("[7.0, 3.0]", "[7.0, 4.0]", "damaged, at 't1'"),

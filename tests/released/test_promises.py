@@ -23,6 +23,8 @@ def fresh():
 @pytest.mark.parametrize("name", PROMISED["signatures"])
 def test_arguments_keep_their_names_places_and_defaults(name):
     then, now = PROMISED["signatures"][name], pinned.signatures()[name]
+    required = {name for name, _, default in then if default is None}  # these may gain a default
+    now = [[name, kind, None if name in required else default] for name, kind, default in now]
     by_place = [argument for argument in then if argument[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(by_place)] == by_place
     assert [argument for argument in then if argument not in now] == []

@@ -9,12 +9,12 @@ import pandas as pd
 
 from ...wording import check_number, refusal
 from ..criteria import OF_COUNTS, TOLERANCE, Floats, Ints
-from ..evaluate import deal_folds
+from ..evaluate import deal_folds, each_fold
 from ..grow import grow
-from ..tables import Data, encode_held_out
-from ..tree import Tree, check_tree
+from ..tables import Data
+from ..tree import Tree
 from .holdout import Holdout
-from .result import Pruning
+from .result import Pruning, check_counted
 
 
 class Round(NamedTuple):
@@ -85,7 +85,7 @@ def ccp(
     or cross-validation in so many `folds`; the smaller tree wins a tie. With none of them
     it is the uncut tree. cost="error" is the textbook's R; "impurity" is scikit-learn's.
     """
-    check_tree(tree)
+    check_counted(tree)
     if cost not in ("error", "impurity"):
         raise refusal("cost must be 'error' or 'impurity', not {cost!r}.", cost=cost)
     choosers = {"validation": validation, "alpha": alpha, "folds": folds}
@@ -96,7 +96,7 @@ def ccp(
     sequence = list(rounds(tree, cost))
     errors, chosen = None, 0
     if validation is not None:
-        held_out = encode_held_out(validation, tree.columns, tree.target, tree.asked)
+        held_out = tree.held_out(validation)
         errors = errors_along(tree, sequence, held_out)
     elif folds is not None:
         errors = _cross_validate(tree, sequence, cost, folds, seed)
@@ -193,11 +193,11 @@ def _cross_validate(tree: Tree, sequence: list[Round], cost: str, folds: int, se
     alphas = np.array([step.alpha for step in sequence])
     typical = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)  # Breiman's geometric middle
     fold_of, errors = deal_folds(tree.data, folds, seed), np.zeros(len(sequence))
-    for fold in range(folds):
+    for fold in each_fold(folds):
         held_out = tree.data.take(np.flatnonzero(fold_of == fold))
         rest = tree.data.take(np.flatnonzero(fold_of != fold))
         regrown = grow(rest, tree.recipe, tree.limits)
         its_sequence = list(rounds(regrown, cost))
         rates = errors_along(regrown, its_sequence, held_out)
-        errors += rates[best_for(its_sequence, typical)] * len(held_out.y)
-    return errors / len(fold_of)
+        errors += rates[best_for(its_sequence, typical)] * held_out.weights.sum()
+    return errors / tree.data.weights.sum()

@@ -18,8 +18,8 @@ from ..recipe import Stop
 from ..search.screening import SLACK
 from ..splits import divide
 from ..tables import Rows
-from ..tree import Node, Tree, branch_out, check_tree, leaf_of
-from .result import Pruning, sum_over_leaves
+from ..tree import Node, Tree, branch_out, leaf_of
+from .result import Pruning, check_counted, sum_over_leaves
 
 MARGIN = 0.1  # the smaller tree wins unless it is this many estimated errors worse
 COLLAPSE_MARGIN = 1e-3
@@ -65,7 +65,7 @@ def ebp(
     raising: let a node's largest branch take its place. The node keeps its name.
     collapse: first cut every subtree that makes as many training errors as a leaf would.
     """
-    check_tree(tree)
+    check_counted(tree)
     check_confidence(confidence)
     if not tree.classes:
         raise refusal("ebp counts misclassified rows. Prune a regression tree with ccp or rep.")

@@ -15,7 +15,7 @@ class Holdout:
         self.tree, self.data = tree, data
         self.answers = tree.router.answer(data.x)
         self.own_answer = dict(zip(tree.nodes, tree.router.answers, strict=True))
-        self.reach = {tree.root.name: data.all_rows}
+        self.reach = {tree.root.name: Rows.first(len(data.y))}  # the part of each row
         self.end: dict[str, Rows] = {}  # the rows that a node answers itself
         self.open: set[str] = set()  # inner nodes that pass rows on
         for node in tree:
@@ -30,7 +30,11 @@ class Holdout:
     @property
     def error_rate(self) -> float:
         """The share of rows misclassified, or the mean squared error."""
-        return self._errors(self.data.all_rows.at, self.answers) / len(self.answers)
+        return self._errors(self.data.all_rows.at, self.answers) / self.rows_at(self.tree.root)
+
+    def rows_at(self, node: Node) -> float:
+        """How many reach a node, even in part."""
+        return float(self.data.weights[self.reach[node.name].at].sum())
 
     def errors_at(self, node: Node) -> tuple[float, float]:
         """The errors on the rows that reach a node: as it stands, and if it were a leaf."""
@@ -44,7 +48,7 @@ class Holdout:
         self.open.discard(node.name)
 
     def _errors(self, at: np.ndarray, answers: Floats) -> float:
-        return self.data.losses(Rows(at, np.ones(len(at))), self.tree.decide(answers))
+        return self.data.losses(Rows(at, self.data.weights[at]), self.tree.decide(answers))
 
     def _if_cut(self, node: Node) -> Floats:
         rows, answer = self.reach[node.name], self.own_answer[node.name]

@@ -1,12 +1,13 @@
 """Pessimistic-error pruning: from the root down, on the training counts alone."""
 
+from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
 
-from ...wording import refusal
+from ...wording import check_number, refusal
 from ..criteria import TOLERANCE
-from ..tree import Node, Tree, check_tree
-from .result import Pruning, sum_over_leaves
+from ..tree import Node, Tree
+from .result import Pruning, check_counted, sum_over_leaves
 
 
 class PepStep(NamedTuple):
@@ -20,13 +21,19 @@ class PepStep(NamedTuple):
     pruned: bool
 
 
+@dataclass(frozen=True, repr=False)
 class PepPruning(Pruning):
+    se: float = 1.0  # standard errors allowed
     step_type = PepStep
 
 
-def pep(tree: Tree) -> PepPruning:
-    """Charge half an error for each leaf, and prune when e′(t) ≤ e′(Tₜ) + SE."""
-    check_tree(tree)
+def pep(tree: Tree, *, se: float = 1.0) -> PepPruning:
+    """Charge half an error for each leaf, and prune when e′(t) ≤ e′(Tₜ) + SE.
+
+    se: how many standard errors to allow. With 0 it is the rule of Tan's book.
+    """
+    check_number("se", se, 0)
+    check_counted(tree)
     if not tree.classes:
         raise refusal("PEP counts misclassified rows. Prune a regression tree with ccp or rep.")
     errors = sum_over_leaves(tree, lambda leaf: leaf.error)
@@ -35,17 +42,17 @@ def pep(tree: Tree) -> PepPruning:
     for node in waiting:
         if node.is_leaf:
             continue
-        steps.append(step := pep_step(node, errors[node.name], int(leaves[node.name])))
+        steps.append(step := pep_step(node, errors[node.name], int(leaves[node.name]), se))
         if not step.pruned:
             waiting += tree.children(node)
-    return PepPruning(tree, tree.cut(*(step.node for step in steps if step.pruned)), steps)
+    return PepPruning(tree, tree.cut(*(step.node for step in steps if step.pruned)), steps, se)
 
 
-def pep_step(node: Node, errors: float, leaves: int) -> PepStep:
+def pep_step(node: Node, errors: float, leaves: int, allowed: float = 1.0) -> PepStep:
     """The test at one node, whose subtree has so many leaves and makes so many errors."""
     as_leaf, as_subtree = node.error + 1 / 2, errors + leaves / 2
     se = standard_error(as_subtree, node.n_rows)
-    pruned = as_leaf <= as_subtree + se + TOLERANCE
+    pruned = as_leaf <= as_subtree + allowed * se + TOLERANCE
     return PepStep(node.name, node.n_rows, node.error, leaves, as_leaf, as_subtree, se, pruned)
 
 

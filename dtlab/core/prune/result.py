@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from ..tree import Node, Tree
+from ...wording import refusal
+from ..tree import Node, Tree, check_tree
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,3 +49,12 @@ def sum_over_leaves(tree: Tree, value: Callable[[Node], float]) -> dict[str, flo
     for node in reversed(list(tree)):
         totals[node.name] = sum(totals[c] for c in node.children) if node.split else value(node)
     return totals
+
+
+def check_counted(tree: Tree) -> None:
+    check_tree(tree)
+    if not tree.has_counts:
+        raise refusal(
+            "Pruning needs to know the training rows at each node, and this tree was written "
+            "down with none. Give tree_from_dict the table, or use tree_from_counts."
+        )

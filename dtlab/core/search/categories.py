@@ -35,7 +35,9 @@ class Tallies:
         lines = np.empty((len(firsts), 1 + max(width, 1)))
         lines[:, 0] = np.bincount(line, weights)
         if width:
-            lines[:, 1:] = np.bincount(line * width + y, weights, len(firsts) * width).reshape(-1, width)
+            lines[:, 1:] = np.bincount(line * width + y, weights, len(firsts) * width).reshape(
+                -1, width
+            )
         else:
             lines[:, 1] = np.bincount(line, weights * y)
         which, place = np.divmod(firsts, len(batch.node))
@@ -153,7 +155,8 @@ def _groupings(column: Column, tally: Floats) -> Groups:
     if n_categories > MOST:
         raise refusal(
             "Column '{name}' has {n} categories. With more than two classes every grouping "
-            "must be tried, which dtlab does up to {most}. Merge some, or use subsets=False.",
+            "must be tried, which dtlab does up to {most}. Merge some, or test each against "
+            "the rest: subsets=False, or branches='one_against_rest' in grow_tree.",
             name=column.name,
             n=n_categories,
             most=MOST,

@@ -5,14 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...core.labels_or_counts import ROW_NAMES
 from ...core.tables import Name, target_of
 from ...wording import label, listing, refusal, say
 from .options import MOST_CATEGORIES, Options
 
-LABEL_NAME = re.compile(
-    r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
-    r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
-)
 VARIABLE = re.compile(r"[xt]\d?", re.IGNORECASE)
 COUNTED = re.compile(r"(\D*)(\d{1,15})(\D*)")
 
@@ -23,7 +20,7 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
     wanted = name == options.target or name in options.keep
     if wanted or table.shape[1] < 3 or len(table) < 2 or first.hasnans or not first.is_unique:
         return table
-    named = LABEL_NAME.fullmatch(name) and first.dtype.kind != "f"
+    named = ROW_NAMES.fullmatch(name) and first.dtype.kind != "f"
     if not named and (VARIABLE.fullmatch(name) or not _counts_up(first)):
         return table
     notes.append(
@@ -40,7 +37,7 @@ def check_categories(table: pd.DataFrame, options: Options, notes: list[str]) ->
     last = table.columns[-1] if options.target is None else options.target
     for name, cells in table.items():
         numbers = cells.dtype.kind in "if"
-        if numbers and not LABEL_NAME.fullmatch(str(name)):
+        if numbers and not ROW_NAMES.fullmatch(str(name)):
             continue
         n, fix = cells.nunique(), options.spell("drop", [name])
         if not numbers and n > MOST_CATEGORIES:

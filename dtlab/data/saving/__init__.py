@@ -4,24 +4,25 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ...core.prune.rule_list import RuleList
 from ...core.tree import Tree
 from ...wording import refusal
 from ..files import write_atomically
 from .checks import Damaged
-from .keys import restored_tree, stored_tree
+from .keys import restored_tree, stored_tree, version_for
 
 FORMAT = "dtlab tree"
-VERSION = 1
+VERSION = 2  # the newest that can be read
 
 
-def save_tree(tree: Tree, path: str | Path) -> None:
+def save_tree(tree: Tree | RuleList, path: str | Path) -> None:
     path = _as_path(path)
     if path.is_file() and path.stat().st_size and not _is_a_tree(path):
         raise refusal(
             "'{path}' already exists and is not a saved tree. Choose another name.", path=path
         )
-    head: dict[str, Any] = {"format": FORMAT, "version": VERSION, **stored_tree(tree)}
-    lists = {key: head.pop(key) for key in ("columns", "nodes")}
+    head: dict[str, Any] = {"format": FORMAT, "version": version_for(tree), **stored_tree(tree)}
+    lists = {key: head.pop(key) for key in ("columns", "nodes", "steps") if key in head}
     # A line for each column and each node, so that a person can read it and git can compare it.
     parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
     for key, items in lists.items():
@@ -30,8 +31,8 @@ def save_tree(tree: Tree, path: str | Path) -> None:
     write_atomically(path, text.encode("utf-8", "backslashreplace"))
 
 
-def load_tree(path: str | Path) -> Tree:
-    """A tree written by `tree.save`. It predicts, draws and prunes as it did before."""
+def load_tree(path: str | Path) -> Tree | RuleList:
+    """A tree, or a list of rules, written by its `save`. It predicts and draws as before."""
     path = _as_path(path)
     try:
         stored = json.loads(path.read_bytes())
@@ -79,7 +80,7 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 
-def _restored(stored: dict[str, Any]) -> Tree:
-    if stored.get("version") != VERSION:
+def _restored(stored: dict[str, Any]) -> Tree | RuleList:
+    if stored.get("version") not in (1, 2):
         raise Damaged("version")
     return restored_tree(stored)

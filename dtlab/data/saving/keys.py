@@ -2,18 +2,38 @@
 
 from typing import Any
 
+from ...core.prune.rule_list import RuleList, RuleScore, RuleStep
 from ...core.recipe import Limits, Recipe, Stop
 from ...core.splits import Multiway, Split, Subset, Threshold
 from ...core.tables import Column
 from ...core.tree import Node, Tree
-from .checks import Damaged, check_loaded
+from .checks import Damaged, check_loaded, check_rules, is_as_written
 from .values import pack, unpack
 
 Stored = dict[str, Any]
 BAD_CONTENT = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
-def stored_tree(tree: Tree) -> Stored:
+def version_for(tree: Tree | RuleList) -> int:
+    """1 wherever that can hold it, so that dtlab 0.1.0 opens it too."""
+    if (
+        isinstance(tree, RuleList)
+        or tree.recipe.criterion == "error"
+        or _new_in_recipe(tree.recipe)
+    ):
+        return 2
+    if any(
+        column.ordinal or column.preferred is not None for column in (*tree.columns, tree.target)
+    ):
+        return 2
+    return 1 if tree.recipe.greedy or not is_as_written(tree) else 2
+
+
+def stored_tree(tree: Tree | RuleList) -> Stored:
+    if isinstance(tree, RuleList):
+        about = {"default": pack(tree.default), "by_validation": tree.by_validation}
+        steps = [_stored_step(step) for step in tree.records]
+        return stored_tree(tree.original) | {"rules": about, "steps": steps}
     return {
         "recipe": _stored_recipe(tree.recipe),
         "limits": _stored_limits(tree.limits),
@@ -23,7 +43,7 @@ def stored_tree(tree: Tree) -> Stored:
     }
 
 
-def restored_tree(stored: Stored) -> Tree:
+def restored_tree(stored: Stored) -> Tree | RuleList:
     try:
         recipe = restored_recipe(stored[part := "recipe"])
         limits = _restored_limits(stored[part := "limits"])
@@ -34,10 +54,17 @@ def restored_tree(stored: Stored) -> Tree:
         for entry in stored[part := "nodes"]:
             nodes[entry["name"]] = _restored_node(entry, columns, nodes)
         tree = Tree(nodes, tuple(columns.values()), target, recipe, limits)
-        check_loaded(tree)
+        check_loaded(tree, as_written=stored["version"] > 1 and not recipe.greedy)
+        if "rules" not in stored:
+            return tree
+        listed = stored[part := "steps"]
+        steps = [_restored_step(step, columns) for step in listed]
+        about = stored[part := "rules"]
+        rules = RuleList(tree, steps, unpack(about["default"]), about["by_validation"])
+        check_rules(rules)
     except BAD_CONTENT:
         raise Damaged(part) from None
-    return tree
+    return rules
 
 
 def _stored_recipe(recipe: Recipe) -> Stored:
@@ -49,7 +76,17 @@ def _stored_recipe(recipe: Recipe) -> Stored:
         "prefer": pack(recipe.prefer),
         "greedy": recipe.greedy,
         "min_leaf": recipe.min_leaf if recipe.screening else None,
-    }
+    } | _new_in_recipe(recipe)
+
+
+def _new_in_recipe(recipe: Recipe) -> Stored:
+    least = recipe.min_leaf if recipe.min_leaf and not recipe.screening else None
+    return _given(min_branch=pack(least), weights=pack(recipe.weights))
+
+
+def _given(**keys: object) -> Stored:
+    """Version 2's keys are written only where they are used."""
+    return {key: value for key, value in keys.items() if value is not None}
 
 
 def restored_recipe(stored: Stored) -> Recipe:
@@ -60,7 +97,8 @@ def restored_recipe(stored: Stored) -> Recipe:
         branches="multiway" if every else stored["categories"],
         prefer=unpack(stored["prefer"]),
         empty_branches=every,
-        min_leaf=stored["min_leaf"] or 0,
+        min_leaf=stored["min_leaf"] or stored.get("min_branch", 0),
+        weights=unpack(stored.get("weights")),
         screening=stored["min_leaf"] is not None,
         greedy=stored["greedy"],
     )
@@ -87,11 +125,14 @@ def _restored_limits(stored: Stored) -> Limits:
 
 
 def _stored_column(column: Column) -> Stored:
-    return {"name": pack(column.name), "categories": pack(column.categories)}
+    return {"name": pack(column.name), "categories": pack(column.categories)} | _given(
+        ordinal=column.ordinal or None, preferred=column.preferred
+    )
 
 
 def _restored_column(stored: Stored, position: int) -> Column:
-    return Column(unpack(stored["name"]), position, unpack(stored["categories"]))
+    name, categories = unpack(stored["name"]), unpack(stored["categories"])
+    return Column(name, position, categories, stored.get("ordinal", False), stored.get("preferred"))
 
 
 def _stored_node(node: Node) -> Stored:
@@ -128,7 +169,8 @@ def _stored_split(split: Split) -> Stored:
     position = split.column.position
     if isinstance(split, Threshold):
         threshold, between = pack(split.threshold), pack(split.between)
-        return {"kind": "threshold", "column": position, "threshold": threshold, "between": between}
+        stored = {"kind": "threshold", "column": position, "threshold": threshold}
+        return stored | {"between": between} | _given(strict=split.strict or None)
     kind = "multiway" if isinstance(split, Multiway) else "subset"
     return {"kind": kind, "column": position, "codes": split.codes}
 
@@ -136,6 +178,37 @@ def _stored_split(split: Split) -> Stored:
 def _restored_split(stored: Stored, columns: dict[int, Column]) -> Split:
     column = columns[stored["column"]]
     if stored["kind"] == "threshold":
-        return Threshold(column, stored["threshold"], unpack(stored["between"]))
+        between = unpack(stored["between"])
+        return Threshold(column, stored["threshold"], between, stored.get("strict", False))
     kind: Any = {"multiway": Multiway, "subset": Subset}[stored["kind"]]
     return kind(column, unpack(stored["codes"]))
+
+
+def _stored_step(step: RuleStep) -> Stored:
+    return {
+        "node": step.node,
+        "conditions": [_stored_split(split) | {"branch": b} for split, b in step.conditions],
+        "score": _stored_score(step.score),
+        "without": [_stored_score(score) for score in step.without],
+        "dropped": step.dropped,
+    }
+
+
+def _restored_step(stored: Stored, columns: dict[int, Column]) -> RuleStep:
+    return RuleStep(
+        node=stored["node"],
+        conditions=tuple((_restored_split(c, columns), c["branch"]) for c in stored["conditions"]),
+        score=_restored_score(stored["score"]),
+        without=tuple(map(_restored_score, stored["without"])),
+        dropped=stored["dropped"],
+    )
+
+
+def _stored_score(score: RuleScore) -> Stored:
+    return {"rows": score.rows, "errors": score.errors, "estimate": pack(score.estimate)}
+
+
+def _restored_score(stored: Stored) -> RuleScore:
+    return RuleScore(
+        float(stored["rows"]), float(stored["errors"]), float(unpack(stored["estimate"]))
+    )

@@ -1,0 +1,206 @@
+"""C4.5 rules: turn each leaf into a rule, then drop its conditions one at a time."""
+
+import math
+import pathlib
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...reporter import PATIENCE, Reporter
+from ...wording import refusal, say
+from ..by_hand import BY_HAND
+from ..criteria import TOLERANCE, Floats, Ints
+from ..recipe import Stop
+from ..rules import Condition, outcome, premise, rule
+from ..splits import Multiway, Split, condition, route
+from ..tables import UNSEEN, Column, Data, Rows, Value, as_table, encode_rows
+from ..tree import Node, Tree, check_tree, leaf_of, named
+from .ebp import estimated_errors
+
+CONFIDENCE = 0.25  # of the pessimistic estimate, as in C4.5
+
+
+class RuleScore(NamedTuple):
+    rows: float  # that the rule covers
+    errors: float
+    estimate: float  # of its error rate; infinite if it covers no row
+
+
+class RuleStep(NamedTuple):
+    node: str  # the leaf that the rule came from
+    conditions: tuple[Condition, ...]
+    score: RuleScore
+    without: tuple[RuleScore, ...]  # each of the conditions, if there are two or more
+    dropped: int | None  # None if the rule is finished
+
+
+@dataclass(frozen=True, repr=False)
+class RuleList:
+    """The first rule that a row satisfies answers it. A missing value satisfies no condition."""
+
+    original: Tree
+    records: Sequence[RuleStep]
+    default: Value
+    by_validation: bool
+
+    @cached_property
+    def ranked(self) -> list[RuleStep]:
+        """The finished rules, from the lowest estimate. Of equal ones, the wider comes first."""
+        finished = [step for step in self.records if step.dropped is None and step.conditions]
+        finished.sort(key=lambda step: (round(step.score.estimate, 12), -step.score.rows))
+        kept: dict[frozenset[str], RuleStep] = {}
+        for step in finished:
+            mine = frozenset(condition(*each) for each in step.conditions)
+            if not any(earlier <= mine for earlier in kept):  # or it could never answer
+                kept[mine] = step
+        return list(kept.values())
+
+    @property
+    def rules(self) -> list[str]:
+        """In order, with the default last."""
+        last = outcome(self.target.name, self.default, regression=False)
+        last = say("OTHERWISE {outcome}", outcome=last) if self.ranked else rule([], last)
+        return [*map(self.rule, self.ranked), last]
+
+    @property
+    def steps(self) -> pd.DataFrame:
+        rows = []
+        for step in self.records:
+            i = step.dropped
+            drop = () if i is None else (condition(*step.conditions[i]), step.without[i].estimate)
+            rows.append((step.node, self.rule(step), *step.score, *(drop or (None, math.nan))))
+        columns = ["node", "rule", "rows", "errors", "estimate", "dropped", "estimate_after"]
+        return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="step"), columns)
+
+    def rule(self, step: RuleStep) -> str:
+        said = outcome(self.target.name, self.original[step.node].prediction, regression=False)
+        return rule(step.conditions, said)
+
+    def predict(self, table: object) -> pd.Series:
+        """An answer for each row. Columns are matched by name; a dict is one row."""
+        table, asked = (
+            as_table(table),
+            {split.column for s in self.ranked for split, _ in s.conditions},
+        )
+        x = encode_rows(table, self.original.columns, asked)
+        return self.original.labelled(
+            self._answers(x, self.classes.index(self.default)), table.index
+        )
+
+    def save(self, path: str | pathlib.Path) -> None:
+        """Write the rules as JSON, with their tree and their steps. `load_tree` reads them back."""
+        from ...data.saving import save_tree
+
+        save_tree(self, path)
+
+    def as_tree(self) -> Tree:
+        """For drawing: each rule is a question, and its "no" leads on to the next."""
+        planned: list[tuple[Node, Split | Stop]] = []
+        blank = Node(counts=(0.0,) * len(self.classes), prediction=self.default)
+        for i, step in enumerate(self.ranked):
+            split = Multiway(Column(premise(step.conditions), i, (say("yes"), say("no"))), (0, 1))
+            leaf = replace(blank, prediction=self.original[step.node].prediction)
+            planned += [(blank, split), (leaf, Stop.BY_HAND)]
+        columns = tuple(plan.column for _, plan in planned if isinstance(plan, Multiway))
+        nodes = named([*planned, (blank, Stop.BY_HAND)])
+        return Tree(nodes, columns, self.target, replace(BY_HAND, name="Rule-list"))
+
+    # With these, `error_rate` and the like judge it as they do a tree.
+    @property
+    def target(self) -> Column:
+        return self.original.target
+
+    @property
+    def classes(self) -> tuple[Value, ...]:
+        return self.original.classes
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.ranked) + 1
+
+    def held_out(self, table: pd.DataFrame) -> Data:
+        return self.original.held_out(table)
+
+    def answers_for(self, data: Data) -> Ints:
+        return self._answers(data.x, self.classes.index(self.default))
+
+    def _answers(self, x: Floats, otherwise: int) -> Ints:
+        answers, waiting = np.full(x.shape[1], otherwise), Rows.first(x.shape[1])
+        for step in self.ranked:
+            covered = np.all(
+                [route(split, x, waiting) == b for split, b in step.conditions], axis=0
+            )
+            answers[waiting.at[covered]] = self.classes.index(self.original[step.node].prediction)
+            waiting = waiting.where(~covered)
+        return answers
+
+    def __repr__(self) -> str:
+        from ...explanations.worked_rules import rules_summary
+
+        return repr(rules_summary(self))
+
+    def _repr_html_(self) -> str:
+        from ...explanations.worked_rules import rules_summary
+
+        return rules_summary(self)._repr_html_()
+
+
+def prune_rules(tree: Tree, validation: pd.DataFrame | None = None) -> RuleList:
+    """Drop from each leaf's rule the condition that it does best without, while that is no worse.
+
+    A rule is judged by its error rate on the `validation` rows that it covers or, with none, by
+    C4.5's pessimistic estimate from the training rows. The default is the commonest class among
+    the training rows that no rule covers.
+    """
+    check_tree(tree)
+    if not tree.classes:
+        raise refusal(
+            "Rules are judged by misclassified rows. Prune a regression tree with ccp or rep."
+        )
+    data = tree.data if validation is None else tree.held_out(validation)
+    if data is None:
+        raise refusal(
+            "The pessimistic estimate needs the training rows, and this tree does not hold them. "
+            "Pass validation rows."
+        )
+    leaves = [node for node in tree.walk() if node.is_leaf and node.stop != Stop.EMPTY]
+    reporter, steps = Reporter(len(leaves), PATIENCE, stream=sys.stderr), list[RuleStep]()
+    for done, leaf in enumerate(leaves, 1):
+        steps += _simplify(tree, leaf, data, pessimistic=validation is None)
+        reporter.report(done, say("Rules pruned: {done} of {n}.", done=done, n=len(leaves)))
+    rules = RuleList(tree, steps, tree.root.prediction, validation is not None)
+    rows = tree.data or data
+    uncovered = rows.all_rows.where((rules._answers(rows.x, UNSEEN) == UNSEEN) & (rows.y != UNSEEN))
+    if not len(uncovered.at):
+        return rules
+    return replace(rules, default=leaf_of(rows, uncovered).prediction)
+
+
+def _simplify(tree: Tree, leaf: Node, data: Data, pessimistic: bool) -> Iterator[RuleStep]:
+    conditions = tree.conditions(leaf)
+    wrong = data.weights * (data.y != tree.classes.index(leaf.prediction))
+    fails = [route(split, data.x, data.all_rows) != branch for split, branch in conditions]
+
+    def score(covered: np.ndarray) -> RuleScore:
+        n, errors = float(data.weights[covered].sum()), float(wrong[covered].sum())
+        expected = estimated_errors(n, errors, CONFIDENCE) if pessimistic else errors
+        return RuleScore(n, errors, expected / n if n else math.inf)
+
+    while True:
+        n_failed = sum(fails, np.zeros(len(data.y), dtype=int))
+        now = score(n_failed == 0)
+        # With no row to judge by, a rule is left as it is. So is its last condition.
+        judged = now.rows and len(conditions) > 1
+        without = tuple(score(n_failed == failed) for failed in fails) if judged else ()
+        best = min(range(len(without)), key=lambda i: round(without[i].estimate, 12), default=None)
+        if best is not None and without[best].estimate > now.estimate + TOLERANCE:
+            best = None
+        yield RuleStep(leaf.name, tuple(conditions), now, without, best)
+        if best is None:
+            return
+        del conditions[best], fails[best]
