@@ -19,11 +19,15 @@ class Reporter:
         self.stream, self.started = stream or sys.stdout, time.monotonic()
         self.written = -1 if patience else 0  # after a silence, speak at once
 
+    @property
+    def silent(self) -> bool:
+        return time.monotonic() - self.started < self.patience
+
     def seconds_left(self, done: float) -> int:
         return round((time.monotonic() - self.started) / done * (self.total - done))
 
     def report(self, done: float, words: str) -> None:
-        if time.monotonic() - self.started < self.patience:
+        if self.silent:
             return
         if self.stream.isatty():
             print(f"\r{words}  ", end="\n" * (done >= self.total), file=self.stream, flush=True)

@@ -188,8 +188,10 @@ def build(
     **limits: Any,
 ) -> Tree:
     """Encode the table, add the options to the recipe, and grow."""
-    target, regression = target_of(table, target, weights), recipe.criterion == "squared_error"
-    flags = [name for name, cells in table.items() if _is_flag(cells)] if categories_only else []
+    regression, flags = (
+        recipe.criterion == "squared_error",
+        _flags(table) if categories_only else [],
+    )
     named = [*as_names(categorical), *flags]
     data = encode(
         table,
@@ -219,12 +221,16 @@ def build(
     return grow(data, recipe, Limits(**limits))
 
 
-def _is_flag(cells: pd.Series) -> bool:
-    """One or two whole numbers, such as 0 and 1, are categories in all but spelling."""
-    if cells.dtype.kind not in "iuf":
-        return False
-    values = np.unique(cells.dropna().to_numpy(dtype=float))
-    return len(values) <= 2 and all(value.is_integer() for value in values.tolist())
+def _flags(table: pd.DataFrame) -> list[Name]:
+    """Columns of one or two whole numbers, such as 0 and 1: categories in all but spelling."""
+    target_of(table, None)  # which refuses what is no table
+    numeric = (cells for _, cells in table.items() if cells.dtype.kind in "iuf")
+    distinct = {cells.name: np.unique(cells.dropna().to_numpy(dtype=float)) for cells in numeric}
+    return [
+        name
+        for name, values in distinct.items()
+        if len(values) <= 2 and all(map(float.is_integer, values))
+    ]
 
 
 def _check_for_id3(data: Data) -> None:

@@ -17,8 +17,8 @@ BY_HAND = Recipe("Hand-grown", "gain", "multiway", greedy=False)
 
 def stump(data: Data, recipe: Recipe) -> Tree:
     """A tree of one leaf, for `split_leaf` to start from."""
-    root = left_as_leaf(leaf_of(data, data.all_rows))
-    return Tree(named([root]), data.columns, data.target, recipe, data=data)
+    root = leaf_of(data, data.all_rows)
+    return Tree(named([root], [_left_as_leaf(root)]), data.columns, data.target, recipe, data=data)
 
 
 def split_leaf(tree: Tree, leaf: Node, split: Split) -> Tree:
@@ -28,13 +28,12 @@ def split_leaf(tree: Tree, leaf: Node, split: Split) -> Tree:
     nodes = [tree.root]
     for node in nodes:
         nodes += grown if node is leaf else tree.children(node)
-    splits = (split if node is leaf else node.split for node in nodes)
-    planned = [(n, s) if s else left_as_leaf(n) for n, s in zip(nodes, splits, strict=True)]
-    return replace(tree, nodes=named(planned))
+    plans = [split if node is leaf else node.split or _left_as_leaf(node) for node in nodes]
+    return replace(tree, nodes=named(nodes, plans))
 
 
-def left_as_leaf(node: Node) -> tuple[Node, Stop]:
-    return node, Stop.BY_HAND if node.error else Stop.PURE if node.n_rows else Stop.EMPTY
+def _left_as_leaf(node: Node) -> Stop:
+    return Stop.BY_HAND if node.error else Stop.PURE if node.n_rows else Stop.EMPTY
 
 
 def tree_from_counts(shape: Any, classes: Sequence[Value] = ("A", "B")) -> Tree:
@@ -54,9 +53,9 @@ def tree_from_counts(shape: Any, classes: Sequence[Value] = ("A", "B")) -> Tree:
         parts[i] = np.sum(parts[below[i]], axis=0)
     target = Column(say("class"), -1, tuple(classes))
     leaves = (leaf_of_counts(np.array(part, float), target) for part in parts)
-    nodes = [(leaf, splits.get(i) or Stop.BY_HAND) for i, leaf in enumerate(leaves)]
+    nodes = named(leaves, [splits.get(i) or Stop.BY_HAND for i in range(len(parts))])
     columns = tuple(split.column for split in splits.values())
-    return Tree(named(nodes), columns, target, replace(BY_HAND, name="Written-down"))
+    return Tree(nodes, columns, target, replace(BY_HAND, name="Written-down"))
 
 
 def _is_node(part: object) -> bool:

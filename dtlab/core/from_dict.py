@@ -199,7 +199,7 @@ def _planted(root: Asking | Value, data: Data, keep_empty: bool) -> Tree:
             node = _saying(part, rows, data)
             planned.append((node, Stop.BY_HAND if node.error or not node.n_rows else Stop.PURE))
     recipe = replace(BY_HAND, criterion="squared_error") if data.target.numeric else BY_HAND
-    return Tree(named(planned), data.columns, data.target, recipe, data=data)
+    return Tree(named(*zip(*planned, strict=True)), data.columns, data.target, recipe, data=data)
 
 
 def _split(part: Asking, column: Column, x: Floats, keep_empty: bool) -> tuple[Split, list[Any]]:

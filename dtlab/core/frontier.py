@@ -4,7 +4,7 @@ import gc
 import heapq
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -20,14 +20,14 @@ from .tables import Data, Name, Rows
 from .tree import Node, branch_out, named
 
 MOST_NODES = 2_000_000  # or twice the table's rows, if that is more
-MOST_AT_ONCE = 500_000  # rows, or parts of rows, divided together
+MOST_AT_ONCE = 200_000  # rows, or parts of rows, divided together
 
 Division = tuple[Level, int, Ints]  # a level, the number of its first node, and some of its nodes
 
 
 @contextmanager
 def without_collecting_garbage() -> Iterator[None]:
-    """Nodes hold no cycles, yet making many sets off searches for some: a third of the time."""
+    """Making many nodes sets Python searching for cycles, which they never hold."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -41,12 +41,13 @@ class Frontier:
     """Gives the root, and then the children of whatever has been divided."""
 
     def __init__(self, data: Data) -> None:
-        self.data, self.level = data, Level.of_one(data, data.all_rows)
+        self.data, self.level = data, Level.root(data)
         self.leaves: list[Node] = []  # each node as a leaf; its number is its place here
         self.plans: list[Split | Stop] = []
         self.first_child: dict[int, int] = {}
         self.waiting: list[Division] = []
-        self.n_planned, self.rows_done = 1, 0.0
+        self.n_planned, self.most_nodes = 1, max(MOST_NODES, 2 * len(data.y))
+        self.rows_done = 0.0
         self.reporter = Reporter(data.weights.sum(), PATIENCE, stream=sys.stderr)
 
     def __iter__(self) -> Iterator[tuple[Level, list[Node]]]:
@@ -63,26 +64,31 @@ class Frontier:
                 self.first_child[number], child = child, child + split.n_branches
             self.level = level.divide(places, splits)
 
-    def divide(self, choices: list[Choice | Stop]) -> None:
+    def divide(self, choices: Iterable[Choice | Stop]) -> None:
         """What has been decided for each node of the level that was given last."""
-        first = len(self.plans)
-        self.plans += [c.split if isinstance(c, Choice) else c for c in choices]
-        chosen = {i: choice for i, choice in enumerate(choices) if isinstance(choice, Choice)}
+        first, chosen = len(self.plans), dict[int, Choice]()
+        for i, choice in enumerate(choices):
+            if isinstance(choice, Stop):
+                self.plans.append(choice)
+                self.rows_done += self.leaves[first + i].n_rows
+            else:
+                self.plans.append(choice.split)
+                chosen[i] = choice
+                self._expect(choice.split.n_branches)
+            if i % 100 == 0:
+                self._report(min(self.rows_done, 0.999 * self.reporter.total))
         self._wait(first, chosen)
-        self.rows_done += sum(
-            n.n_rows for i, n in enumerate(self.leaves[first:]) if i not in chosen
-        )
-        self._report(min(self.rows_done, 0.999 * self.reporter.total))
 
     def nodes(self) -> dict[str, Node]:
         order = [0]
         for number in order:  # breadth-first
             if first := self.first_child.get(number):
                 order += range(first, first + self._split(number).n_branches)
-        return named([(self.leaves[number], self.plans[number]) for number in order])
+        unnamed = [self.leaves[number] for number in reversed(order)]
+        self.leaves.clear()  # so that each is freed as soon as its named copy is made
+        return named((unnamed.pop() for _ in order), [self.plans[number] for number in order])
 
     def _wait(self, first: int, chosen: dict[int, Choice]) -> None:
-        self._plan_for(sum(choice.split.n_branches for choice in chosen.values()))
         parts = self.level.in_parts(np.array([*chosen], dtype=np.intp), MOST_AT_ONCE)
         self.waiting += [(self.level, first, part) for part in parts]
 
@@ -95,9 +101,10 @@ class Frontier:
         assert not isinstance(split, Stop)
         return split
 
-    def _plan_for(self, more: int) -> None:
+    def _expect(self, more: int) -> None:
+        """Count nodes before they are made, so as to stop in good time."""
         self.n_planned += more
-        if self.n_planned > (most := max(MOST_NODES, 2 * len(self.data.y))):
+        if self.n_planned > self.most_nodes:
             branches: Counter[Name] = Counter()
             for plan in self.plans:
                 if not isinstance(plan, Stop):
@@ -106,12 +113,14 @@ class Frontier:
                 "The tree would have more than {most:,} nodes, and column '{name}' makes the most "
                 "of them. Leave that column out, merge its categories or fill its gaps, "
                 "or pass max_depth or a larger min_rows.",
-                most=most,
+                most=self.most_nodes,
                 name=branches.most_common(1)[0][0],
             )
 
     def _report(self, done: float) -> None:
-        facts = {"n": len(self.leaves), "share": done / self.reporter.total}
+        if self.reporter.silent:
+            return
+        facts = {"n": self.n_planned, "share": done / self.reporter.total}
         self.reporter.report(
             done, say("Growing: {n:,} nodes; {share:.0%} of the rows are in leaves.", **facts)
         )
@@ -125,6 +134,9 @@ class BestFirst(Frontier):
         self.limits, self.n_leaves = limits, 1
         self.queue: list[tuple[float, int, Division]] = []
         self.held_out = {0: limits.validation.all_rows} if limits.validation else {}
+
+    def _expect(self, more: int) -> None:
+        """A split that is chosen here may never be made."""
 
     def _wait(self, first: int, chosen: dict[int, Choice]) -> None:
         for i, choice in chosen.items():
@@ -142,7 +154,7 @@ class BestFirst(Frontier):
                 self.plans[number] = Stop.VALIDATION
             else:
                 self.n_leaves += more
-                self._plan_for(more + 1)
+                super()._expect(more + 1)
                 return level, first, place
         return None
 

@@ -19,7 +19,7 @@ def grow(data: Data, recipe: Recipe, limits: Limits) -> Tree:
     for level, nodes in frontier:
         stops = [reason_to_stop(node, limits) for node in nodes]
         best = best_splits(level, [i for i, stop in enumerate(stops) if not stop], recipe)
-        frontier.divide([stop or if_good_enough(next(best), limits) for stop in stops])
+        frontier.divide(stop or if_good_enough(next(best), limits) for stop in stops)
     return Tree(frontier.nodes(), data.columns, data.target, recipe, limits, data)
 
 

@@ -215,7 +215,7 @@ def as_table(rows: object) -> pd.DataFrame:
 
 def target_of(table: pd.DataFrame, target: Name, weights: Name = None) -> Name:
     """The column named, or else the last one that is not the weights."""
-    if _checked(table).empty:
+    if 0 in _checked(table).shape:
         raise refusal("The table is empty: it needs at least one row and one column.")
     if weights is not None and not pd.api.types.is_hashable(weights):
         raise refusal("weights is the name of a column of counts. Add yours to the table first.")
@@ -323,7 +323,7 @@ def _encode_target(target: Column, cells: pd.Series) -> np.ndarray:
 
 def _distinct(cells: pd.Series) -> tuple[list[Value], list[Value]]:
     """The cells' values, and the distinct ones that are not empty."""
-    values = cells.to_numpy(dtype=object).tolist()
+    values = np.asarray(cells.array, dtype=object).tolist()
     try:
         distinct = dict.fromkeys(values)
     except TypeError:

@@ -1,7 +1,8 @@
 """A grown tree: it predicts, lists its rules and shows itself."""
 
+import math
 import pathlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import count, pairwise
@@ -28,7 +29,7 @@ from .tables import (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Node:
     """Every node can predict, so pruning only has to drop a split.
 
@@ -45,6 +46,23 @@ class Node:
     split: Split | None = None
     children: tuple[str, ...] = ()
     stop: Stop | None = None
+
+    def __eq__(self, other: object) -> bool:
+        """Sums that were added up in another order, or on another machine, are still equal."""
+        if not isinstance(other, Node) or self._exact() != other._exact():
+            return False
+        pairs = zip(self._sums(), other._sums(), strict=True)
+        return all(math.isclose(a, b, rel_tol=1e-12, abs_tol=1e-14) for a, b in pairs)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.split))
+
+    def _exact(self) -> tuple[object, ...]:
+        answer = (self.prediction, len(self.counts)) if self.counts else None
+        return self.name, self.parent, self.depth, self.split, self.children, self.stop, answer
+
+    def _sums(self) -> tuple[float, ...]:
+        return self.n_rows, self.error, *(self.counts or [self.prediction])
 
     @property
     def is_leaf(self) -> bool:
@@ -83,17 +101,17 @@ def branch_out(node: Node, split: Split, rows: Rows, data: Data) -> list[tuple[N
     return [(leaf_of(data, part) if len(part.at) else empty, part) for part in parts]
 
 
-def named(planned: Sequence[tuple[Node, Split | Stop]]) -> dict[str, Node]:
+def named(unnamed: Iterable[Node], plans: Sequence[Split | Stop]) -> dict[str, Node]:
     """Name and link nodes that are listed breadth-first, each with its split or its reason to stop.
 
     Inner nodes are numbered first, and then the leaves.
     """
-    stops = [plan if isinstance(plan, Stop) else None for _, plan in planned]
+    stops = [plan if isinstance(plan, Stop) else None for plan in plans]
     inner, leaves = count(1), count(1 + stops.count(None))
     names = [f"t{next(leaves if stop else inner)}" for stop in stops]
     nodes: dict[str, Node] = {}
     parents: list[Node | None] = [None]  # grows as each node's children are placed
-    for name, stop, (node, plan), parent in zip(names, stops, planned, parents, strict=True):
+    for name, stop, node, plan, parent in zip(names, stops, unnamed, plans, parents, strict=True):
         split = None if isinstance(plan, Stop) else plan
         children = tuple(names[len(parents) : len(parents) + split.n_branches]) if split else ()
         answering = parent if parent and not node.n_rows and stop == Stop.EMPTY else node

@@ -17,7 +17,7 @@ MOST_TERMS = 8
 
 def holds(tree: Tree, node: Node) -> str:
     if not tree.classes:
-        return say("mean {y}", y=short(node.prediction))
+        return say("mean {y}", y=short(node.prediction)) if node.n_rows else "—"
     return listing(counts_text(tree.classes, node.counts), 6)
 
 
@@ -84,7 +84,7 @@ def impurity_terms(tree: Tree, node: Node, rows: Rows | None = None) -> Words:
     """The formula for a node's impurity, then its value. A squared error's needs the rows."""
     value = fixed(tree.impurity(node))
     if not tree.classes:
-        terms = tree.data and rows and error_terms(tree.data, rows, node.prediction)
+        terms = node.n_rows and tree.data and rows and error_terms(tree.data, rows, node.prediction)
         return [terms, " = ", value] if terms else value
     if sum(map(bool, node.counts)) < 2:
         return say("0 (one class)") if node.n_rows else "0"

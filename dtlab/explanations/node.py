@@ -115,9 +115,7 @@ def _working(
     if tree.recipe.min_leaf and not tree.recipe.screening:
         least = short(tree.recipe.min_leaf)
         blocks.append(
-            Paragraph(
-                say("Only splits with min_leaf = {least} rows in every branch count.", least=least)
-            )
+            Paragraph(say("Every branch must hold at least min_leaf = {least} rows.", least=least))
         )
     worked = sorted(found, key=lambda candidate: -round(candidate.score, 12))[:MOST_WORKED]
     for candidate, trial in zip(found, trials, strict=True):

@@ -75,21 +75,26 @@ def _collapse(step: EbpStep) -> list[Block]:
 
 
 def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
-    result: Words = [
+    terms, rate = (
         estimate_terms(step.rows, step.errors, confidence),
-        " = ",
-        Bold(fixed(step.as_leaf, 3)),
-    ]
-    if confidence > 0.5 or step.errors < 1 or step.errors + 0.5 >= step.rows:
-        return [Equation("L", [result])]
-    n, errors = short(step.rows, 3), short(step.errors, 3)
-    f, z = fixed((step.errors + 0.5) / step.rows), fixed(z_score(confidence))
+        work_upper_rate(step.rows, step.errors, confidence),
+    )
+    result: Words = [terms, " = ", Bold(fixed(step.as_leaf, 3))]
+    return [*rate, Equation("L", [["N × U = ", result] if rate else result])]
+
+
+def work_upper_rate(rows: float, errors: float, confidence: float) -> list[Block]:
+    """U, the top of the confidence interval; nothing where the estimate does not come from it."""
+    if confidence > 0.5 or errors < 1 or errors + 0.5 >= rows:
+        return []
+    n, wrong = short(rows, 3), short(errors, 3)
+    f, z = fixed((errors + 0.5) / rows), fixed(z_score(confidence))
 
     def upper(f: str, z: str, n: str) -> Words:
         top = f"{f} + {z}²/(2 × {n}) + {z} × √({f} × (1 − {f})/{n} + {z}²/(4 × {n}²))"
         return Fraction(top, f"1 + {z}²/{n}")
 
-    rate = fixed(upper_rate(step.rows, step.errors, confidence))
+    rate = fixed(upper_rate(rows, errors, confidence))
     symbols = say(
         "N is the number of rows. A normal variable exceeds z = {z} with probability {confidence}.",
         z=z,
@@ -97,9 +102,8 @@ def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
     )
     return [
         Paragraph(symbols),
-        Equation("f", [[Fraction(f"{errors} + 0.5", n), " = ", f]]),
+        Equation("f", [[Fraction(f"{wrong} + 0.5", n), " = ", f]]),
         Equation("U", [upper("f", "z", "N"), [upper(f, z, n), " = ", rate]]),
-        Equation("L", [["N × U = ", result]]),
     ]
 
 

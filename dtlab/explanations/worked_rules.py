@@ -16,7 +16,7 @@ from ..render.page import (
 )
 from ..wording import fixed, say, short
 from .pruning import MOST_STEPS, more_steps
-from .worked_ebp import estimate_terms
+from .worked_ebp import estimate_terms, work_upper_rate
 
 MOST_RULES = 40
 
@@ -79,13 +79,15 @@ def work_rule_step(rules: RuleList, i: int) -> list[Block]:
         Table(["", *_scores_header(rules)], lines, [chosen]),
     ]
     n, errors, estimate = (step.score, *step.without)[chosen]
-    if n:
+    name = _scores_header(rules)[-1]
+    if not rules.by_validation and (rate := work_upper_rate(n, errors, CONFIDENCE)):
+        blocks += [*rate, Equation(name, [["U = ", Bold(fixed(estimate))]])]
+    elif n:
         expected = (
             short(errors, 3) if rules.by_validation else estimate_terms(n, errors, CONFIDENCE)
         )
-        fraction = Fraction(expected, short(n, 3))
         blocks.append(
-            Equation(_scores_header(rules)[-1], [[fraction, " = ", Bold(fixed(estimate))]])
+            Equation(name, [[Fraction(expected, short(n, 3)), " = ", Bold(fixed(estimate))]])
         )
     return [*blocks, Verdict(_verdict(rules, step))]
 

@@ -20,7 +20,7 @@ from dtlab.wording import speaking
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 CRITERIA = ["gain", "gain_ratio", "gini", "error", "squared_error"]
 BRANCHES = ["multiway", "one_against_rest", "groupings"]
-each_recipe = pytest.mark.parametrize(("criterion", "branches"), product(CRITERIA, BRANCHES))
+each_recipe = pytest.mark.parametrize(("criterion", "branches"), [*product(CRITERIA, BRANCHES)])
 BUILDERS = [dtlab.id3, dtlab.c45, dtlab.cart, dtlab.regression_tree, dtlab.j48, dtlab.grow_tree]
 each_builder = pytest.mark.parametrize("build", BUILDERS, ids=lambda build: build.__name__)
 SIZES = ["S", "M", "L", "XL"]

@@ -85,7 +85,7 @@ def keys_of(stored):
 @pytest.mark.parametrize("path", sorted(RELEASE.glob("*.tree.json")), ids=lambda path: path.name)
 def test_a_saved_tree_loads_and_is_saved_as_it_was(path, fresh, tmp_path):
     tree, loaded = fresh[path.name.partition(".")[0]], dtlab.load_tree(path)
-    assert (loaded.rules(), loaded.recipe) == (tree.rules(), tree.recipe)
+    assert (loaded, loaded.recipe) == (tree, tree.recipe)
     for each in (tree, loaded):
         each.save(tmp_path / "tree.json")
         now = json.loads((tmp_path / "tree.json").read_bytes())

@@ -17,9 +17,9 @@ from ..by_hand import BY_HAND
 from ..criteria import TOLERANCE, Floats, Ints
 from ..recipe import Stop
 from ..rules import Condition, outcome, premise, rule
-from ..splits import Multiway, Split, condition, route
+from ..splits import Multiway, condition, route
 from ..tables import UNSEEN, Column, Data, Rows, Value, as_table, encode_rows
-from ..tree import Node, Tree, check_tree, leaf_of, named
+from ..tree import Node, Tree, check_tree, leaf_of
 from .ebp import estimated_errors
 
 CONFIDENCE = 0.25  # of the pessimistic estimate, as in C4.5
@@ -99,16 +99,22 @@ class RuleList:
         save_tree(self, path)
 
     def as_tree(self) -> Tree:
-        """For drawing: each rule is a question, and its "no" leads on to the next."""
-        planned: list[tuple[Node, Split | Stop]] = []
-        blank = Node(counts=(0.0,) * len(self.classes), prediction=self.default)
+        """For drawing: rule #1 is a question whose "no" leads on to #2, and so on to the default."""
+        blank = Node(counts=(0.0,) * len(self.classes), prediction=self.default, stop=Stop.BY_HAND)
+        nodes, columns = [replace(blank, name="#1")], []
         for i, step in enumerate(self.ranked):
-            split = Multiway(Column(premise(step.conditions), i, (say("yes"), say("no"))), (0, 1))
-            leaf = replace(blank, prediction=self.original[step.node].prediction)
-            planned += [(blank, split), (leaf, Stop.BY_HAND)]
-        columns = tuple(plan.column for _, plan in planned if isinstance(plan, Multiway))
-        nodes = named([*planned, (blank, Stop.BY_HAND)])
-        return Tree(nodes, columns, self.target, replace(BY_HAND, name="Rule-list"))
+            columns.append(Column(premise(step.conditions), i, (say("yes"), say("no"))))
+            asking, split = nodes.pop(), Multiway(columns[-1], (0, 1))
+            below, said = replace(blank, parent=asking.name, depth=i + 1), self.original[step.node]
+            yes = replace(below, name=said.name, prediction=said.prediction)
+            no = replace(below, name=f"#{i + 2}")
+            nodes += [
+                replace(asking, split=split, children=(yes.name, no.name), stop=None),
+                yes,
+                no,
+            ]
+        recipe = replace(BY_HAND, name="Rule-list")
+        return Tree({node.name: node for node in nodes}, tuple(columns), self.target, recipe)
 
     # With these, `error_rate` and the like judge it as they do a tree.
     @property

@@ -50,26 +50,26 @@ def best_splits(level: Level, nodes: Sequence[int], recipe: Recipe) -> Iterator[
 
 
 def _choices(board: Scoreboard) -> list[Choice | Stop]:
-    refused = Stop.SCREENED if board.recipe.screening else Stop.LEAF_SIZE
-    offered = board.rejection != Rejection.NO_SPLIT
-    found: list[Choice | Stop] = [refused if o else Stop.NO_SPLIT for o in offered.any(axis=0)]
-    most_gain = np.where(board.rejection == Rejection.NONE, board.gain, 0).max(axis=0)
-    winners, has_winner = board.winners(), board.tied.any(axis=0)
-    source = board.source[winners, np.arange(len(winners))]
-    for i in set(source[has_winner].tolist()):
-        nodes = np.flatnonzero(has_winner & (source == i))
-        cells, tolerance = (winners[nodes], nodes), board.tolerance[nodes]
-        gain = np.where(board.gain[cells] > tolerance, board.gain[cells], 0)
-        numbers = np.array([gain, board.score[cells], most_gain[nodes], tolerance]).T.tolist()
-        splits = board.proposals[i].splits_at(board.place[cells])
-        for node, split, (its_gain, *rest) in zip(nodes.tolist(), splits, numbers, strict=True):
-            hopeless = not its_gain and _only_gaps_differ(board.batch, node, offered[:, node])
-            found[node] = Choice._make((split, its_gain, *rest, hopeless))
+    columns = board.winners()
+    cells, found = (columns, np.arange(len(columns))), list[Choice | Stop]()
+    most_gain = np.maximum.reduce(board.gain * (board.rejection == Rejection.NONE))
+    numbers = np.array([board.gain[cells], board.score[cells], most_gain, board.tolerance]).tolist()
+    splits = board.splits_of(columns)
+    for node, (gain, score, most, tolerance) in enumerate(zip(*numbers, strict=True)):
+        if split := splits.get(node):
+            useful = gain > tolerance
+            hopeless = not useful and _only_gaps_differ(board, node)
+            found.append(Choice(split, gain * useful, score, most, tolerance, hopeless))
+        elif (board.rejection[:, node] == Rejection.NO_SPLIT).all():
+            found.append(Stop.NO_SPLIT)
+        else:
+            found.append(Stop.SCREENED if board.recipe.screening else Stop.LEAF_SIZE)
     return found
 
 
-def _only_gaps_differ(batch: Batch, node: int, columns: np.ndarray) -> bool:
+def _only_gaps_differ(board: Scoreboard, node: int) -> bool:
     """Rows with no values go down every branch, so no split will ever part them from the rest."""
+    batch, columns = board.batch, board.rejection[:, node] != Rejection.NO_SPLIT
     at = batch.rows.at[batch.starts[node] :][: batch.lengths[node]]
     answerable = ~np.isnan(batch.data.x[:, at][columns]).all(axis=0)
     return not np.ptp(batch.data.y[at[answerable]])

@@ -29,16 +29,18 @@ _ranked: WeakKeyDictionary[Data, Ranked] = WeakKeyDictionary()
 
 def ranked(data: Data) -> Ranked:
     """Worked out once for each table, since whole numbers sort several times faster."""
-    if data not in _ranked:
-        gaps, values, ranks = np.isnan(data.x), [], np.empty(data.x.shape, dtype=np.uint32)
-        no_rank = max([len(data.y), *(len(column.categories or ()) for column in data.columns)])
-        for column in data.columns:
-            x = data.x[column.position]
+    if found := _ranked.get(data):
+        return found
+    no_rank = max([len(data.y), *(len(column.categories or ()) for column in data.columns)])
+    gaps, values, ranks = np.isnan(data.x), [], np.empty(data.x.shape, dtype=np.uint32)
+    with np.errstate(invalid="ignore"):  # a gap has no rank until the end
+        for column, x in zip(data.columns, data.x, strict=True):
             distinct, places = np.unique(x, return_inverse=True) if column.is_cut else (x[:0], x)
-            ranks[column.position] = np.where(gaps[column.position], no_rank, places)
+            ranks[column.position] = places
             values.append(distinct)
-        _ranked[data] = Ranked(values, ranks, no_rank, [bool(each.any()) for each in gaps])
-    return _ranked[data]
+    ranks[gaps] = no_rank
+    _ranked[data] = found = Ranked(values, ranks, no_rank, np.logical_or.reduce(gaps, 1).tolist())
+    return found
 
 
 class Batch:
@@ -47,8 +49,8 @@ class Batch:
     def __init__(self, data: Data, rows: Rows, lengths: Ints) -> None:
         self.data, self.rows, self.lengths = data, rows, lengths
         self.starts, self.node = lengths.cumsum() - lengths, np.arange(len(lengths)).repeat(lengths)
-        self.sizes, self.whole = self.total(rows.weights), bool((rows.weights == 1).all())
-        self.tolerance, y = np.full(len(lengths), TOLERANCE), data.y[rows.at]
+        self.sizes, self.whole = self.total(rows.weights), not np.count_nonzero(rows.weights != 1)
+        self.tolerance, y = np.zeros(len(lengths)) + TOLERANCE, data.y[rows.at]
         if data.target.numeric:  # centring keeps the digits of targets near 1e9
             counts = data.weights[rows.at]
             y = y - self.each_row(y[self.starts])
@@ -58,7 +60,9 @@ class Batch:
         else:  # each node numbers its own classes, so that absent ones cost nothing
             present = np.zeros((len(lengths), len(data.target.categories or ())), dtype=bool)
             present[self.node, y] = True
-            self.y, self.n_classes = present.cumsum(axis=1)[self.node, y] - 1, present.sum(axis=1)
+            numbered = present.cumsum(axis=1)
+            self.y, self.n_classes = numbered[self.node, y] - 1, numbered[:, -1]
+        self.most_classes = max(self.n_classes.tolist())
         # Node, rank and place share one whole number, so that one plain sort orders them all.
         self.ranked, self.place_bits = ranked(data), len(self.node).bit_length()
         bits = self.place_bits + self.ranked.no_rank.bit_length()

@@ -29,28 +29,27 @@ class Tallies:
     def __init__(self, batch: Batch, columns: Sequence[Column]) -> None:
         order, repeats, missing = batch.sort(columns)
         assert repeats is not None
-        order, is_first = order.ravel(), ~repeats.ravel()
-        (firsts,), line = is_first.nonzero(), is_first.cumsum() - 1
-        weights, y, width = batch.rows.weights[order], batch.y[order], batch.n_classes.max()
-        lines = np.empty((len(firsts), 1 + max(width, 1)))
-        lines[:, 0] = np.bincount(line, weights)
+        order, is_first, width = order.ravel(), ~repeats.ravel(), batch.most_classes
+        (firsts,), weights, y = is_first.nonzero(), batch.rows.weights[order], batch.y[order]
         if width:
-            lines[:, 1:] = np.bincount(line * width + y, weights, len(firsts) * width).reshape(
-                -1, width
-            )
+            cells = (is_first.cumsum() - 1) * width + y
+            lines = np.bincount(cells, weights, len(firsts) * width).reshape(-1, width)
         else:
-            lines[:, 1] = np.bincount(line, weights * y)
+            lines = np.add.reduceat(weights * y, firsts)[:, None]
+        lines = np.concatenate([np.add.reduceat(weights, firsts)[:, None], lines], axis=1)
         which, place = np.divmod(firsts, len(batch.node))
         run = which * len(batch.lengths) + batch.node[place]
-        has_value = np.ones(len(run), dtype=bool) if missing is None else ~missing.take(firsts)
-        lengths = np.bincount(run[has_value], minlength=run[-1] + 1)
-        kept, (runs,) = has_value & (lengths[run] > 1), (lengths > 1).nonzero()
+        if missing is not None:  # into a run that is never kept
+            run[missing.take(firsts)] = len(columns) * len(batch.lengths)
+        lengths = np.bincount(run)
+        lengths[len(columns) * len(batch.lengths) :] = 0
+        (kept,), (runs,) = (lengths[run] > 1).nonzero(), (lengths > 1).nonzero()
 
-        positions = np.array([column.position for column in columns])
-        self.batch, self.lines, self.lengths = batch, lines[kept], lengths[runs]
-        self.codes = batch.data.x[positions[which], batch.rows.at[order[firsts]]][kept].astype(int)
+        positions = np.array([column.position for column in columns])[which[kept]]
+        self.batch, self.lines, self.lengths = batch, lines.take(kept, axis=0), lengths[runs]
+        self.codes = batch.data.x[positions, batch.rows.at[order[firsts[kept]]]].astype(int)
         self.starts = self.lengths.cumsum() - self.lengths
-        self.columns, self.nodes = positions[runs // len(batch.lengths)], runs % len(batch.lengths)
+        self.columns, self.nodes = positions[self.starts], runs % len(batch.lengths)
         self.known, self.sizes = self.total(self.lines), batch.sizes[self.nodes]
 
     def total(self, amounts: np.ndarray) -> np.ndarray:
@@ -114,7 +113,7 @@ def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
         gains = removed(tallies.lines, known.repeat(lengths, axis=0))
         # With two categories, "the first" and "the second" are the same question.
         gains[tallies.starts[lengths == 2] + 1] = NOT_ALLOWED
-        groups = [lambda i: np.array([i])] * len(lengths)
+        groups: list[Callable[[int], Ints | slice]] = [lambda i: slice(i, i + 1)] * len(lengths)
     else:
         few = MOST if recipe.min_leaf else FEW  # with a floor on size, the order may miss the best
         by_order = (tallies.lengths > few) & (tallies.batch.n_classes[tallies.nodes] <= 2)
@@ -130,8 +129,10 @@ def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
             groups.append(group)
         (gains, n_left), lengths = np.hstack(parts), np.array([part.shape[1] for part in parts])
     starts, n = lengths.cumsum() - lengths, known[:, 0]
-    smaller = np.minimum(n_left, n.repeat(lengths) - n_left)
-    allowed = smaller >= recipe.min_leaf * (1 - TOLERANCE) if recipe.min_leaf else None
+    allowed = None
+    if recipe.min_leaf:
+        smaller = np.minimum(n_left, n.repeat(lengths) - n_left)
+        allowed = smaller >= recipe.min_leaf * (1 - TOLERANCE)
 
     def split_at(place: int) -> Split:
         i = int(starts.searchsorted(place, side="right")) - 1

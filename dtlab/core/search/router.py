@@ -6,14 +6,17 @@ import numpy as np
 
 from ..criteria import Floats, Ints
 from ..splits import MISSING, NO_BRANCH, Split, Subset, Threshold
+from ..tables import UNSEEN
 
-MOST_AT_ONCE = 500_000  # rows, or parts of rows, on their way down together
+MOST_AT_ONCE = 200_000  # rows, or parts of rows, on their way down together
+CODES = 2.0**26  # more than any column has categories
 Travellers = tuple[Ints, Ints, Floats]  # rows, the node that each is at, and how much of it is
 
 
 def stretches(starts: Ints, lengths: Ints) -> Ints:
     """start, start + 1, … for each start and length, in one array."""
-    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+    offsets = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return offsets + np.arange(len(offsets))
 
 
 class Questions:
@@ -24,26 +27,31 @@ class Questions:
         self.first_branch = self.n_branches.cumsum() - self.n_branches
         self.column = np.array([split.column.position if split else 0 for split in splits])
         self.most = np.array([s.most if isinstance(s, Threshold) else np.nan for s in splits])
-        # A node and one of its categories make one number, to be looked up among all of them.
-        named = {i: s for i, s in enumerate(splits) if s and not isinstance(s, Threshold)}
-        self.keys = np.array([i << 32 | c for i, s in named.items() for c in sorted(s.codes)], int)
-        self.is_subset = np.array([isinstance(split, Subset) for split in splits])
-        self.first_key = self.keys.searchsorted(np.arange(len(splits)) << 32)
+        # A node and a code make one number. Those numbers fall into stretches, each with a branch.
+        self.starts, self.answers = _stretches_of_codes(splits)
 
     def branches(self, x: Floats, rows: Ints, nodes: Ints) -> Ints:
         """Each row's branch at its node, or NO_BRANCH, or MISSING."""
         values, most = x.take(self.column[nodes] * x.shape[1] + rows), self.most[nodes]
-        branch, missing = (values > most).astype(np.intp), np.isnan(values)
-        if len(self.keys):
-            named = np.isnan(most) & ~missing
-            at = nodes[named]
-            keys = (at << 32) + values[named].astype(np.intp)
-            place = self.keys.searchsorted(keys)
-            listed = self.keys.take(place, mode="clip") == keys
-            own_branch = np.where(listed, place - self.first_key[at], NO_BRANCH)
-            branch[named] = np.where(self.is_subset[at], ~listed, own_branch)
-        branch[missing] = MISSING
+        branch = (values > most).astype(np.intp)
+        if len(self.starts):
+            places = self.starts.searchsorted(nodes * CODES + values, side="right") - 1
+            np.putmask(branch, np.isnan(most), self.answers[places])
+        branch[np.isnan(values)] = MISSING
         return branch
+
+
+def _stretches_of_codes(splits: Sequence[Split | None]) -> tuple[Floats, Ints]:
+    """Each listed code starts a stretch with its branch, and the next code one with the others'."""
+    branch_from: dict[float, int] = {}
+    for i, split in enumerate(splits):
+        if split and not isinstance(split, Threshold):
+            others = 1 if isinstance(split, Subset) else NO_BRANCH
+            branch_from[i * CODES + UNSEEN] = others
+            for branch, code in enumerate(sorted(split.codes)):
+                branch_from[i * CODES + code] = 0 if isinstance(split, Subset) else branch
+                branch_from[i * CODES + code + 1] = others
+    return np.array([*branch_from]), np.array([*branch_from.values()])
 
 
 class Router:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..criteria import Floats, Ints
 from ..recipe import Recipe
+from ..splits import Split
 from . import screening
 from .batch import NOT_ALLOWED, Batch, Proposals
 from .categories import propose_categories
@@ -23,7 +24,7 @@ class Scoreboard:
         shape = len(batch.data.columns), len(batch.lengths)
         self.tolerance = np.full(shape[1], SLACK) if recipe.screening else batch.tolerance
         self.gain, self.penalty, self.split_information = np.zeros((3, *shape))
-        self.rejection = np.full(shape, Rejection.NO_SPLIT)
+        self.rejection = np.zeros(shape, dtype=int) + Rejection.NO_SPLIT
         # The best split is at `place` in proposals[source].
         self.source, self.place = np.zeros((2, *shape), dtype=np.intp)
         self.proposals: list[Proposals] = []
@@ -40,15 +41,25 @@ class Scoreboard:
 
     def winners(self) -> Ints:
         """Each node's column. Of those that tie, a preferred one wins, or else the leftmost."""
-        columns = self.batch.data.columns
-        order = np.array(
-            sorted(range(len(columns)), key=lambda i: self.recipe.preference(columns[i].name))
-        )
+        if not self.recipe.prefer:
+            return self.tied.argmax(axis=0)
+        ranks = np.array([self.recipe.preference(c.name) for c in self.batch.data.columns])
+        order = ranks.argsort(kind="stable")
         return order[self.tied[order].argmax(axis=0)]
+
+    def splits_of(self, columns: Ints) -> dict[int, Split]:
+        """The best split of one column at each node, wherever that column is among the best."""
+        cells, splits = (columns, np.arange(len(columns))), dict[int, Split]()
+        sources, places = np.where(self.tied[cells], self.source[cells], -1), self.place[cells]
+        for source in set(sources.tolist()) - {-1}:
+            (nodes,) = (sources == source).nonzero()
+            made = self.proposals[source].splits_at(places[nodes])
+            splits.update(zip(nodes.tolist(), made, strict=True))
+        return splits
 
     def _tied_for_best(self) -> np.ndarray:
         scores = np.where(self.rejection == Rejection.NONE, self.score, NOT_ALLOWED)
-        best = scores.max(axis=0, initial=NOT_ALLOWED)
+        best = np.maximum.reduce(scores)
         tied = (scores >= best - self.tolerance) & (scores > NOT_ALLOWED)
         if self.recipe.screening:
             for node in np.flatnonzero((tied & (scores < best)).any(axis=0)):

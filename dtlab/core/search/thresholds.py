@@ -26,7 +26,7 @@ class ThresholdScan:
         self.squares = recipe.impurity in ("gini", "squared_error")
         # Dividing by all the rows, known or not, is C4.5's discount for missing values.
         self.per_row = batch.each_row(1 / batch.sizes)
-        self.kept = [*self._summands()] if batch.n_classes.max() <= FEW_CLASSES else None
+        self.kept = [*self._summands()] if batch.most_classes <= FEW_CLASSES else None
 
     def propose(self, columns: Sequence[Column]) -> Proposals:
         batch, recipe, width = self.batch, self.recipe, len(self.weights)
@@ -78,7 +78,7 @@ class ThresholdScan:
 
     def _summands(self) -> Iterator[np.ndarray]:
         """What to add up on each side: the target, or "is it this class?" for each class."""
-        batch, n_classes = self.batch, self.batch.n_classes.max()
+        batch, n_classes = self.batch, self.batch.most_classes
         if not n_classes:
             yield self.weights * batch.y
         # In a Gini of two classes, what one has too many of, the other has too few.
@@ -115,10 +115,7 @@ class ThresholdScan:
     def _scale(self, n_left: Numbers, n: Numbers) -> Floats:
         """What turns squared surpluses into a gain."""
         return (
-            (2 if self.batch.n_classes.max() == 2 else 1)
-            * self.per_row
-            * n
-            / (n_left * (n - n_left))
+            (2 if self.batch.most_classes == 2 else 1) * self.per_row * n / (n_left * (n - n_left))
         )
 
     def _impurity_removed(self, order: Ints, missing: Mask, n_left: Numbers, n: Numbers) -> Floats:
