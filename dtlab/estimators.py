@@ -97,7 +97,7 @@ class _TreeEstimator(BaseEstimator):
         weights = check_array(
             sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight"
         )
-        if weights.shape != (n,):
+        if weights.shape != (n,) or weights.min() < 0:
             raise refusal("Give {n} weights, none below 0 and not all 0.", n=n)
         positive = weights[weights > 0]
         if not len(positive) or positive.min() >= 1:

@@ -8,7 +8,7 @@ splits       the questions that a node can ask
 recipe       what makes one algorithm differ from another
 rules        a way down a tree, in words
 tree         nodes, and how a tree predicts
-grow         the one grower: stop, choose, divide. frontier does its bookkeeping
+grow         the one grower: stop, choose, divide. frontier keeps the nodes that wait
 algorithms   ID3, C4.5, CART and the regression tree, as recipes
 by_hand      trees whose splits a person chooses
 measures     the criteria as a student calls them. labels_or_counts reads what was passed

@@ -70,7 +70,7 @@ def id3(
     empty_branches: give a leaf even to a category that no row at the node has.
     prefer_class: the class that wins a level vote. Otherwise the first does.
     """
-    return build(ID3, **locals(), categories_only=True)
+    return build(ID3, **locals(), categories_only=True)  # locals(): all the arguments above
 
 
 def c45(
@@ -167,6 +167,8 @@ def grow_tree(
     check_choice("branches", branches, get_args(Branches))
     for name in options:
         check_choice(say("An option"), name, [*signature(c45).parameters][2:])
+    if options.get("min_ratio") and criterion != "gain_ratio":
+        raise refusal("min_ratio is a limit on the gain ratio. With this criterion, use min_gain.")
     return build(Recipe(NAMES[criterion], criterion, branches), table, target, **options)
 
 
@@ -188,11 +190,8 @@ def build(
     **limits: Any,
 ) -> Tree:
     """Encode the table, add the options to the recipe, and grow."""
-    regression, flags = (
-        recipe.criterion == "squared_error",
-        _flags(table) if categories_only else [],
-    )
-    named = [*as_names(categorical), *flags]
+    regression = recipe.criterion == "squared_error"
+    named = [*as_names(categorical), *(_flags(table) if categories_only else [])]
     data = encode(
         table,
         target,

@@ -12,10 +12,11 @@ from ..reporter import PATIENCE, Reporter
 from ..wording import check_number, refusal, say
 from . import criteria
 from .criteria import Ints
-from .tables import UNSEEN, Data, Name, encode, target_of
+from .tables import UNSEEN, Data, Name, Rows, encode, target_of
 from .tree import Node, Tree, check_tree
 
 MOST_NUMBERED_CLASSES = 10
+MOST_DEALT = 10_000_000  # rows that a table of counts may stand for, in cross-validation
 SHUFFLES = 5
 
 
@@ -79,18 +80,21 @@ def cross_validate(
     """
     if not callable(algorithm):
         raise refusal("Pass the algorithm first, as in cross_validate(dtlab.cart, table).")
-    target = target_of(table, target, options.get("weights"))
+    settings = settings_of(algorithm) | options
+    weights, favourite = settings.get("weights"), settings.get("prefer_class")
+    target = target_of(table, target, weights)
+    data = _target_only(table, target, weights)
     table = table[[*table.columns.drop([target]), target]]
-    fold_of = deal_folds(_target_only(table, target), folds, seed)
+    table = table if weights is None else table[pd.to_numeric(table[weights]) > 0]
     results = []
-    for fold in each_fold(folds, progress):
-        training, test = table[fold_of != fold], table[fold_of == fold]
-        grown = algorithm(training, **options)
+    for kept, held_out in each_fold(data, folds, seed, progress):
+        training, test = (_part(table, rows, weights) for rows in (kept, held_out))
+        too_rare = favourite is not None and favourite in {*table[target]} - {*training[target]}
+        grown = algorithm(training, **options | ({"prefer_class": None} if too_rare else {}))
         tree = getattr(grown, "tree", grown)  # a pruner's result holds one
         _check_predicts(tree)
-        results.append(
-            (len(test), tree.n_leaves, error_rate(tree, training), _fold_error(tree, test))
-        )
+        errors = error_rate(tree, training), _fold_error(tree, test)
+        results.append((round(held_out.weights.sum()), tree.n_leaves, *errors))
     index = pd.RangeIndex(1, folds + 1, name="fold")
     return pd.DataFrame(results, index, ["test_rows", "leaves", "training_error", "test_error"])
 
@@ -117,9 +121,22 @@ def holds_measurements(cells: pd.Series) -> bool:
     return many or bool((values != values.round()).any())
 
 
-def _target_only(table: pd.DataFrame, target: Name) -> Data:
+def settings_of(algorithm: object) -> dict[str, Any]:
+    """The arguments that `functools.partial` has already given it."""
+    return getattr(algorithm, "keywords", {})
+
+
+def _target_only(table: pd.DataFrame, target: Name, weights: Name = None) -> Data:
     target = target_of(table, target)
-    return encode(table[[target]], target, [target], holds_measurements(table[target]))
+    needed = table[[target] if weights is None else [target, weights]]
+    return encode(needed, target, [target], holds_measurements(table[target]), weights=weights)
+
+
+def _part(table: pd.DataFrame, rows: Rows, weights: Name) -> pd.DataFrame:
+    part = table.iloc[rows.at].copy()
+    if weights is not None:
+        part[weights] = rows.weights
+    return part
 
 
 def _held_out(tree: Tree, table: pd.DataFrame) -> Data:
@@ -184,13 +201,36 @@ def deal_folds(data: Data, folds: int, seed: int) -> Ints:
     return order.argsort() % folds
 
 
-def each_fold(folds: int, progress: bool | None = None) -> Iterator[int]:
-    """Count the folds, and report each: by default, once the run has taken a few seconds."""
+def each_fold(
+    data: Data, folds: int, seed: int, progress: bool | None = None
+) -> Iterator[tuple[Rows, Rows]]:
+    """The rows outside each fold, and those in it. It reports once the run has taken a while."""
+    source, parts = _one_by_one(data)
+    fold_of = deal_folds(replace(data, y=data.y[source]), folds, seed)
     patience = PATIENCE if progress is None else 0 if progress else math.inf
     reporter = Reporter(folds, patience, lines=folds)
+
+    def gathered(chosen: np.ndarray) -> Rows:
+        weights = np.bincount(source, parts * chosen).astype(float)
+        return Rows(np.flatnonzero(weights), weights[weights > 0])
+
     for fold in range(folds):
-        yield fold
+        yield gathered(fold_of != fold), gathered(fold_of == fold)
         facts = {"k": fold + 1, "folds": folds, "left": reporter.seconds_left(fold + 1)}
         reporter.report(
             fold + 1, say("Fold {k} of {folds} is done; about {left} s to go.", **facts)
         )
+
+
+def _one_by_one(data: Data) -> Rows:
+    """A count of 40 is 40 rows, to be dealt to different folds. Other weights stay in one piece."""
+    if (data.weights % 1).any() or (data.weights == 1).all():
+        return data.all_rows
+    if data.weights.sum() > MOST_DEALT:
+        raise refusal(
+            "These counts add up to {n:,.0f} rows, and folds can be dealt from at most {most:,}.",
+            n=data.weights.sum(),
+            most=MOST_DEALT,
+        )
+    source = data.all_rows.at.repeat(data.weights.astype(int))
+    return Rows(source, np.ones(len(source)))

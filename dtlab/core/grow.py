@@ -16,9 +16,10 @@ def grow(data: Data, recipe: Recipe, limits: Limits) -> Tree:
     """Stop, choose, divide: the textbook's three steps, for a whole level of nodes at a time."""
     check_can_grow(data, limits)
     frontier = BestFirst(data, limits) if limits.max_leaves or limits.validation else Frontier(data)
-    for level, nodes in frontier:
+    for level, nodes in frontier:  # the root, and then the children of whatever was divided
         stops = [reason_to_stop(node, limits) for node in nodes]
         best = best_splits(level, [i for i, stop in enumerate(stops) if not stop], recipe)
+        # A node that has a reason to stop keeps it. Each of the others takes the next best split.
         frontier.divide(stop or if_good_enough(next(best), limits) for stop in stops)
     return Tree(frontier.nodes(), data.columns, data.target, recipe, limits, data)
 

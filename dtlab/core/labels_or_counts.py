@@ -18,7 +18,9 @@ ROW_NAMES = re.compile(
     r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
     r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
 )
+TOTALS = ("all", "total", "sum", "合计", "总计", "合計", "總計")
 FEW = 4  # values; so few may all be alike, and be counts all the same
+SOME = 12  # values; more are seldom the counts of classes
 
 
 def class_counts(labels: Iterable[Value], weights: Iterable[float] | None = None) -> Floats:
@@ -60,21 +62,22 @@ def as_weights(weights: Iterable[float] | None, n: int) -> Floats:
 
 def _without_total(cells: pd.Series) -> pd.Series:
     """`margins=True` ends a crosstab's row with its sum."""
-    return cells.iloc[:-1] if cells.index[-1:].tolist() == ["All"] else cells
+    ends_in_total = len(cells) and str(cells.index[-1]).lower() in TOTALS
+    return cells.iloc[:-1] if ends_in_total else cells
 
 
 def _is_evidently_counts(cells: pd.Series) -> bool:
     if cells.name in ("count", "proportion"):  # as `value_counts` names it
         return cells.dtype.kind in "iuf"
-    return _is_by_class(cells) and not _repeats_like_labels(cells)
+    return _is_by_class(cells) and not (_repeats_like_labels(cells) or _numbers_classes(cells))
 
 
 def _is_by_class(cells: pd.Series) -> bool:
-    """Does it hold whole numbers or shares, under an index of classes and not of rows?"""
+    """Does it hold amounts, under an index of classes and not of rows?"""
     index, names = cells.index, [label(name) for name in cells.index.names if name is not None]
     if cells.empty or cells.dtype.kind not in "iuf" or cells.hasnans or cells.min() < 0:
         return False
-    if not ((cells % 1 == 0).all() or math.isclose(cells.sum(), 1)):
+    if not ((cells % 1 == 0).all() or math.isclose(cells.sum(), 1) or len(cells) <= SOME):
         return False
     if not index.is_unique or any(map(ROW_NAMES.fullmatch, names)):
         return False
@@ -86,10 +89,12 @@ def _is_by_class(cells: pd.Series) -> bool:
 
 def _may_be_counts(labels: object, cells: pd.Series) -> bool:
     if isinstance(labels, pd.Series) and labels.name is not None:  # most likely a table's column
-        return len(cells) <= 3 * FEW and _is_by_class(labels)
+        return len(cells) <= SOME and _is_by_class(labels)
     whole = all(isinstance(v, numbers.Real) and float(v) >= 0 and v % 1 == 0 for v in cells)
     if not whole or len(cells) < 2 or _repeats_like_labels(cells):
         return False
+    if len(cells) > 2 and cells.min() > 0 and (cells.diff().iloc[1:] < 0).all():
+        return True  # in the order of `value_counts`
     # Classes that are numbered start from 0 or 1, so their numbers seldom pass the rows'.
     return cells.max() > (1 if len(cells) == 2 else len(cells))
 
@@ -97,6 +102,13 @@ def _may_be_counts(labels: object, cells: pd.Series) -> bool:
 def _repeats_like_labels(cells: pd.Series) -> bool:
     values = cells if cells.max() <= 1 else cells[cells > 0]  # counts often repeat 0
     return len(values) > FEW and values.nunique() <= len(values) / 2
+
+
+def _numbers_classes(cells: pd.Series) -> bool:
+    """Such as 1, 1, 1, 0: a column of a small table whose rows have names."""
+    distinct = sorted(set(cells))
+    in_a_run = distinct in (list(range(len(distinct))), list(range(1, len(distinct) + 1)))
+    return cells.name is not None and len(cells) >= FEW and in_a_run and not cells.is_unique
 
 
 def _warn(values: list[float]) -> None:

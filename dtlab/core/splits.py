@@ -109,7 +109,7 @@ def route(split: Split, x: Floats, rows: Rows) -> Ints:
 
 def sort_out(split: Split, x: Floats, rows: Rows) -> list[Rows]:
     """The rows with no value, those with no branch, then those of each branch."""
-    places = route(split, x, rows) - MISSING
+    places = route(split, x, rows) + 2  # so that MISSING is 0, NO_BRANCH 1, and so on
     ordered = rows.where(places.argsort(kind="stable"))
     ends = np.bincount(places, minlength=split.n_branches + 2).cumsum().tolist()
     return [ordered.where(slice(start, end)) for start, end in zip([0, *ends], ends, strict=False)]

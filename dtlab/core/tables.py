@@ -1,6 +1,6 @@
 """Check a table, and encode it as the numbers that the grower works on."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -95,9 +95,9 @@ class Data:
     def all_rows(self) -> Rows:
         return Rows(np.arange(len(self.y)), self.weights)
 
-    def take(self, at: Ints) -> "Data":
-        table, x = self.table.iloc[at], self.x.take(at, axis=1)
-        return replace(self, table=table, x=x, y=self.y[at], weights=self.weights[at])
+    def take(self, rows: Rows) -> "Data":
+        table, x = self.table.iloc[rows.at], self.x.take(rows.at, axis=1)
+        return replace(self, table=table, x=x, y=self.y[rows.at], weights=rows.weights)
 
     def counts(self, rows: Rows) -> Floats:
         n_classes = len(self.target.categories or ())
@@ -139,10 +139,8 @@ def encode(
 
 def recoded(data: Data, columns: tuple[Column, ...], target: Column) -> Data:
     """The same rows, under other lists of categories."""
-    x, y = (
-        encode_rows(data.table, columns, columns),
-        _encode_target(target, data.table[target.name]),
-    )
+    x = encode_rows(data.table, columns, columns)
+    y = _encode_target(target, data.table[target.name])
     return replace(data, columns=columns, target=target, x=x, y=y)
 
 
@@ -267,7 +265,8 @@ def _in_order(cells: pd.Series, position: int, order: Sequence[Value] | None) ->
     found = describe(cells, position, categorical=True).categories or ()
     if order is None and cells.dtype.kind in "iufbmM":
         order = sorted(found)
-    if order is None or isinstance(order, str) or len(set(order)) < len(order):
+    in_order = isinstance(order, Collection) and not isinstance(order, str | Set | Mapping)
+    if order is None or not in_order or len(set(order)) < len(order):
         raise refusal(
             "Column '{name}' needs an order, with each category once. Make it an ordered "
             "pd.Categorical, or list it from lowest to highest: ordinal={{{name!r}: {found}}}.",

@@ -15,7 +15,7 @@ from .criteria import OF_COUNTS, Floats, mean, shares, squared_error
 from .recipe import Limits, Recipe, Stop
 from .rules import Condition, Path, essential, outcome, rule
 from .search.router import Router
-from .splits import MISSING, NO_BRANCH, Split, condition, divide, route
+from .splits import MISSING, NO_BRANCH, Split, condition, divide, route, sort_out
 from .tables import (
     Column,
     Data,
@@ -210,7 +210,7 @@ class Tree:
         return rows
 
     def impurity(self, node: Node) -> float:
-        """The entropy or Gini of a node's classes, or its summed squared error."""
+        """The entropy, Gini or error rate of a node's classes, or its summed squared error."""
         return float(OF_COUNTS[self.recipe.impurity](node.counts)) if self.classes else node.error
 
     def cut(self, *names: str) -> "Tree":
@@ -255,7 +255,9 @@ class Tree:
         last = target_of(table, None)
         if not self.has_counts and target.name not in table.columns:  # no table has named it yet
             target = replace(target, name=last)
-        return encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)
+        data = encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)
+        self._check_can_answer(data.x, data.table)
+        return data
 
     def rules(self) -> list[str]:
         """One if-then rule for each leaf, from left to right."""
@@ -321,6 +323,7 @@ class Tree:
 
     @cached_property
     def router(self) -> Router:
+        """Each node's share of its parent's rows, and its answer, laid out as arrays."""
         nodes = list(self)
         branches = np.array([len(node.children) for node in nodes])
         parent = np.append(0, np.arange(len(nodes)).repeat(branches))
@@ -336,7 +339,27 @@ class Tree:
         return Router([node.split for node in nodes], share, answers)
 
     def _encode(self, table: pd.DataFrame) -> Floats:
-        return encode_rows(table, self.columns, self.asked)
+        x = encode_rows(table, self.columns, self.asked)
+        self._check_can_answer(x, table)
+        return x
+
+    def _check_can_answer(self, x: Floats, table: pd.DataFrame) -> None:
+        """Where a value has no branch, the node's rows vote. A tree with no counts has none."""
+        reach = {self.root.name: Rows.first(len(table))}
+        for node in () if self.has_counts else self:
+            if split := node.split:
+                if len(lost := sort_out(split, x, reach[node.name])[1].at):
+                    raise refusal(
+                        "In row {row}, '{name}' is '{value}', and {node} has no such branch, "
+                        "only: {branches}.",
+                        row=table.index[lost[0]],
+                        name=node.feature,
+                        value=label(table[node.feature].iloc[lost[0]]),
+                        node=node.name,
+                        branches=listing(split.test(i)[1] for i in range(split.n_branches)),
+                    )
+                parts = divide(split, x, reach[node.name], [1.0] * split.n_branches)
+                reach.update(zip(node.children, parts, strict=True))
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the fields alone, and nothing that can be worked out again."""

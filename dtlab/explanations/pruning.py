@@ -1,6 +1,7 @@
 """A pruner's records as a table, and each of its steps as arithmetic."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,9 +35,8 @@ MOST_VOTES = 12
 
 def summary(pruning: Pruning) -> Page:
     blocks = [*steps_table(pruning), Verdict(outcome(pruning))]
-    if moved := raised(
-        pruning.original, pruning.tree
-    ):  # greying out cannot show a subtree that has moved
+    # Greying out cannot show a subtree that has moved.
+    if moved := raised(pruning.original, pruning.tree):
         before: list[Block] = [Heading(say("Before")), draw(pruning.original)]
         after: list[Block] = [Heading(say("After")), draw(pruning.tree, changed=moved)]
         return Page([*blocks, *before, *after])
@@ -68,8 +68,9 @@ def work_step(pruning: Pruning, i: int) -> list[Block]:
     heading = Heading(say("Node {name}", name=record.node))
     if isinstance(pruning, RepPruning):
         return [heading, *_rep_step(pruning.after(i), record, pruning.validation)]
-    assert isinstance(pruning, PepPruning)
-    return [heading, *_pep_step(pruning.original, record, pruning.se)]
+    if isinstance(pruning, PepPruning):
+        return [heading, *_pep_step(pruning.original, record, pruning.se)]
+    return [heading, *steps_table(replace(pruning, records=[record]))]  # one with no words yet
 
 
 def steps_table(pruning: Pruning) -> list[Block]:
@@ -82,8 +83,10 @@ def steps_table(pruning: Pruning) -> list[Block]:
         return [*ebp_table(records), *more_steps(len(pruning.records) - MOST_STEPS)]
     if isinstance(records[0], PepStep):
         header = ["n(t)", "e(t)", say("leaves"), "e′(t)", "e′(Tₜ)", "SE"]
-    else:
+    elif isinstance(records[0], RepStep):
         header = [say("validation rows"), say("error as a subtree"), say("error as a leaf")]
+    else:
+        header = list(pruning.step_type._fields[1:-1])
     rows = [
         [r.node, *(short(n, 3) for n in r[1:-1]), say("prune") if r.pruned else say("keep")]
         for r in records

@@ -75,10 +75,8 @@ def _collapse(step: EbpStep) -> list[Block]:
 
 
 def _as_leaf(step: EbpStep, confidence: float) -> list[Block]:
-    terms, rate = (
-        estimate_terms(step.rows, step.errors, confidence),
-        work_upper_rate(step.rows, step.errors, confidence),
-    )
+    terms = estimate_terms(step.rows, step.errors, confidence)
+    rate = work_upper_rate(step.rows, step.errors, confidence)
     result: Words = [terms, " = ", Bold(fixed(step.as_leaf, 3))]
     return [*rate, Equation("L", [["N × U = ", result] if rate else result])]
 

@@ -15,7 +15,7 @@ from ..render.style import INK, LINE, LIT, class_colour
 from ..render.svg import Picture
 from ..wording import fixed, label, refusal, say
 from .base import Explorer
-from .pieces import Builder, builder_for, rows_of
+from .pieces import Builder, builder_for, rows_of, target_for
 
 MOST_CUTS = 100
 MOST_POINTS = 300
@@ -90,6 +90,7 @@ class SlideTheCut(Explorer):
     ) -> None:
         super().__init__()
         build = builder_for(table, target, algorithm, cart)
+        target = target_for(table, target, algorithm)
         require(table, [] if column is None else [column])
         self._cuts = Cuts(build(table, target=target, max_depth=0), column)
         cuts = [(trial.split.test(0)[1], i) for i, trial in enumerate(self._cuts.trials)]

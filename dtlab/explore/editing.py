@@ -13,14 +13,14 @@ import traitlets
 
 from ..core.algorithms import cart
 from ..core.splits import Threshold, condition, question
-from ..core.tables import Name, Value, describe, require, target_of
+from ..core.tables import Name, Value, describe, require
 from ..core.tree import Tree
 from ..explanations import explain
 from ..render.page import Beside, Block, Table, Verdict
 from ..render.svg import draw
 from ..wording import fixed, label, listing, n_leaves, refusal, say, short
 from .base import Explorer, slider_range
-from .pieces import Builder, builder_for, some_rows
+from .pieces import Builder, builder_for, some_rows, target_for
 from .planes import staircase
 
 PAGE = 17
@@ -32,7 +32,8 @@ class EditedTable:
     """An edit that gives no tree is refused whole, so the table and the tree always match."""
 
     def __init__(self, table: pd.DataFrame, algorithm: Builder | None, target: Name) -> None:
-        self.target, self._build = target_of(table, target), builder_for(table, target, algorithm)
+        self.target = target_for(table, target, algorithm)
+        self._build = builder_for(table, target, algorithm)
         self.original = table.copy()
         if not table.index.is_unique or table.index.dtype.kind not in "iu":
             self.original.index = pd.RangeIndex(1, len(table) + 1)

@@ -31,7 +31,7 @@ from ..wording import (
     say,
 )
 from .base import Explorer, offer
-from .pieces import Builder, builder_for, merit, rows_of, some_rows, training_error
+from .pieces import Builder, builder_for, merit, rows_of, some_rows, target_for, training_error
 
 MOST_SPLITS = 25  # of one column, in the menu
 
@@ -151,6 +151,7 @@ class GrowByHand(Explorer):
         start: Sequence[str] = (),
     ) -> None:
         super().__init__()
+        target = target_for(table, target, algorithm)
         self._grown = HandGrownTree(builder_for(table, target, algorithm)(table, target=target))
         for words in start:
             self._grown.ask(words)

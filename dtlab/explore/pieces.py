@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable
 import pandas as pd
 
 from ..core.algorithms import c45, regression_tree
-from ..core.evaluate import error_on, holds_measurements
+from ..core.evaluate import error_on, holds_measurements, settings_of
 from ..core.tables import Data, Name, target_of
 from ..core.tree import Tree
 from ..render.page import Block
@@ -14,6 +14,12 @@ from ..wording import fixed, refusal, say
 
 Builder = Callable[..., Tree]
 MOST_ROWS = 17
+
+
+def target_for(table: pd.DataFrame, target: Name, algorithm: Builder | None) -> Name:
+    """A `functools.partial` may have named the target already, or the weights."""
+    given = settings_of(algorithm)
+    return target_of(table, given.get("target") if target is None else target, given.get("weights"))
 
 
 def builder_for(

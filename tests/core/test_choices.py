@@ -110,10 +110,11 @@ def test_weights_are_repeated_rows(build, seed):
             assert measure(counted.y, weights=counted.n) == approx(measure(repeated.y))
 
 
-def test_cross_validation_finds_the_target_beside_the_weights():
-    table = table_for(0).assign(n=2)
+def test_weights_that_are_not_counts_keep_each_row_in_one_fold():
+    table = table_for(0).assign(n=1.5)
     folds = dtlab.cross_validate(dtlab.cart, table, folds=4, weights="n", max_depth=2)
-    assert folds.equals(dtlab.cross_validate(dtlab.cart, table_for(0), folds=4, max_depth=2))
+    plain = dtlab.cross_validate(dtlab.cart, table_for(0), folds=4, max_depth=2)
+    pd.testing.assert_frame_equal(folds, plain.assign(test_rows=15))
 
 
 @each_builder
@@ -266,3 +267,15 @@ def test_long_work_reports_its_progress(monkeypatch, capsys):
     assert "Fold 2 of 2 is done" in said.out and said.err.endswith(
         "100% of the rows are in leaves.\n"
     )
+
+
+@pytest.mark.parametrize("order", [{"S", "M", "L"}, {"L": 2, "S": 0, "M": 1}, 3])
+def test_an_order_is_a_list(order):
+    table = pd.DataFrame({"size": [*"SML"], "y": [*"aab"]})
+    with pytest.raises(dtlab.DtlabError, match="needs an order"):
+        dtlab.cart(table, ordinal={"size": order})
+
+
+def test_min_ratio_is_for_the_gain_ratio_alone():
+    with pytest.raises(dtlab.DtlabError, match="use min_gain"):
+        dtlab.grow_tree(dtlab.load("loan_default"), criterion="gini", min_ratio=0.5)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -91,3 +93,26 @@ def test_shuffling_exposes_a_column_that_was_only_memorised():
     assert dtlab.feature_importance(tree)["noise"] > 0.5
     shuffled = dtlab.feature_importance(tree, test)
     assert abs(shuffled["noise"]) < 0.04 < 0.1 < shuffled["summand"]
+
+
+def test_folds_of_counts_are_those_of_the_repeated_rows():
+    counts = pd.DataFrame({"a": [*"xxyyzzz"], "y": [*"pqpqpqq"], "n": [40, 10, 5, 45, 30, 2, 0]})
+    repeated = counts.loc[counts.index.repeat(counts.n), ["a", "y"]]
+    expected = dtlab.cross_validate(dtlab.cart, repeated, folds=3)
+    for algorithm, options in (
+        (dtlab.cart, {"weights": "n"}),
+        (partial(dtlab.cart, weights="n"), {}),
+    ):
+        found = dtlab.cross_validate(algorithm, counts, folds=3, **options)
+        pd.testing.assert_frame_equal(found, expected)
+    errors = dtlab.ccp(dtlab.cart(counts, weights="n"), folds=3).errors
+    assert errors == pytest.approx(dtlab.ccp(dtlab.cart(repeated), folds=3).errors)
+    with pytest.raises(dtlab.DtlabError, match="at most 10,000,000"):
+        dtlab.cross_validate(dtlab.cart, counts.assign(n=10**9), weights="n")
+
+
+def test_a_fold_may_take_the_only_row_of_the_preferred_class():
+    table = pd.DataFrame({"x": range(9), "y": [*"aaaabbbbc"]})
+    assert dtlab.cross_validate(dtlab.cart, table, folds=3, prefer_class="c").test_rows.sum() == 9
+    with pytest.raises(dtlab.DtlabError, match="no row has"):
+        dtlab.cross_validate(dtlab.cart, table, folds=3, prefer_class="d")

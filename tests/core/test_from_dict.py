@@ -128,3 +128,14 @@ def test_a_mistake_is_named(nested, table, words):
 def test_a_tree_with_no_counts_is_not_pruned_by_guesswork(prune):
     with pytest.raises(DtlabError, match="Give tree_from_dict the table"):
         prune(tree_from_dict(GIVEN))
+
+
+def test_a_tree_with_no_counts_does_not_guess_where_a_value_has_no_branch():
+    tree = dtlab.tree_from_dict(
+        {"home": {"yes": "no", "no": {"income": {"<=80K": "a", ">80K": "b"}}}}
+    )
+    assert tree.predict({"home": "yes", "income": 85}).tolist() == ["no"]
+    row = pd.DataFrame({"home": ["no"], "income": [85], "y": ["b"]})
+    for ask in (tree.predict, tree.predict_proba, tree.path, lambda t: dtlab.error_rate(tree, t)):
+        with pytest.raises(dtlab.DtlabError, match="'income' is '85'.*<=80K, >80K"):
+            ask(row)

@@ -62,3 +62,21 @@ def test_a_list_that_looks_like_counts_is_labels_with_a_warning(measure, kind):
 @pytest.mark.parametrize("labels", [[0, 1, 1], [0, 1], [7], [1, 2, 3], [True, False], [10, 20] * 4])
 def test_other_lists_get_no_warning(labels):
     assert dtlab.entropy(labels) == dtlab.entropy(list(map(str, labels)))
+
+
+@pytest.mark.parametrize("labels", [[1, 1, 1, 0], [1, 2, 3, 4, 1, 2]])
+def test_a_column_under_named_rows_is_labels_with_a_warning(labels):
+    animals = pd.Index(["bat", "cat", "dog", "eel", "fox", "gnu"][: len(labels)], name="animal")
+    with pytest.warns(UserWarning, match="read as labels"):
+        found = dtlab.entropy(pd.Series(labels, animals, name="kind"))
+    assert found == dtlab.entropy(list(map(str, labels)))
+
+
+def test_weighted_sums_and_totals_by_other_names_are_counts():
+    sums = {"p": 112.5, "q": 85.5}
+    assert dtlab.entropy(pd.Series(sums)) == dtlab.entropy(sums)
+    for total in ("合计", "Total"):
+        crosstab = pd.crosstab(BOATS.weather, BOATS.race, margins=True, margins_name=total)
+        assert dtlab.entropy(crosstab.loc[total]) == approx(dtlab.entropy(BOATS.race))
+    with pytest.warns(UserWarning, match="read as labels"):
+        dtlab.entropy(pd.Series(list("aaabbc")).value_counts().to_numpy())

@@ -1,12 +1,14 @@
 """The pruners against brute force."""
 
 from itertools import product
+from typing import NamedTuple
 
 import pytest
 from pytest import approx
 
 import dtlab
 from dtlab import DtlabError
+from dtlab.core.prune.result import Pruning
 
 BUILDERS = [dtlab.c45, dtlab.cart, dtlab.regression_tree]
 
@@ -98,3 +100,18 @@ def test_mistakes():
     ]:
         with pytest.raises(DtlabError, match=words):
             slip()
+
+
+def test_a_new_pruner_shows_its_steps_before_it_has_words():
+    class Step(NamedTuple):
+        node: str
+        smallness: float
+        pruned: bool
+
+    class Small(Pruning):
+        step_type = Step
+
+    tree = dtlab.cart(dtlab.load("loan_default"))
+    pruning = Small(tree, tree.cut("t2"), [Step("t2", 0.125, True)])
+    for shown in (pruning, dtlab.explain(pruning, "t2")):
+        assert "smallness" in repr(shown) and "0.125" in repr(shown)

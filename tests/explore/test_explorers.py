@@ -1,6 +1,7 @@
 """Every control of every explorer, moved to its extremes."""
 
 import gc
+from functools import partial
 
 import ipywidgets as ui
 import pandas as pd
@@ -10,6 +11,8 @@ from matplotlib import pyplot
 
 import dtlab
 from dtlab import DtlabError, explore
+from dtlab.explore.editing import EditData
+from dtlab.explore.growing import GrowByHand
 
 RACES, LOANS, POINTS = map(dtlab.load, ("dragon_boat", "loan_default", "least_squares"))
 MELONS, PENGUINS = dtlab.load("watermelon"), dtlab.load("penguins")
@@ -285,3 +288,12 @@ def test_500_moves_leak_nothing(case, name):
 def test_a_wrong_call_is_named(slip, words):
     with pytest.raises(DtlabError, match=words):
         slip()
+
+
+def test_an_algorithm_may_bring_its_own_target_and_weights():
+    loans = dtlab.load("loan_default")
+    by_home = partial(dtlab.cart, target="owns_home")
+    for explorer in (EditData, GrowByHand):
+        assert explorer(loans, by_home).tree.target.name == "owns_home"
+        doubled = explorer(loans.assign(n=2), partial(dtlab.cart, weights="n")).tree
+        assert (doubled.target.name, doubled.root.n_rows) == ("defaults", 20)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...wording import check_number, refusal
 from ..criteria import OF_COUNTS, TOLERANCE, Floats, Ints
-from ..evaluate import deal_folds, each_fold
+from ..evaluate import each_fold
 from ..grow import grow
 from ..tables import Data
 from ..tree import Tree
@@ -192,11 +192,10 @@ def _cross_validate(tree: Tree, sequence: list[Round], cost: str, folds: int, se
         )
     alphas = np.array([step.alpha for step in sequence])
     typical = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)  # Breiman's geometric middle
-    fold_of, errors = deal_folds(tree.data, folds, seed), np.zeros(len(sequence))
-    for fold in each_fold(folds):
-        held_out = tree.data.take(np.flatnonzero(fold_of == fold))
-        rest = tree.data.take(np.flatnonzero(fold_of != fold))
-        regrown = grow(rest, tree.recipe, tree.limits)
+    errors = np.zeros(len(sequence))
+    for rest, fold in each_fold(tree.data, folds, seed):
+        held_out = tree.data.take(fold)
+        regrown = grow(tree.data.take(rest), tree.recipe, tree.limits)
         its_sequence = list(rounds(regrown, cost))
         rates = errors_along(regrown, its_sequence, held_out)
         errors += rates[best_for(its_sequence, typical)] * held_out.weights.sum()

@@ -83,14 +83,11 @@ class RuleList:
 
     def predict(self, table: object) -> pd.Series:
         """An answer for each row. Columns are matched by name; a dict is one row."""
-        table, asked = (
-            as_table(table),
-            {split.column for s in self.ranked for split, _ in s.conditions},
-        )
+        table = as_table(table)
+        asked = {split.column for step in self.ranked for split, _ in step.conditions}
         x = encode_rows(table, self.original.columns, asked)
-        return self.original.labelled(
-            self._answers(x, self.classes.index(self.default)), table.index
-        )
+        answers = self._answers(x, self.classes.index(self.default))
+        return self.original.labelled(answers, table.index)
 
     def save(self, path: str | pathlib.Path) -> None:
         """Write the rules as JSON, with their tree and their steps. `load_tree` reads them back."""
@@ -99,7 +96,7 @@ class RuleList:
         save_tree(self, path)
 
     def as_tree(self) -> Tree:
-        """For drawing: rule #1 is a question whose "no" leads on to #2, and so on to the default."""
+        """For drawing: rule #1 is a question whose "no" leads to #2, and so on to the default."""
         blank = Node(counts=(0.0,) * len(self.classes), prediction=self.default, stop=Stop.BY_HAND)
         nodes, columns = [replace(blank, name="#1")], []
         for i, step in enumerate(self.ranked):
@@ -108,11 +105,8 @@ class RuleList:
             below, said = replace(blank, parent=asking.name, depth=i + 1), self.original[step.node]
             yes = replace(below, name=said.name, prediction=said.prediction)
             no = replace(below, name=f"#{i + 2}")
-            nodes += [
-                replace(asking, split=split, children=(yes.name, no.name), stop=None),
-                yes,
-                no,
-            ]
+            asking = replace(asking, split=split, children=(yes.name, no.name), stop=None)
+            nodes += [asking, yes, no]
         recipe = replace(BY_HAND, name="Rule-list")
         return Tree({node.name: node for node in nodes}, tuple(columns), self.target, recipe)
 

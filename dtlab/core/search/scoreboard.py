@@ -79,10 +79,8 @@ class Scoreboard:
     def _take_best_of_each_column(self, proposals: Proposals) -> None:
         """Of a column's splits that tie, the lowest threshold or the first category wins."""
         gains, starts, nodes = proposals.gains, proposals.starts, proposals.nodes
-        lengths, n_allowed = (
-            np.concatenate([starts[1:], [len(gains)]]) - starts,
-            np.ones(len(starts)),
-        )
+        lengths = np.concatenate([starts[1:], [len(gains)]]) - starts
+        n_allowed = np.ones(len(starts))
         if proposals.allowed is not None:  # a column with none allowed keeps them, to be shown
             n_allowed = np.add.reduceat(
                 proposals.allowed & (gains > NOT_ALLOWED), starts, dtype=int
