@@ -82,6 +82,8 @@ def cross_validate(
         raise refusal("Pass the algorithm first, as in cross_validate(dtlab.cart, table).")
     settings = settings_of(algorithm) | options
     weights, favourite = settings.get("weights"), settings.get("prefer_class")
+    if not isinstance(weights, str | int) or weights not in getattr(table, "columns", ()):
+        weights = None  # your own function may mean something else by the word
     target = target_of(table, target, weights)
     data = _target_only(table, target, weights)
     table = table[[*table.columns.drop([target]), target]]

@@ -18,7 +18,7 @@ ROW_NAMES = re.compile(
     r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
     r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
 )
-TOTALS = ("all", "total", "sum", "合计", "总计", "合計", "總計")
+TOTALS = ("All", "Total", "total", "Sum", "sum", "合计", "总计", "合計", "總計")
 FEW = 4  # values; so few may all be alike, and be counts all the same
 SOME = 12  # values; more are seldom the counts of classes
 
@@ -62,8 +62,11 @@ def as_weights(weights: Iterable[float] | None, n: int) -> Floats:
 
 def _without_total(cells: pd.Series) -> pd.Series:
     """`margins=True` ends a crosstab's row with its sum."""
-    ends_in_total = len(cells) and str(cells.index[-1]).lower() in TOTALS
-    return cells.iloc[:-1] if ends_in_total else cells
+    if cells.empty or cells.dtype.kind not in "iuf" or cells.hasnans:
+        return cells
+    *parts, last = cells.tolist()
+    is_total = str(cells.index[-1]) in TOTALS and math.isclose(sum(parts), last)
+    return cells.iloc[:-1] if is_total else cells
 
 
 def _is_evidently_counts(cells: pd.Series) -> bool:

@@ -116,3 +116,12 @@ def test_a_fold_may_take_the_only_row_of_the_preferred_class():
     assert dtlab.cross_validate(dtlab.cart, table, folds=3, prefer_class="c").test_rows.sum() == 9
     with pytest.raises(dtlab.DtlabError, match="no row has"):
         dtlab.cross_validate(dtlab.cart, table, folds=3, prefer_class="d")
+
+
+def test_your_own_algorithm_may_have_an_option_called_weights():
+    def mine(table, weights):
+        return dtlab.cart(table, max_depth=len(weights))
+
+    loans = dtlab.load("loan_default")
+    expected = dtlab.cross_validate(dtlab.cart, loans, folds=2, max_depth=1)
+    assert dtlab.cross_validate(mine, loans, folds=2, weights={"yes": 3}).equals(expected)

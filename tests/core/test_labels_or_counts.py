@@ -80,3 +80,8 @@ def test_weighted_sums_and_totals_by_other_names_are_counts():
         assert dtlab.entropy(crosstab.loc[total]) == approx(dtlab.entropy(BOATS.race))
     with pytest.warns(UserWarning, match="read as labels"):
         dtlab.entropy(pd.Series(list("aaabbc")).value_counts().to_numpy())
+
+
+def test_a_class_that_is_named_like_a_total_is_kept():
+    counts = {"None": 2, "Some": 4, "All": 5}
+    assert dtlab.entropy(pd.Series(counts)) == dtlab.entropy(counts)
