@@ -12,7 +12,7 @@ from ..reporter import PATIENCE, Reporter
 from ..wording import check_number, refusal, say
 from . import criteria
 from .criteria import Ints
-from .tables import UNSEEN, Data, Name, Rows, encode, target_of
+from .tables import UNSEEN, Data, Name, Rows, encode, target_of, weighed
 from .tree import Node, Tree, check_tree
 
 MOST_NUMBERED_CLASSES = 10
@@ -86,8 +86,7 @@ def cross_validate(
         weights = None  # your own function may mean something else by the word
     target = target_of(table, target, weights)
     data = _target_only(table, target, weights)
-    table = table[[*table.columns.drop([target]), target]]
-    table = table if weights is None else table[pd.to_numeric(table[weights]) > 0]
+    table, _ = weighed(table[[*table.columns.drop([target]), target]], weights)
     results = []
     for kept, held_out in each_fold(data, folds, seed, progress):
         training, test = (_part(table, rows, weights) for rows in (kept, held_out))

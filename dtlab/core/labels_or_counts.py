@@ -24,8 +24,8 @@ SOME = 12  # values; more are seldom the counts of classes
 
 
 def class_counts(labels: Iterable[Value], weights: Iterable[float] | None = None) -> Floats:
-    if isinstance(labels, pd.Series) and _is_evidently_counts(_without_total(labels)):
-        labels = dict(enumerate(_without_total(labels)))
+    if isinstance(labels, pd.Series) and _is_evidently_counts(by_class := _without_total(labels)):
+        labels = dict(enumerate(by_class))
     if isinstance(labels, Mapping):
         for name, count in labels.items():
             check_number(repr(name), count, 0)

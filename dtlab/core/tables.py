@@ -123,7 +123,7 @@ def encode(
     target = target_of(table, target, weights)
     orders = ordinal if isinstance(ordinal, Mapping) else dict.fromkeys(as_names(ordinal))
     require(table, [*categorical, *orders])
-    table, counts = _weighed(table, weights)
+    table, counts = weighed(table, weights)
     cells = {
         name: its_cells for name, its_cells in table.items() if weights is None or name != weights
     }
@@ -175,7 +175,7 @@ def encode_held_out(
 ) -> Data:
     """Encode validation rows with the training table's codes. They need not have the weights."""
     target_of(table, target.name)
-    table, counts = _weighed(table, weights if weights in table.columns else None)
+    table, counts = weighed(table, weights if weights in table.columns else None)
     y = _encode_target(target, table[target.name])
     if target.categories and (y == UNSEEN).all():
         raise refusal(
@@ -241,7 +241,7 @@ def _checked(table: object) -> pd.DataFrame:
     return table
 
 
-def _weighed(table: pd.DataFrame, weights: Name) -> tuple[pd.DataFrame, Floats]:
+def weighed(table: pd.DataFrame, weights: Name) -> tuple[pd.DataFrame, Floats]:
     """Each row's weight. A row that stands for none is left out."""
     if weights is None:
         return table, np.ones(len(table))

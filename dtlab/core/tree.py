@@ -345,8 +345,10 @@ class Tree:
 
     def _check_can_answer(self, x: Floats, table: pd.DataFrame) -> None:
         """Where a value has no branch, the node's rows vote. A tree with no counts has none."""
+        if self.has_counts:
+            return
         reach = {self.root.name: Rows.first(len(table))}
-        for node in () if self.has_counts else self:
+        for node in self:
             if split := node.split:
                 if len(lost := sort_out(split, x, reach[node.name])[1].at):
                     raise refusal(
