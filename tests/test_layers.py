@@ -16,8 +16,8 @@ LAYERS = {
         explore homework course cli __main__""",
     "dtlab.core": """criteria tables splits recipe search rules tree frontier grow algorithms
         by_hand labels_or_counts measures evaluate from_dict prune j48""",
-    "dtlab.homework": """record journal puzzles assignments blocks document setting marking reports
-        assign grade hand_in practising""",
+    "dtlab.homework": """storing record journal identities class_list puzzles assignments blocks
+        document setting marking reports assign grade totals hand_in practising""",
 }
 ORDER = LAYERS["dtlab"].split()
 # A tree or a pruning looks upwards, when asked, to show or save itself.
@@ -49,7 +49,7 @@ def imports(module):
 def test_imports_run_one_way(package):
     def layer(name):
         inside = name.startswith(f"{package}.") and name[len(package) + 1 :].partition(".")[0]
-        return inside if inside not in ("__init__", "__version__") else None
+        return inside if inside not in ("__init__", "__version__", "__all__") else None
 
     order = LAYERS[package].split()
     upwards = [

@@ -1,11 +1,14 @@
-"""dtlab assign and dtlab grade."""
+"""dtlab assign, dtlab grade and dtlab totals."""
 
 import sys
 from argparse import Namespace, _SubParsersAction
-from dataclasses import fields
 from pathlib import Path
+from typing import Any, TypeVar
 
 from ..wording import LANGUAGES, check_number, refusal, say
+from .reading import OF_ANY_SHEET, add_reading, reading_options
+
+Arguments = TypeVar("Arguments")
 
 
 def _path(text: str) -> Path:
@@ -13,6 +16,16 @@ def _path(text: str) -> Path:
 
 
 def add_commands(commands: _SubParsersAction) -> None:
+    _add_assign(commands)
+    _add_grade(commands)
+    totals = commands.add_parser("totals", help="put a term's assignments on one sheet")
+    add = totals.add_argument
+    add("folders", type=_path, nargs="+", metavar="DIR", help="folders that dtlab assign wrote")
+    add("--out", type=_path, required=True, metavar="FILE", help="the .xlsx or .csv to write")
+    totals.set_defaults(run=_totals)
+
+
+def _add_assign(commands: _SubParsersAction) -> None:
     assign = commands.add_parser(
         "assign",
         help="set homework, with a different problem for each student",
@@ -21,7 +34,7 @@ def add_commands(commands: _SubParsersAction) -> None:
     add = assign.add_argument
     add("assignment", nargs="?", metavar="NAME", help="entropy, id3, c45, regression or cart")
     add("--list", action="store_true", help="list the assignments, or the questions of NAME")
-    add("--roster", type=_path, metavar="FILE", help="CSV or xlsx with student_id and name")
+    add("--roster", type=_path, metavar="FILE", help="IDs and names, or a platform's export")
     add("--out", type=_path, metavar="DIR", help="the folder to write")
     add("--lang", choices=LANGUAGES, help="default: en")
     add("--points", metavar="LIST", help="for every question (2,2,3,…) or for some (q1=3,q7=0)")
@@ -30,8 +43,13 @@ def add_commands(commands: _SubParsersAction) -> None:
     add("--story", metavar="TEXT", help="a sentence that introduces that table")
     add("--id-column", metavar="COLUMN", help="the roster's column of IDs, if it is not found")
     add("--name-column", metavar="COLUMN", help="the roster's column of names, if it is not found")
+    add("--rename", action="store_true", help="take this roster's names for IDs that are in use")
+    add_reading(assign.add_argument_group("reading the roster"), only=OF_ANY_SHEET)
+    add_reading(assign.add_argument_group("reading your own table"), "--table-")
     assign.set_defaults(run=_assign)
 
+
+def _add_grade(commands: _SubParsersAction) -> None:
     grade = commands.add_parser(
         "grade",
         help="mark homework: a grade sheet, feedback pages and a class summary",
@@ -39,13 +57,42 @@ def add_commands(commands: _SubParsersAction) -> None:
     )
     add = grade.add_argument
     add("folder", type=_path, metavar="DIR", help="the folder that dtlab assign wrote")
-    add("submissions", type=_path, nargs="+", metavar="SUBMISSIONS", help="folders, zips or files")
-    add("--no-code", action="store_true", help="mark the written answers and run nothing")
-    add("--seconds", type=float, default=10, help="processor time for a function (default: 10)")
-    add("--memory", type=int, default=1024, metavar="MB", help="for a function (default: 1024)")
-    add("--jobs", type=int, metavar="N", help="kernels at a time (default: one a core, up to 8)")
+    about = "folders, zips or files to add; name none to write the reports again"
+    # With nargs="*", argparse would refuse `DIR --no-code FILES`.
+    add("submissions", type=_path, nargs="+", metavar="SUBMISSIONS", help=about).required = False
+    add("--no-code", action="store_true", help="mark only typed answers, and run nothing")
+    add("--seconds", type=float, default=10, help="processor time for a statement (default: 10)")
+    add("--memory", type=int, default=1024, metavar="MB", help="for a notebook (default: 1024)")
+    add("--jobs", type=int, metavar="N", help="notebooks at a time (default: one a core, up to 8)")
     add("--fresh", action="store_true", help="run all code again, not only what is new")
+    add("--start-over", action="store_true", help="set the marks so far aside, and begin again")
+
+    about = "WHAT is a student's ID, or a file or folder that was marked. All of these last."
+    add = grade.add_argument_group("late work and rulings", about).add_argument
+    each = {"action": "extend", "nargs": "+", "default": [], "metavar": "WHAT"}
+    add("--late", **each, help="late work: new submissions to add, or those marked already")
+    add("--on-time", **each, help="excuse late work")
+    add("--penalty", metavar="N", help="for late work: 10%% of its marks, or so many points")
+    add("--keep", choices=("best", "latest"), help="which of a student's files (default: best)")
+    add("--withdraw", **each, help="stop counting it")
+    add("--restore", **each, help="count it again")
+    add(
+        "--owner",
+        **{**each, "metavar": "FILE=ID"},
+        help="say whose a file is; an ID alone confirms",
+    )
+
+    group = grade.add_argument_group("sending marks back")
+    add = group.add_argument
+    add("--gradebook", type=_path, metavar="EXPORT", help="write a filled-in copy to DIR/upload")
+    add("--column", metavar="HEADING", help="the column to fill")
+    add("--out-of", type=float, metavar="POINTS", help="scale the totals to that column's points")
+    add_reading(group, only=OF_ANY_SHEET)
     grade.set_defaults(run=_grade)
+
+
+def _filled(kind: type[Arguments], arguments: Namespace, **others: Any) -> Arguments:
+    return kind(**{name: (vars(arguments) | others)[name] for name in kind.__annotations__})
 
 
 def _assign(arguments: Namespace) -> None:
@@ -57,28 +104,44 @@ def _assign(arguments: Namespace) -> None:
         return
     if not (arguments.assignment and arguments.roster and arguments.out):
         raise refusal("Give NAME, --roster and --out, or see dtlab assign --list.")
-    request = Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
-    print("\n".join(assign(request)))
+    arguments.reading = reading_options(arguments, only=OF_ANY_SHEET)
+    arguments.table_reading = reading_options(arguments, "--table-")
+    print("\n".join(assign(_filled(Request, arguments))))
 
 
 def _grade(arguments: Namespace) -> None:
-    from ..homework.grade import grade
-    from ..homework.marking.kernel import RunLimits
+    from ..homework.grade import Marking, grade
+    from ..homework.marking.process import RunLimits
+    from ..homework.marking.rulings import Rulings
 
     check_number("--seconds", arguments.seconds, 0.1)
     check_number("--memory", arguments.memory, 128, whole=True)
     if arguments.jobs is not None:
         check_number("--jobs", arguments.jobs, 1, whole=True)
+    if arguments.out_of is not None:
+        check_number("--out-of", arguments.out_of, 0.1)
+    if (arguments.column or arguments.out_of) and not arguments.gradebook:
+        raise refusal("--column and --out-of describe a gradebook. Name it with --gradebook.")
+    on_disk = [what for what in arguments.late if _path(what).exists()]
+    marking = _filled(
+        Marking,
+        arguments,
+        submissions=arguments.submissions or [],
+        late=list(map(_path, on_disk)),
+        rulings=_filled(Rulings, arguments, late=[w for w in arguments.late if w not in on_disk]),
+        code=not arguments.no_code,
+        limits=RunLimits(arguments.seconds, arguments.memory),
+        reading=reading_options(arguments, only=OF_ANY_SHEET),
+    )
     try:
-        grading = grade(
-            arguments.folder,
-            arguments.submissions,
-            code=not arguments.no_code,
-            limits=RunLimits(arguments.seconds, arguments.memory),
-            jobs=arguments.jobs,
-            fresh=arguments.fresh,
-        )
+        news = grade(marking)
     except KeyboardInterrupt:
         print("\n" + say("Stopped. Run the same command to go on from here."), file=sys.stderr)
         raise
-    print("\n".join(grading.news))
+    print("\n".join(news))
+
+
+def _totals(arguments: Namespace) -> None:
+    from ..homework.totals import totals
+
+    print("\n".join(totals(arguments.folders, arguments.out)))

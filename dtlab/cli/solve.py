@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace, _SubParsersAction
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ from ..course.solution import check_destination, write_solution
 from ..course.solution.documents import as_text
 from ..course.solution.problem import ALGORITHMS, PRUNERS, Problem, solve
 from ..data.reading import brief
-from ..data.reading.options import Options
 from ..wording import LANGUAGES, say
+from .reading import add_reading, reading_options
 
 GROWTH = ("max_depth", "min_rows", "min_gain", "prefer", "subsets")
 
@@ -20,7 +19,7 @@ def add_commands(commands: _SubParsersAction) -> None:
     command = commands.add_parser("solve", help="grow a tree from your table and work it out")
     command.set_defaults(run=_solve)
     add = command.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV, TSV, xlsx or ARFF file")
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel or ARFF file")
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--algorithm", type=str.lower, choices=ALGORITHMS, help="default: one that fits the table")
     add("--prune", type=str.lower, choices=PRUNERS)
@@ -38,20 +37,7 @@ def add_commands(commands: _SubParsersAction) -> None:
     add("--validation", type=Path, metavar="FILE", help="the rows that ccp or rep is to use")
     add("--seed", type=int, default=0, metavar="N", help="for holding rows out without that file")
 
-    add = command.add_argument_group("reading (inferred unless given)").add_argument
-    add("--as-text", **columns, help="keep a column as typed, so that numbers are categories")
-    add("--drop", **columns, help="leave a column out")
-    add("--keep", **columns, help="keep a first column that only numbers the rows")
-    add("--missing", action="append", default=[], metavar="WORD", help="means 'no value'")
-    add("--header", type=int, metavar="LINE", help="the line that names the columns; 0 for none")
-    add("--sheet", metavar="NAME", help="a workbook's sheet")
-    add("--encoding", metavar="NAME", help="such as gbk or big5")
-    add("--separator", type=_separator, metavar="MARK", help="one character, or 'tab'")
-    add("--decimal", metavar="MARK", help="'.' or ','")
-
-
-def _separator(word: str) -> str:
-    return "\t" if word in ("tab", "\\t") else word
+    add_reading(command.add_argument_group("reading (inferred unless given)"))
 
 
 def _solve(arguments: Namespace) -> None:
@@ -71,10 +57,9 @@ def _problem(arguments: Namespace) -> Problem:
     given: dict[str, Any] = {
         k: tuple(v) if isinstance(v, list) else v for k, v in vars(arguments).items()
     }
-    reading = {f.name: given[f.name] for f in fields(Options) if f.name in given}
     return Problem(
         path=arguments.file,
-        reading=Options(**reading, flags=True),
+        reading=reading_options(arguments),
         algorithm=arguments.algorithm,
         growth={name: given[name] for name in GROWTH if given[name] not in (None, ())},
         prune=arguments.prune,

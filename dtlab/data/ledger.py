@@ -18,18 +18,25 @@ class Ledger(ABC):
     @abstractmethod
     def note(self, name: str, content: bytes) -> None: ...
 
+    def wrote(self, name: str, content: bytes) -> bool:
+        return any(self.knows(name, form) for form in _with_any_line_ends(content))
+
     def write_unless_edited(self, name: str, content: bytes, path: Path | None = None) -> bool:
         """False if someone's work stands there. `path` is another place for the same file."""
         path = path or self.folder / name
         if path.is_symlink() or path.is_dir():
             return False
         if path.exists():
-            # Git and editors change line ends, which is not an edit.
-            unix = (found := path.read_bytes()).replace(b"\r\n", b"\n")
-            forms = {found, unix, unix.replace(b"\n", b"\r\n")}
-            if content not in forms and not any(self.knows(name, form) for form in forms):
+            found = path.read_bytes()
+            if content not in _with_any_line_ends(found) and not self.wrote(name, found):
                 return False
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, content)
         self.note(name, content)
         return True
+
+
+def _with_any_line_ends(content: bytes) -> set[bytes]:
+    """Git and editors change line ends, which is not an edit."""
+    unix = content.replace(b"\r\n", b"\n")
+    return {content, unix, unix.replace(b"\n", b"\r\n")}

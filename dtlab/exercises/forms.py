@@ -10,6 +10,7 @@
 import numbers
 import re
 import unicodedata
+from difflib import get_close_matches
 from typing import Any
 
 from ..core.tables import Value
@@ -55,6 +56,16 @@ def tidy(value: object, form: Form) -> Value:
         raise BadForm(say("The answer should be {form}.", form=wanted(form))) from None
 
 
+def resembles(value: object, answer: Value) -> bool:
+    """Could a value that is not in the right form have been meant as this answer?"""
+    typed, meant = _spelling(value), _spelling(answer)
+    if isinstance(answer, str):
+        return meant in typed or bool(get_close_matches(typed, [meant], cutoff=0.7))
+    if isinstance(answer, float):
+        return any(map(str.isdigit, typed))
+    return isinstance(value, str) or (isinstance(value, list) and answer in value)
+
+
 def as_code(value: object) -> str:
     """A value as a student would type it."""
     if isinstance(value, list | tuple):
@@ -81,6 +92,8 @@ def _spelling(value: object) -> str:
 
 
 def _number(value: object) -> float:
+    if isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
     if isinstance(value, str):
         value = float(_spelling(value).replace("−", "-"))
     if isinstance(value, bool) or not isinstance(value, numbers.Real):

@@ -105,13 +105,17 @@ def midpoints(values: Values) -> list[float]:
     return [float(f"{(low + high) / 2:.15g}") for low, high in pairwise(sorted(set(values)))]
 
 
-def best_gini_index(values: Values, labels: Values) -> Worked:
-    """The lowest over CART's tests: each midpoint, or each category against the rest."""
+def gini_indices(values: Values, labels: Values) -> list[Worked]:
+    """Of CART's tests: each midpoint, or each category against the rest."""
     if is_numeric(values):
         tests = [[value <= cut for value in values] for cut in midpoints(values)]
     else:
         tests = [[value == one for value in values] for one in sorted(set(values))]
-    ways = [gini_index(test, labels) for test in tests]
+    return [gini_index(test, labels) for test in tests]
+
+
+def best_gini_index(values: Values, labels: Values) -> Worked:
+    ways = gini_indices(values, labels)
     best = min(ways, key=lambda way: way.right)
     slips = {**best.slips, "unweighted": min(way.slips["unweighted"] for way in ways)}
     slips["highest_gini"] = max(way.right for way in ways)

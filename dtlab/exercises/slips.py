@@ -108,6 +108,12 @@ def _of_gini_and_regression() -> dict[str, tuple[str, str]]:
             say("A branch for every value"),
             say("CART always splits in two. Score each two-way test and take the best."),
         ),
+        "other_split": (
+            say("Another split's score"),
+            say(
+                "That is the score of one split, but not of the best. Score them all, and compare."
+            ),
+        ),
         "strict_cut": (say("< instead of ≤"), say("A value equal to the cut goes left.")),
         "mean_squared": (
             say("Variances instead of sums"),
@@ -198,6 +204,6 @@ def _of_code() -> dict[str, tuple[str, str]]:
         "no_return": (say("No return"), say("The function gives None. Printing is not returning.")),
         "uses_dtlab": (
             say("Calls dtlab"),
-            say("This function must do the calculation itself, without dtlab."),
+            say("You must do the calculation yourself, without dtlab."),
         ),
     }

@@ -1,7 +1,7 @@
 """Homework: a different problem for each student, and its marking.
 
-record and journal are what is stored. assignments/ holds the questions. assign.py runs
-setting/, and grade.py runs marking/ and then reports/.
+record.py, journal.py and marking/markbook.py are what is stored. assignments/ holds the
+questions. assign.py runs setting/, and grade.py runs marking/ and then reports/.
 """
 
 from typing import TYPE_CHECKING

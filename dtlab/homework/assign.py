@@ -2,25 +2,27 @@
 
 import hmac
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from secrets import token_hex
 
 from ..data.files import write_atomically
-from ..data.reading import read_table
+from ..data.reading import read
+from ..data.reading.options import Options
 from ..exercises.question import Question
 from ..reporter import counting
 from ..wording import language, listing, refusal, say, speaking
 from .assignments import find_assignment
 from .assignments.draft import Assignment
+from .class_list import Entry
 from .document import document
 from .journal import Journal
 from .record import FILE, Record, Student, load_record, save_record
-from .setting import handout, paper
+from .setting import handout, paper, post
 from .setting.own_table import OwnTable, prepare
 from .setting.problems import ProblemSetter
-from .setting.roster import file_stem, read_roster
+from .setting.roster import file_stem, newcomers, read_roster
 from .setting.stories import Stories
 
 FOLDERS = ("students", "keys", "sheets")
@@ -40,6 +42,9 @@ class Request:
     story: str | None = None
     id_column: str | None = None
     name_column: str | None = None
+    rename: bool = False
+    reading: Options = Options(flags="--")  # of the roster
+    table_reading: Options = Options(flags="--table-")
 
 
 def assign(request: Request) -> list[str]:
@@ -48,14 +53,16 @@ def assign(request: Request) -> list[str]:
     record = load_record(out) if (out / FILE).exists() else None
     with speaking(record.lang if record else request.lang or language()):
         assignment = find_assignment(request.assignment)
-        roster, news = read_roster(request.roster, request.id_column, request.name_column)
+        roster, news = read_roster(
+            request.roster, request.reading, request.id_column, request.name_column
+        )
         if record:
             _check_same(record, request)
         else:
             _check_unused(out)
             record = _begin(assignment, request, news)
         _set_points(record, request.points, news)
-        added = _enrol(record, assignment, roster, news)
+        added = _enrol(record, assignment, roster, request.rename, news)
         out.mkdir(parents=True, exist_ok=True)
         save_record(record, out)  # first, so that no notebook exists without its answers
         news += _write_files(record, assignment, out)
@@ -63,7 +70,11 @@ def assign(request: Request) -> list[str]:
         return [
             *news,
             say("{title}: new problems: {new}; unchanged: {old}.", **facts),
-            say("Hand out the notebooks in {path}", path=out / "students"),
+            say(
+                "Post {file}, or hand out the notebooks in {path}",
+                file=out / post.FILE,
+                path=out / "students",
+            ),
             say("Keep the rest private, and keep a copy of {path}", path=out / FILE),
         ]
 
@@ -84,9 +95,10 @@ def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
 
 
 def _own_table(request: Request) -> tuple[dict[str, list], list[str]]:
-    table = read_table(request.table, request.target, quiet=True)
-    columns, notes = prepare(table, request.assignment == "regression")
-    return columns, table.attrs["notes"] + notes
+    assert request.table
+    table, on_file = read(request.table, replace(request.table_reading, target=request.target))
+    columns, on_columns = prepare(table, request.assignment == "regression")
+    return columns, on_file + on_columns
 
 
 def _check_unused(out: Path) -> None:
@@ -138,13 +150,16 @@ def _set_points(record: Record, text: str | None, news: list[str]) -> None:
     record.points = points
 
 
-def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news: list[str]) -> int:
-    known = {student.id: student for student in record.students}
+def _enrol(
+    record: Record, assignment: Assignment, roster: list[Entry], rename: bool, news: list[str]
+) -> int:
+    known = list(record.students)
+    new, gone = newcomers(roster, known, rename)
     source = OwnTable(record.table, record.story) if record.table else Stories()
     setter = ProblemSetter(assignment, source, (student.questions for student in record.students))
     taken = {student.stem.casefold() for student in record.students}
-    new = [id for id in roster if id not in known]
-    for id in counting(new, len(new), say("Drawing problems")):
+    for entry in counting(new, len(new), say("Drawing problems")):
+        id = entry.id
         questions = setter.new_problem(_derived(record, f"problem {id}"))
         if known and _outline(questions) != _outline(record.students[0].questions):
             raise refusal(
@@ -153,10 +168,8 @@ def _enrol(record: Record, assignment: Assignment, roster: dict[str, str], news:
             )
         stem, ticket = file_stem(id, taken), f"dtlab-{_derived(record, f'ticket {id}')[:12]}"
         taken.add(stem.casefold())
-        record.students.append(Student(id, roster[id], stem, ticket, questions))
-    for id, student in known.items():
-        student.name = roster.get(id) or student.name
-    if gone := [id for id in known if id not in roster]:
+        record.students.append(Student(id, entry.name, stem, ticket, questions, entry.cells))
+    if gone:
         news.append(say("Not on this roster, but kept: {ids}.", ids=listing(gone)))
     if setter.repeats:
         news.append(
@@ -194,4 +207,5 @@ def _write_files(record: Record, assignment: Assignment, out: Path) -> list[str]
     journal = Journal(out)
     journal.write("all-sheets.html", document(record.title, sheets))
     journal.write("all-keys.html", document(record.title, keys))
+    journal.write(post.FILE, post.notebook_to_post(record, _derived(record, "salt")[:16]))
     return journal.news()

@@ -1,134 +1,172 @@
-"""Mark a class: find each student's work, mark it from the record, and write the reports."""
+"""Mark a class: add what was handed in to the mark book, and write the reports from the book."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 
-from ..reporter import counting
-from ..wording import listing, say, short, speaking
+from ..data.reading.options import Options
+from ..wording import listing, say, speaking
+from .assignments import find_assignment
+from .assignments.draft import untold
 from .journal import Journal
+from .marking import markbook
+from .marking.adjustments import read_adjustments, start_adjustments
 from .marking.answers import read_answers
 from .marking.collecting import Submission, collect
-from .marking.kernel import Run, RunLimits
-from .marking.lookalikes import find_lookalikes
-from .marking.marks import mark_function, mark_unrun, mark_written
-from .marking.owners import Owners
-from .marking.program import Program, extract
-from .marking.results import Result, status_in_words
-from .marking.running import run_all, usual_jobs
-from .record import Record, Student, load_record
-from .reports import gradebook
-from .reports.feedback import feedback_page
-from .reports.summary import summary_page
-
-OWN_FOLDERS = ("students", "keys", "sheets", "feedback")
-Attempt = tuple[Result, Program | None]  # a file with its written answers marked, and its function
+from .marking.markbook import MarkBook, load_book, save_book, set_book_aside
+from .marking.old_sheets import first_book
+from .marking.process import RunLimits, Task
+from .marking.program import steps_of
+from .marking.results import status_in_words
+from .marking.rulings import Rulings, apply_rulings, penalty_in_words
+from .marking.running import read_all, usual_jobs
+from .marking.standing import Standing, standing
+from .marking.teachers_files import without_teachers
+from .record import Record, load_record, save_record
+from .reports.gradebook import filled_in, learnt_identifiers, read_gradebook
+from .reports.publishing import write_reports
 
 
 @dataclass(frozen=True)
-class Grading:
-    results: list[Result]
-    news: list[str]  # the lines to tell the teacher
+class Marking:
+    """The arguments of `dtlab grade`."""
+
+    folder: Path
+    submissions: Sequence[Path] = ()
+    late: Sequence[Path] = ()  # more submissions
+    rulings: Rulings = Rulings()
+    start_over: bool = False
+    code: bool = True
+    limits: RunLimits = RunLimits()
+    jobs: int | None = None
+    fresh: bool = False
+    gradebook: Path | None = None
+    column: str | None = None
+    out_of: float | None = None
+    reading: Options = Options(flags="--")
 
 
-def grade(
-    folder: Path,
-    submissions: Sequence[Path],
-    code: bool = True,
-    limits: RunLimits | None = None,
-    jobs: int | None = None,
-    fresh: bool = False,
-) -> Grading:
-    record, limits = load_record(folder), limits or RunLimits()
+def grade(marking: Marking) -> list[str]:
+    """Gives the lines to tell the teacher. Whatever can be refused is, before anything is run."""
+    folder, record = marking.folder, load_record(marking.folder)
     with speaking(record.lang):
-        owners, journal = Owners(record.students), Journal(folder)
-        ours = [folder / name for name in (*OWN_FOLDERS, "assignment.json")]
-        files, strays = owners.sort(collect(submissions, ours))
-        attempts = [
-            _attempts(record, student, files.get(student.id, []), owners)
-            for student in counting(record.students, len(record.students), say("Reading answers"))
+        book = MarkBook() if marking.start_over else load_book(folder) or first_book(folder, record)
+        read_adjustments(folder, record)
+        gradebook = marking.gradebook and read_gradebook(
+            marking.gradebook, marking.column, marking.reading, record
+        )
+        if gradebook:
+            book.identifiers |= learnt_identifiers(gradebook)
+        news: list[str] = []
+        sources = _collect(marking, record, news)
+        if _is_trial(marking, all_files := [file for files, _ in sources for file in files]):
+            return _try_out(MarkBook(all_files), marking, record, book)
+        batch = max((file.batch for file in book.files), default=0) + 1
+        named = [file for files, late in sources for file in book.add(files, late, batch)]
+        apply_rulings(marking.rulings, record, book)
+        news += _sharpen(record, folder)
+        same_work = {file.fingerprint for file in named}
+        _read(
+            [f for f in book.files if marking.fresh or f.fingerprint in same_work], marking, record
+        )
+        if marking.start_over and (folder / markbook.FILE).exists():
+            news.append(say("The earlier marks are kept in {path}", path=set_book_aside(folder)))
+        save_book(book, folder)
+        start_adjustments(folder)
+
+        found, journal = standing(folder, record, book), Journal(folder)
+        news = [*_overview(found, book, named), *news]
+        if gradebook:
+            content, told = filled_in(gradebook, found.results, record.possible, marking.out_of)
+            path = journal.write(f"upload/{gradebook.path.name}", content)
+            news += [*told, say("To upload: {path}", path=path)]
+        written = write_reports(record, found, book, journal)
+        save_book(book, folder)
+        return [*news, *written, *found.warnings]
+
+
+def _collect(
+    marking: Marking, record: Record, news: list[str]
+) -> list[tuple[list[Submission], bool]]:
+    """Each source's files, and whether they are late."""
+    names, sources = [student.name for student in record.students], []
+    paths = dict.fromkeys(path.resolve() for path in marking.submissions)
+    late = dict.fromkeys(path.resolve() for path in marking.late)
+    for path in paths | late:
+        files, keys = without_teachers(collect(path, names))
+        # A source inside another is read once, under its own name.
+        inner = [
+            other.relative_to(path).as_posix() for other in paths | late if path in other.parents
         ]
-        code = code and record.points[record.function.name] > 0
-        ready = [p for each in attempts for _, p in each if code and p and p.state == "ready"]
-        runs = run_all(ready, record.function, journal, limits, jobs or usual_jobs(limits), fresh)
-        results = [_best([_finish(record, *one, runs) for one in each]) for each in attempts]
-        return Grading(results, _report(record, results, strays, journal))
-
-
-def _attempts(
-    record: Record, student: Student, files: list[Submission], owners: Owners
-) -> list[Attempt]:
-    """The student's homework notebooks; failing those, whatever else came with their name."""
-    homework = [file for file in files if _is_homework(record, file, owners)]
-    broken = [file for file in files if file.code is None and file.is_notebook]
-    if not homework:
-        trouble = "wrong assignment" if any(f.code is not None for f in files) else "unreadable"
-        names = listing([file.name for file in files])
-        return [
-            (Result(student, record.points, names, trouble=trouble if files else "missing"), None)
+        files = [
+            file for file in files if not any(f"{file.name}/".startswith(f"{i}/") for i in inner)
         ]
-    attempts: list[Attempt] = []
-    for file in homework:
-        marks = mark_written(student.questions, read_answers(file.code or (), file.prose))
-        result = Result(student, record.points, file.name, marks)
-        if (set_for := owners.set_for(file)) and student is not set_for[0]:
-            if student not in set_for:
-                result.trouble = "wrong notebook"
-            result.notes.append(say("It holds the ticket of {other}.", other=set_for[0].title))
-        attempts.append((result, extract(file.code or (), record.function.form["name"])))
-    return attempts + [(Result(student, record.points, file.name), None) for file in broken]
+        if keys and not marking.folder.resolve().is_relative_to(path):
+            folders = listing(dict.fromkeys(key.path.rpartition("/")[0] for key in keys))
+            news.append(say("Copies of your keys were passed over, in {folders}.", folders=folders))
+        sources.append((files, path in late))
+    return sources
 
 
-def _is_homework(record: Record, file: Submission, owners: Owners) -> bool:
-    if file.code is None or file.tickets:
-        return file.code is not None and bool(owners.set_for(file))
-    signs = rf"(?m)^\s*([qQ]\d+\s*=|def {record.function.form['name']}\b)"
-    return any(re.search(signs, cell) for cell in file.code)
+def _is_trial(marking: Marking, files: list[Submission]) -> bool:
+    """Marking the keys or the blanks shows what marking does. It must not count for anyone."""
+    ours = [marking.folder.resolve() / name for name in ("keys", "students")]
+    paths = [path.resolve() for path in (*marking.submissions, *marking.late)]
+    if not files or not all(any(map(path.is_relative_to, ours)) for path in paths):
+        return False
+    return all(f.is_key or not f.typed or not read_answers(steps_of(f.typed)) for f in files)
 
 
-def _finish(
-    record: Record, result: Result, program: Program | None, runs: dict[Program, Run]
-) -> Result:
-    if program:
-        run = runs.get(program)
-        mark = mark_function(record.function, run) if run else mark_unrun(program.state)
-        result.marks[record.function.name] = mark
-    return result
+def _try_out(trial: MarkBook, marking: Marking, record: Record, book: MarkBook) -> list[str]:
+    folder = marking.folder
+    news = _sharpen(record, folder)
+    _read(trial.files, marking, record)
+    found = standing(folder, record, trial, trial=True)
+    if apart := bool(book.files or book.carried or read_adjustments(folder, record)):
+        (folder / "trial").mkdir(exist_ok=True)
+    news += write_reports(record, found, trial, Journal(folder / "trial" if apart else folder))
+    if not apart:
+        save_book(replace(book, sheets=book.sheets | trial.sheets), folder)
+    return [*_overview(found, trial, []), *news, say("This was a trial. It counts for nobody.")]
 
 
-def _best(results: list[Result]) -> Result:
-    """Of several files the best counts, since a zip's dates do not say which came last."""
-    best = max(results, key=lambda r: (bool(r.marks), not r.trouble, r.total or 0))
-    if len(results) > 1:
-        totals = (f"{r.file} ({'—' if r.total is None else short(r.total, 2)})" for r in results)
-        best.notes.append(say("The best of these counts: {files}.", files=listing(totals)))
-        best.trouble = best.trouble or "duplicate"
-    return best
+def _sharpen(record: Record, folder: Path) -> list[str]:
+    """An older dtlab could draw hidden inputs on which a slip gives the right results."""
+    if not untold(old := record.function):
+        return []
+    new = find_assignment(record.assignment).function.question(old.name, Random(record.secret))
+    record.function = replace(old, hidden=new.hidden, slips=new.slips)
+    save_record(record, folder)
+    return [say("The hidden inputs let a known mistake pass, so new ones were drawn.")]
 
 
-def _report(
-    record: Record, results: list[Result], strays: list[str], journal: Journal
-) -> list[str]:
-    lookalikes = find_lookalikes(results)
-    for found in lookalikes:
-        others = listing([other.title for other in found.others], 3)
-        found.result.notes.append(say("The answers fit the table of {others}.", others=others))
-    rows = gradebook.rows(record, results)
-    written = [
-        journal.write("grades.csv", gradebook.as_csv(rows)),
-        journal.write("grades.xlsx", gradebook.as_xlsx(rows)),
-        journal.write("summary.html", summary_page(record, results, lookalikes, strays)),
-    ]
-    for result in results:
-        journal.write(f"feedback/{result.student.stem}.html", feedback_page(record, result))
+def _read(files: list[Submission], marking: Marking, record: Record) -> None:
+    """Only the files that were named are run, and --no-code never takes a run's results away."""
+    function, limits, journal = record.function, marking.limits, Journal(marking.folder)
+    if marking.fresh:
+        journal.runs.clear()
+    example = function.form["example"] if record.points[function.name] else None
+    hidden = [arguments for arguments, _ in function.hidden]
+    task = Task(function.form["name"], example, hidden, limits) if marking.code else None
+    notebooks = {f: f.typed for f in files if f.typed and (not f.work or task and not f.aside)}
+    jobs = marking.jobs or usual_jobs(limits)
+    works = read_all(list(notebooks.values()), function.form, task, journal, jobs)
+    for file, work in zip(notebooks, works, strict=True):
+        file.work = work
 
-    statuses = Counter(result.status for result in results).most_common()
+
+def _overview(found: Standing, book: MarkBook, named: list[Submission]) -> list[str]:
+    statuses = Counter(result.status for result in found.results).most_common()
     news = [listing((f"{status_in_words(status)}: {n}" for status, n in statuses), 20)]
-    if strays:
-        news.append(say("These files match nobody on the roster: {files}", files=listing(strays)))
-    if lookalikes:
-        news.append(say("Submissions that fit another student's table: {n}", n=len(lookalikes)))
-    paths = [*written, journal.folder / "feedback"]
-    return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in paths)]
+    if late := [result.student.title for result in found.results if result.penalty is not None]:
+        news += [say("Late: {names}", names=listing(late)), penalty_in_words(book)]
+    if found.strays:
+        files = listing(found.strays)
+        news.append(say("These files match nobody on the roster: {files}", files=files))
+    if keys := [file.name for file in named if file.is_key and not file.aside]:
+        news.append(
+            say("These were made from your keys, not the handouts: {files}", files=listing(keys, 5))
+        )
+    return news

@@ -1,9 +1,9 @@
-"""What dtlab remembers between runs: the functions it has run, and the files it has written.
+"""What dtlab remembers between runs: the code it has run, and the files it has written.
 
 One JSON value a line, only ever added to, so an interruption spoils at most the last line.
-Deleting the journal loses no marks. Version 1 has two kinds of line:
+Deleting the journal loses no marks: markbook.py has those. Version 1 has two kinds of line:
 
-{"version": 1, "run": hash of code, inputs and limits, "outcome": see kernel.py}
+{"version": 1, "run": hash of code, inputs and limits, "outcome": see session.py}
 {"version": 1, "wrote": hash of a file's name and content}
 """
 

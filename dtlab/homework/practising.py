@@ -50,7 +50,8 @@ class Practice(Explorer):
             hint = choices(name, known)
             raise refusal("There is no question '{name}'. {hint}", name=name, hint=hint)
         given = {name: value for name, value in answers.items() if value is not ...}
-        marks = mark_written(self._questions, {n: Written("", v) for n, v in given.items()})
+        written = {name: Written("", value) for name, value in given.items() if value is not None}
+        marks = mark_written(self._questions, written)
         if self._function.name in given:
             marks[self._function.name] = self._try(given[self._function.name])
         shown = {name: mark for name, mark in marks.items() if name in given}
@@ -104,7 +105,7 @@ class Practice(Explorer):
     def _mark_boxes(self) -> None:
         typed: dict[str, Written] = {}
         for question in self._questions:
-            known = {name: written.value for name, written in typed.items()}
+            known = {name: w.value for name, w in typed.items() if w.value is not None}
             text = self.controls[question.name].value
             is_option = text.strip() in question.form.get("options", ())
             if written := Written(text, text) if is_option else read_value(text, known):

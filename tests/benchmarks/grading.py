@@ -4,8 +4,8 @@
     python tests/benchmarks/grading.py
 
 Both tools are timed as whole commands, from cold. Every student's function differs, so that
-dtlab starts a kernel for each. nbgrader gets the same answer cells and hidden inputs, without
-the table and the form check, which would only slow it down.
+dtlab starts a Python for each. nbgrader gets the same answer cells and hidden inputs, without the
+form check. This is done twice: with typed answers, and with one computed from the table by pandas.
 """
 
 import json
@@ -81,7 +81,11 @@ def nbgrader_cell(source, id, points=None):
     )
 
 
-def nbgrader_course(room, course):
+def computed(question):
+    return f"{question.name} = {question.right[0]!r} * len(table) / table.shape[0]"
+
+
+def nbgrader_course(room, course, with_pandas):
     cells, answers = [], {}
     for q in room.record.questions(room.record.students[0]):
         if q.kind == "function":
@@ -94,6 +98,10 @@ def nbgrader_course(room, course):
         hidden = f"### BEGIN HIDDEN TESTS\n{test}\n### END HIDDEN TESTS"
         cells.append(nbgrader_cell("### BEGIN SOLUTION\n### END SOLUTION", q.name))
         cells.append(nbgrader_cell(hidden, f"test_{q.name}", room.record.points[q.name]))
+    if with_pandas:
+        table = next(c for c in room.notebook(room.ids[0])["cells"] if c["id"] == "table")
+        cells.insert(0, new_code_cell("".join(table["source"])))
+        answers["q1"] = computed(room.record.students[0].questions[0])
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     (course / "source/hw").mkdir(parents=True)
     notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
@@ -102,17 +110,19 @@ def nbgrader_course(room, course):
     for n, id in enumerate(room.ids):
         notebook = nbformat.read(course / "release/hw/hw.ipynb", 4)
         for cell in notebook.cells:
-            if cell.metadata.nbgrader.solution:
+            if cell.metadata.get("nbgrader", {}).get("solution"):
                 cell.source = answers.get(cell.metadata.nbgrader.grade_id, own_code(room, n))
         (course / "submitted" / id / "hw").mkdir(parents=True)
         nbformat.write(notebook, course / "submitted" / id / "hw/hw.ipynb")
 
 
-def beside_nbgrader(folder):
+def beside_nbgrader(folder, with_pandas):
     room, course = new_class(folder, 20), folder / "nbgrader"
     for n, id in enumerate(room.ids):
-        room.hand_in(f"{id}.ipynb", room.notebook(id, code=own_code(room, n)))
-    nbgrader_course(room, course)
+        cells = {"q1": computed(room.record.students[n].questions[0])} if with_pandas else {}
+        room.hand_in(f"{id}.ipynb", room.notebook(id, code=own_code(room, n), **cells))
+    nbgrader_course(room, course, with_pandas)
+    print("With pandas" if with_pandas else "Typed answers")
     ours = timed("dtlab", "grade", room.out, room.inbox)
     theirs = timed("nbgrader", "autograde", "hw", cwd=course)
     alone = timed("dtlab", "grade", room.out, room.inbox, "--fresh", "--jobs", "1")
@@ -127,6 +137,6 @@ def beside_nbgrader(folder):
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as scratch:
-        ratio = beside_nbgrader(Path(scratch, "twenty"))
+        ratio = max(beside_nbgrader(Path(scratch, str(way)), way) for way in (False, True))
         whole_class(Path(scratch, "all"))
     sys.exit(ratio > TARGET)

@@ -7,6 +7,8 @@ import re
 from hashlib import sha256
 from unittest.mock import patch
 
+from platforms import as_csv
+
 from dtlab.cli import main
 from dtlab.homework.record import load_record
 
@@ -24,11 +26,17 @@ class Classroom:
         with patch("dtlab.homework.assign.token_hex", return_value=secret):
             assert self.assign(students, *options) == 0
 
+    def run(self, *words):
+        return main(list(map(str, words)))
+
     def assign(self, students, *options):
-        with self.roster.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("student_id", "name"), *students.items()])
-        words = ["assign", self.assignment, "--roster", self.roster, "--out", self.out, *options]
-        status = main(list(map(str, words)))
+        """`students` is each ID's name, or a whole file."""
+        if isinstance(students, dict):
+            students = as_csv([("student_id", "name"), *students.items()]).encode()
+        self.roster.write_bytes(students)
+        status = self.run(
+            "assign", self.assignment, "--roster", self.roster, "--out", self.out, *options
+        )
         if status == 0:
             self.record = load_record(self.out)
             self.ids = [student.id for student in self.record.students]
@@ -45,13 +53,18 @@ class Classroom:
         return notebook
 
     def hand_in(self, name, content):
-        path = self.inbox / name
+        path = (self.inbox / name).resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
 
     def grade(self, *options, inbox=None):
-        assert main(["grade", str(self.out), str(inbox or self.inbox), *options]) == 0
+        inputs = inbox if isinstance(inbox, list) else [inbox or self.inbox]
+        assert self.run("grade", self.out, *inputs, *options) == 0
         return read_grades(self.out / "grades.csv")
+
+    def adjust(self, *rows):
+        text = "\n".join(["student_id,question,mark,comment", *rows])
+        (self.out / "adjustments.csv").write_text(text, encoding="utf-8")
 
     def feedback(self, id):
         return words_of(self.out / "feedback" / f"{id}.html")

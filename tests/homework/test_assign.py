@@ -1,15 +1,22 @@
 """Rosters, late students, points, a teacher's own table, and Chinese."""
 
+import io
 import json
 import re
 
+import openpyxl
 import pytest
 from classroom import ASSIGNMENTS, Classroom, words_of
 
 import dtlab
 from dtlab.cli import main
+from dtlab.data.reading.options import Options
 from dtlab.homework.record import load_record
 from dtlab.homework.setting.roster import file_stem, read_roster
+
+
+def enrolled(path):
+    return {entry.id: entry.name for entry in read_roster(path, Options())[0]}
 
 
 def contents(folder):
@@ -36,7 +43,7 @@ def test_the_list_has_five_assignments_and_their_questions(capsys):
 )
 def test_rosters_as_they_come(tmp_path, text, encoding, name):
     (tmp_path / "roster.csv").write_text(text, encoding=encoding)
-    assert read_roster(tmp_path / "roster.csv")[0] == {"007": name}
+    assert enrolled(tmp_path / "roster.csv") == {"007": name}
 
 
 @pytest.mark.parametrize(
@@ -54,6 +61,72 @@ def test_a_bad_roster_names_the_cause_and_writes_nothing(tmp_path, capsys, text,
     out = tmp_path / "hw"
     assert main(["assign", "id3", "--roster", str(tmp_path / "r.csv"), "--out", str(out)]) == 2
     assert cause in capsys.readouterr().err and not out.exists()
+
+
+@pytest.mark.parametrize(
+    "text, id, note",
+    [
+        (
+            'Student,ID,SIS User ID\n"Ash, Ada",41,007\n"Student, Test",49,\n',
+            "007",
+            "Line 3 is not",
+        ),
+        ('Student,ID,SIS User ID\n"Ash, Ada",41,\n', "41", "'SIS User ID' is empty"),
+        (
+            "First name,Surname,ID number,Email address\nAda,Ash,,a@example.edu\n",
+            "a@example.edu",
+            "is empty",
+        ),
+        ("Identifier,Full name,Grade\nParticipant 7,Ada Ash,\n", "Participant 7", ""),
+        ("Identifier,Status,Grade\nParticipant 7,,\n", "Participant 7", ""),
+        (
+            ",,1班,2班\n学号,姓名,得分,得分\n007,张三,1,2\n007,张三,,\n",
+            "007",
+            "",
+        ),
+        ('学号,姓名,班级\n="007",张三,一班\n任课教师,王老师,\n', "007", "任课教师 王老师"),
+        ("id,name\n'007,Ada\nid,name\n", "007", ""),
+    ],
+)
+def test_rosters_as_platforms_export_them(tmp_path, text, id, note):
+    (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+    entries, notes = read_roster(tmp_path / "roster.csv", Options())
+    assert [entry.id for entry in entries] == [id] and note in " ".join(notes)
+
+
+def test_advice_on_a_roster_or_table_works_when_it_is_followed(tmp_path, capsys):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Course", "Trees"], ["Term", "Spring"]):
+        book.active.append(row)
+    for n in "12":
+        sheet = book.create_sheet(f"class{n}")
+        sheet.append(["学号", "姓名"])
+        sheet.append([f"00{n}", f"Student {n}"])
+    book.save(file)
+    table = dtlab.load("dragon_boat").rename_axis("day").replace({"rain": "NA"})
+    table.to_csv(tmp_path / "own.csv", encoding="utf-8")
+    room = Classroom(tmp_path, "id3", file.getvalue(), "--table", tmp_path / "own.csv")
+    advice = re.findall(r"(--[a-z-]+) (\w+)", capsys.readouterr().out)
+    assert {"--sheet", "--table-as-text"} <= {flag for flag, _ in advice} and room.ids == ["001"]
+    assert room.assign(file.getvalue(), *(word for pair in advice for word in pair)) == 0
+    assert room.ids == ["001", "002"]
+
+
+def test_a_second_roster_renames_nobody_unasked(room, capsys):
+    before = (room.out / "assignment.json").read_bytes()
+    assert room.assign({room.ids[0]: "Ada Ash"}) == 2
+    assert "Student 000 (2024000) → Ada Ash" in capsys.readouterr().err
+    assert (room.out / "assignment.json").read_bytes() == before
+    assert room.assign({room.ids[0]: "Ada Ash"}, "--rename") == 0
+    assert room.assign({room.ids[0]: "ASH, Ada"}) == 0
+    assert room.record.students[0].name == "Ada Ash"
+
+
+def test_a_student_who_gains_an_id_keeps_their_problem(tmp_path):
+    roster = b'Student,ID,SIS User ID\n"Ash, Ada",41001,%s\n'
+    room = Classroom(tmp_path, "entropy", roster % b"")
+    assert room.assign(roster % b"730001") == 0 and room.ids == ["41001"]
+    assert room.record.students[0].columns["SIS User ID"] == "730001"
 
 
 def test_any_id_makes_a_safe_file_name():

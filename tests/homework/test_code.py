@@ -1,4 +1,4 @@
-"""Students' functions in real kernels. One class is marked once, with every kind of trouble."""
+"""Students' functions in a real Python. One class is marked once, with every kind of trouble."""
 
 import json
 import re
@@ -9,7 +9,6 @@ from classroom import Classroom, code_cell, words_of
 
 from dtlab.cli import main
 from dtlab.homework.marking import running
-from dtlab.homework.marking.program import extract
 
 HEAD = "def entropy(labels):\n    "
 RIGHT = (
@@ -85,7 +84,7 @@ def test_nothing_is_changed_or_left_behind(marked):
 
 
 def test_no_code_runs_nothing(room, monkeypatch):
-    monkeypatch.setattr(running, "run_function", lambda *_: pytest.fail("code was run"))
+    monkeypatch.setattr(running, "run_steps", lambda *_: pytest.fail("code was run"))
     row = room.grade("--no-code", inbox=room.out / "keys")[room.ids[0]]
     assert (row["status"], row["total"], row["q9"]) == ("code not run", "15", "")
 
@@ -94,37 +93,20 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
     room = Classroom(tmp_path, "entropy")
     for n, id in enumerate(room.ids):
         room.hand_in(f"{id}.ipynb", room.notebook(id, code=RIGHT.replace("-sum", f"{n} * 0 - sum")))
-    real, started = running.run_function, []
+    real, started = running.run_steps, []
 
     def press_ctrl_c_at_the_second(*arguments):
-        started.append(arguments[0])
+        started.append([step.source for step in arguments[0]])
         if len(started) == 2:
             raise KeyboardInterrupt
         return real(*arguments)
 
-    monkeypatch.setattr(running, "run_function", press_ctrl_c_at_the_second)
+    monkeypatch.setattr(running, "run_steps", press_ctrl_c_at_the_second)
     assert main(["grade", str(room.out), str(room.inbox), "--jobs", "1"]) == 130
     with (room.out / "journal.jsonl").open("a") as journal:
         journal.write("\n" + json.dumps({"version": 1, "run": "half a line"})[:-5])
     assert {row["total"] for row in room.grade().values()} == {"20"}
     assert started.count(started[0]) == 1
-
-
-@pytest.mark.parametrize(
-    "cells, kept",
-    [
-        (["import pandas\nimport math", "def f(x): return math.e", "f(input())"], 2),
-        (["def g(): return 1", "def f(x): return g()", "def f(x):\n    ..."], 2),
-        (["x = input()", "def f(x): return [y for y in x]", "y = input()"], 1),
-        (["T = {}\nfor k in 'ab':\n    T[k] = 1", "def f(x): return T[x]"], 3),
-        (["from math import *", "f = lambda x: log2(x)"], 2),
-        (["def f(x):\n    return 1\nprint(f(2)"], 1),
-        (["%%time\ndef f(x): return 1", "from dtlab import f"], 1),
-    ],
-)
-def test_only_what_the_function_needs_is_run(cells, kept):
-    program = extract(cells, "f")
-    assert program.state == "ready" and len(program.statements) == kept
 
 
 def test_a_helper_in_another_cell_is_found(tmp_path):

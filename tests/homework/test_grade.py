@@ -1,12 +1,11 @@
 """Files as students hand them in, and the sheets and pages that come of them."""
 
-import io
 import json
-import zipfile
 
 import openpyxl
 import pytest
 from classroom import Classroom, code_cell, read_grades, words_of
+from platforms import zipped
 
 from dtlab.cli import main
 
@@ -15,14 +14,6 @@ WRITTEN = ("code not run", "15")  # all the written answers right, under --no-co
 
 def outcomes(room, **where):
     return [(row["status"], row["total"]) for row in room.grade("--no-code", **where).values()]
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, file in files.items():
-            archive.writestr(name, file if isinstance(file, bytes) else json.dumps(file))
-    return content.getvalue()
 
 
 def test_copied_cells_lost_metadata_and_renamed_files_earn_full_marks(room):
@@ -76,6 +67,12 @@ def test_other_files_are_told_apart(room, tmp_path, capsys):
     room.hand_in("nobody.ipynb", {"cells": []})
     assert outcomes(room) == [("wrong assignment", ""), ("unreadable", ""), WRITTEN]
     assert "match nobody on the roster: nobody.ipynb" in capsys.readouterr().out
+
+
+def test_options_may_stand_before_the_submissions(room):
+    room.hand_in("a.ipynb", room.notebook(room.ids[0]))
+    assert room.run("grade", room.out, "--no-code", room.inbox) == 0
+    assert outcomes(room, inbox=[])[0] == WRITTEN
 
 
 def test_keys_beside_the_submissions_are_not_marked(room):

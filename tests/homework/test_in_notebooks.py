@@ -27,6 +27,20 @@ def test_a_key_runs_in_a_kernel_and_passes_its_check(room):
     assert "Every answer can be read" in notebook.cells[-1].outputs[0].data["text/plain"]
 
 
+def test_the_check_reads_the_saved_page_not_the_order_of_running(room, monkeypatch):
+    monkeypatch.chdir(room.inbox)
+    room.hand_in("blank.ipynb", room.notebook(room.ids[0], "students"))
+    page = room.notebook(
+        room.ids[0], q1="q1 = H * 1", q2="H = 0.5\nq2 = 0.3", q3="q3 = 1\nq2 = 0.4"
+    )
+    room.hand_in("mine.ipynb", page)
+    by_id = {cell["id"]: cell for cell in page["cells"]}
+    order = ["q3", "q2", "q1", *(f"q{n}" for n in range(4, 10)), "check"]
+    check = repr(form_check({"cells": [by_id[id] for id in order]}))
+    assert "the saved mine.ipynb" in check and "Look again at q1, q2." in check
+    assert "q1 = H * 1 → NameError" in check and "0.4, although it is 0.3 here" in check
+
+
 def test_the_check_lists_every_blank(room):
     check = form_check(room.notebook(room.ids[0], "students"))
     assert not check.ready and "q1, q2, q3, q4, q5, q6, q7, q8, q9." in repr(check)
@@ -34,8 +48,9 @@ def test_the_check_lists_every_blank(room):
 
 def test_the_check_minds_the_form_but_not_the_value(room):
     assert form_check(room.notebook(room.ids[0], q1="q1 = 123")).ready
+    assert "0.25" in repr(form_check(room.notebook(room.ids[0], q1="q1 = table.shape[1] / 16")))
     for cell, advice in [
-        ({"q1": "q1 = len(table) / 20"}, "Type the value itself"),
+        ({"q1": "import dtlab\nq1 = dtlab.entropy(['a', 'b'])"}, "without dtlab"),
         ({"q1": "q1 = 'much'"}, "should be a number"),
         ({"q6": "q6 = 'no such column'"}, "should be one of"),
         ({"code": "def information_gain(v, k):\n    print(1)"}, "should return a number"),

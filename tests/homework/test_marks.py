@@ -14,10 +14,16 @@ from dtlab.exercises.calls import attempt
 from dtlab.exercises.judging import is_near
 from dtlab.exercises.question import Question
 from dtlab.homework.assignments import find_assignment
-from dtlab.homework.marking.answers import read_answers
+from dtlab.homework.marking import answers
 from dtlab.homework.marking.marks import mark_function, mark_written
+from dtlab.homework.marking.program import steps_of
+from dtlab.homework.marking.statements import Typed
 from dtlab.homework.setting.problems import ProblemSetter
 from dtlab.homework.setting.stories import Stories
+
+
+def read_answers(cells):
+    return answers.read_answers(steps_of(Typed(cells)))
 
 
 class Problem:
@@ -34,8 +40,8 @@ class Problem:
         self.n = sum(map(sum, h.leaves(self.shape))) if self.shape else None
         self.cut = self.questions[0].given.get("cut")
 
-    def mark(self, **answers):
-        cells = [f"{name} = {value!r}" for name, value in answers.items()]
+    def mark(self, **given):
+        cells = [f"{name} = {value!r}" for name, value in given.items()]
         return mark_written(self.questions, read_answers(cells))
 
     def by(self, pick, score):
@@ -88,6 +94,8 @@ PLANTED = [
     ("fall_for_index", "cart", 2, lambda p: h.gini(p.y) - p.right[2]),
     ("highest_gini", "cart", 4, lambda p: max(h.gini_indices(p.columns[2], p.y))),
     ("highest_gini", "cart", 5, lambda p: p.by(max, lambda x, y: min(h.gini_indices(x, y)))),
+    ("other_split", "cart", 4, lambda p: sorted(set(h.gini_indices(p.columns[2], p.y)))[1]),
+    ("other_split", "regression", 4, lambda p: sorted(h.f(p.x, p.y, s) for s in h.cuts(p.x))[1]),
     ("multiway", "cart", 3, lambda p: h.after(p.columns[1], p.y, h.gini)),
     ("no_minus_one", "cart", 6, lambda p: p.right[6] * 3 / 4),
     ("count_for_rate", "cart", 6, lambda p: p.right[6] * p.n),
@@ -241,7 +249,10 @@ def test_a_puzzle_takes_every_solution_and_nothing_else(assignment, n, tries):
         (["Q1 = 0.5"], 0.5),
         (["q1 = 0.5", "q1 = ..."], 0.5),
         (["q1 = 0.4", "q1 = 0.5"], 0.5),
-        (["q1 = 0.5", "q1 = dtlab.entropy(table.sold)"], 0.5),
+        (["q1 = 0.496，"], 0.496),
+        (["q1 = 0.496。", "Q1 = 1.577"], 0.496),
+        (["from math import log2 as log", "import numpy as n\nq1 = log(8) + n.sqrt(4)"], 5),
+        (["q1 = [8, 0]", "print(q1)", "def f(): pass"], [8, 0]),
         (["%matplotlib inline\n  q1 = 0.5\nthis is not Python"], 0.5),
         (["q1 ＝ ０．５"], 0.5),
         (["q1 = “天气”  # 注释"], "天气"),
@@ -254,7 +265,7 @@ def test_a_puzzle_takes_every_solution_and_nothing_else(assignment, n, tries):
 )
 def test_answers_are_read_as_typed(cells, value):
     written = read_answers(cells)["q1"]
-    assert written.readable and written.value == value
+    assert written.value == value and not written.trouble
 
 
 @pytest.mark.parametrize(
@@ -268,6 +279,17 @@ def test_answers_are_read_as_typed(cells, value):
         "q1 = 0\nfor p in shares:\n    q1 -= p * log2(p)",
         "total = 0\nfor p in shares:\n    total += p\nq1 = total",
         "q1 = 0.9 4.",
+        "q1 = 0.5\nq1 = dtlab.entropy(table.sold)",
+        "H = 0.123456\nq1 = H.round(3)",
+        "xs = [0.2]\nys = xs\nys.append(0.3)\nq1 = sum(xs)",
+        "xs = [0.2]\nys = xs\nys += [0.3]\nq1 = sum(xs)",
+        "def more(): xs.append(0.3)\nxs = [0.2]\nmore()\nq1 = sum(xs)",
+        "def work():\n    global q1\n    q1 = 0.5\nq1 = 0\nwork()",
+        "def log(x): return math.log2(x)\nq1 = log(3)",
+        "q1 = ...\nglobals()['q' + '1'] = 0.5",
+        "q1 = H",
+        "q1 = 0,496",
+        "q1 = '0.5 bits'",
     ],
 )
 def test_an_answer_that_needs_running_is_left_unchecked(source, tmp_path, monkeypatch):

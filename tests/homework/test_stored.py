@@ -28,7 +28,7 @@ def folder(request, tmp_path):
 def test_marks_come_from_the_record_and_journal_alone(folder, monkeypatch):
     for name in list(MODULES):
         monkeypatch.delitem(MODULES, name)
-    monkeypatch.setattr(running, "run_function", lambda *_: pytest.fail("the journal was ignored"))
+    monkeypatch.setattr(running, "run_steps", lambda *_: pytest.fail("the journal was ignored"))
     then = read_grades(folder / "grades.csv")
     assert main(["grade", str(folder), str(folder / "inbox")]) == 0
     assert read_grades(folder / "grades.csv") == then
@@ -36,10 +36,34 @@ def test_marks_come_from_the_record_and_journal_alone(folder, monkeypatch):
     assert not (folder / "grades.new.csv").exists()
 
 
-def test_a_record_is_written_with_the_same_keys(folder):
-    then = (folder / "assignment.json").read_bytes()
+def test_marks_that_the_release_gave_survive_late_work(folder):
+    then, page = read_grades(folder / "grades.csv"), folder / "feedback/008.html"
+    page.parent.mkdir()
+    page.write_bytes(b"as the release wrote it")
+    assert main(["grade", str(folder), str(folder / "inbox/007.json")]) == 0
+    now = read_grades(folder / "grades.csv")
+    assert now == {"007": then["007"], "008": then["008"] | {"note": now["008"]["note"]}}
+    assert list(page.parent.glob("008*")) == [page] and page.read_bytes().startswith(b"as the")
+
+
+def test_hidden_inputs_that_let_a_slip_pass_are_drawn_again(tmp_path):
+    folder = Path(shutil.copytree(STORED[0].with_name("cart"), tmp_path / "hw"))
+    record = load_record(folder)
+    for pair in record.function.hidden:
+        pair[0][2] += 0.25  # no value equals the cut now, so < and ≤ agree
+    dict(record.function.slips)["strict_cut"][:] = [result for _, result in record.function.hidden]
+    save_record(record, folder)
+    assert main(["grade", str(folder), str(folder / "inbox")]) == 0
+    grades = read_grades(folder / "grades.csv")
+    assert grades["007"]["q11"] == "5" and float(grades["008"]["q11"]) < 5
+
+
+def test_a_record_loses_nothing_when_it_is_written_again(folder):
+    then = json.loads((folder / "assignment.json").read_bytes())
     save_record(load_record(folder), folder)
-    assert (folder / "assignment.json").read_bytes() == then
+    now = json.loads((folder / "assignment.json").read_bytes())
+    assert [student.pop("columns") for student in now["students"]] == [{}, {}]
+    assert now == {**then, "version": 2}
 
 
 def test_an_old_notebook_still_checks_itself(folder):

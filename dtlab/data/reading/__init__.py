@@ -15,7 +15,7 @@ from .grid import Grid, gather, tidy
 from .options import MOST_MEGABYTES, Options
 from .roles import check_categories, label_rows, with_target
 from .weka import is_arff, read_arff
-from .workbook import read_workbook
+from .workbook import is_workbook, read_workbook
 
 MOST_NOTES = 12  # printed; attrs["notes"] has them all
 
@@ -37,7 +37,7 @@ def read_table(
     decimal: str | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx or ARFF file, with its rows numbered from 1.
+    """Read a CSV, TSV, xlsx, xls or ARFF file, with its rows numbered from 1.
 
     target: the column to predict. It is put last, and rows that lack it are left out.
     text: a pasted table, in place of a file.
@@ -80,9 +80,9 @@ def read(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table in a file, in bytes or in text, and the notes on it."""
     notes: list[str] = []
-    source = _read_file(source) if isinstance(source, Path) else source
+    source = read_file(source) if isinstance(source, Path) else source
     _check_length(len(source))
-    grid, separator, declared = _cells(source, options, notes)
+    grid, separator, declared = read_cells(source, options, notes)
     if declared is not None:
         options = replace(options, header=1, decimal=".")
     names, body = find_table(grid, options, notes, delimited=bool(separator))
@@ -110,7 +110,7 @@ def _source(path: object, text: object, content: object) -> Path | bytes | str:
     raise refusal('read_table needs one of these: a file\'s path, text="…" or content=b"…".')
 
 
-def _read_file(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     path = path.expanduser()
     try:
         if path.is_dir():
@@ -119,7 +119,7 @@ def _read_file(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MOST_MEGABYTES * 10**6 + 1)  # a pipe has no size to ask for
     except FileNotFoundError:
-        kinds = (".csv", ".tsv", ".txt", ".xlsx", ".arff")
+        kinds = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".arff")
         near = sorted(p.name for p in path.parent.glob("*") if p.suffix.lower() in kinds)
         hint = choices(path.name, near) if near else ""
         raise refusal("There is no file '{path}'. {hint}", path=path, hint=hint) from None
@@ -134,7 +134,7 @@ def _check_length(size: int) -> None:
         raise refusal("The file is larger than {n} MB, which is the limit.", n=MOST_MEGABYTES)
 
 
-def _cells(
+def read_cells(
     source: bytes | str, options: Options, notes: list[str]
 ) -> tuple[Grid, str, list[str] | None]:
     """The cells, their separator if any, and the columns declared to be text, if any are.
@@ -142,12 +142,8 @@ def _cells(
     The content tells the format, since a file's name is often wrong.
     """
     if isinstance(source, bytes):
-        if source.startswith(b"PK\x03\x04"):
+        if is_workbook(source):
             return read_workbook(source, options, notes), "", None
-        if source.startswith(b"\xd0\xcf\x11\xe0"):
-            raise refusal(
-                "This is an old .xls workbook, or one with a password. Save it as xlsx or CSV."
-            )
         source = text_of(source, options, notes)
     text = unfenced(source.lstrip("\ufeff"))
     if "\0" in text:

@@ -29,7 +29,7 @@ class Options:
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
-    flags: bool = False  # the user is at the command line
+    flags: str = ""  # how they start, if the user is at the command line
 
     def __post_init__(self) -> None:
         if self.header is not None:
@@ -50,7 +50,8 @@ class Options:
             if re.fullmatch(r"\w+", str(value))
             else json.dumps(value, ensure_ascii=False)
         )
-        return f"--{name.replace('_', '-')} {word}"
+        start = "--" if name == "target" else self.flags
+        return f"{start}{name.replace('_', '-')} {word}"
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -101,6 +101,11 @@ class Function:
     arguments: Callable[[Random, int], list[Any]]  # the nth hidden input
 
     def question(self, name: str, random: Random) -> Question:
+        while untold(question := self._drawn(name, random)):
+            pass
+        return question
+
+    def _drawn(self, name: str, random: Random) -> Question:
         gives = self.worked(*self.example).right
         inputs: list[Any] = []
         results: list[Worked] = []
@@ -126,6 +131,16 @@ class Function:
             topic=say("Write {function}", function=self.name),
             hidden=[[arguments, r.right] for arguments, r in zip(inputs, results, strict=True)],
         )
+
+
+def untold(function: Question) -> list[str]:
+    """The slips that would pass on every one of a function's hidden inputs."""
+    right = [result for _, result in function.hidden]
+    return [
+        code
+        for code, results in function.slips
+        if all(abs(a - b) <= 2 * function.within for a, b in zip(results, right, strict=True))
+    ]
 
 
 @dataclass(frozen=True)

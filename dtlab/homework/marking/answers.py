@@ -1,136 +1,124 @@
-"""Find the written answers in a notebook's cells, by their names alone and without running them."""
+"""What a notebook answers: from Python if it was run, and otherwise from plain reading."""
 
-import ast
 import re
 import unicodedata
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .arithmetic import NotArithmetic, evaluate
+from ...exercises.forms import Form
+from .program import Step, Word, steps_of
+from .session import UNREAD
+from .stand_in import LEANED
+from .statements import ANSWER_LINE, ANSWER_NAME, Typed
 
-ANSWER_NAME = re.compile(r"[qQ]\d+")
-ASSIGNMENT = re.compile(r"\s*([qQ]\d+)\s*=(?!=)(.*)")
-MAGIC = re.compile(r"^([ \t]*)(?:%%?|!)[A-Za-z].*$", re.MULTILINE)
-TYPED_IN_CHINESE = str.maketrans("“”‘’【】、。−×÷", "\"\"''[],.-*/")
+Run = Mapping[str, Any]  # see session.py
+# Such as `q1: 0.5`, `# q1 = 0.5`, `q_1 = 0.5` or `q1 = ...  # 0.5`.
+NEARLY_AN_ANSWER = re.compile(
+    r"(?im)^[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w|=.*#.*\d\.\d+ *$).*"
+)
 
 
 @dataclass(frozen=True)
 class Written:
     text: str
-    value: Any = None
-    readable: bool = True
+    value: Any = None  # None if it could not be established
+    trouble: str = ""  # why there is no value, or why a wrong one may not be the student's
+    detail: str = ""  # the statement that failed, and its error
     replaces: str = ""  # a different answer, higher up the notebook
-    doubtful: bool = False  # later code may have changed it
+    unquoted: bool = False
 
 
-def parse(source: str) -> list[ast.stmt] | None:
-    """A cell's statements, or None if it is not Python. Jupyter's magics are passed over."""
-    with warnings.catch_warnings(action="ignore"):
-        for text in (source, MAGIC.sub(r"\1pass", source)):
-            try:
-                return ast.parse(text).body
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
-                continue
-    return None
+@dataclass(frozen=True)
+class Work:
+    """All that a notebook was found to say. Whose it is makes no difference here."""
+
+    answers: dict[str, Written]
+    function: dict[str, Any]  # its results, or {"stopped": why}
 
 
-def read_answers(code: Iterable[str], prose: Iterable[str] = ()) -> dict[str, Written]:
-    """The last readable answer to each question. A blank copy of a cell never replaces one.
-
-    `prose` is searched for what the code lacks: one key turns a code cell into Markdown.
-    """
-    return {**_read(map(_answer_lines, prose)), **_read(code)}
+def read_work(typed: Typed, steps: list[Step], function: Form, run: Run | None) -> Work:
+    answers = _near_misses(typed) | _prose_answers(typed) | read_answers(steps, run)
+    return Work(answers, _function(typed, steps, function, run or {}))
 
 
-def read_value(text: str, known: dict[str, Any] | None = None) -> Written | None:
-    """What follows `q1 =`, allowing for Chinese punctuation and missing quotes."""
-    text = unicodedata.normalize("NFKC", text).translate(TYPED_IN_CHINESE).strip()
-    match parse(text):
-        case []:
-            return None
-        case [ast.Expr(node)]:
-            return _written(node, known or {})
-    words = text.partition("#")[0].strip()
-    return Written(words, words, readable=bool(re.fullmatch(r"[\w\s,\"'\[\]]+", words)))
-
-
-def _read(cells: Iterable[str]) -> dict[str, Written]:
-    known: dict[str, Any] = {}
+def read_answers(steps: list[Step], run: Run | None = None) -> dict[str, Written]:
+    """The last answer to each question. Q1 stands in only where there is no q1."""
     found: dict[str, Written] = {}
-    for source in cells:
-        for name, written in _assignments(source, known):
-            if written and written.readable:
-                known[name] = written.value
-            elif written:
-                known[name] = NotImplemented  # it has a value, but not one we can know
-            if not written or not ANSWER_NAME.fullmatch(name):
-                continue
-            before = found.get(name.lower())
-            if before and before.readable:
-                if not written.readable:
-                    written = replace(before, doubtful=True)
-                elif written.value != before.value:
-                    written = replace(written, replaces=before.text)
-            found[name.lower()] = written
-    return found
+    for name, written in _in_page_order(steps, run):
+        before = found.get(name)
+        if before and before.value is not None:
+            if written.value is not None and written.value != before.value:
+                written = replace(written, replaces=before.text)
+            elif written.value is None and (run is not None or written.detail):
+                # The statement failed so, as in Python, the old value stays.
+                written = replace(before, trouble=written.trouble, detail=written.detail)
+        found[name] = written
+    return {name.lower(): found[name] for name in sorted(found)}
 
 
-def _assignments(source: str, known: dict[str, Any]) -> Iterator[tuple[str, Written | None]]:
-    statements = parse(source)
-    if statements is None:  # one bad line must not hide the others
-        for line in source.splitlines():
-            if answer := ASSIGNMENT.match(unicodedata.normalize("NFKC", line)):
-                yield answer[1], read_value(answer[2], known)
-            elif parse(line.strip()):
-                yield from _assignments(line.strip(), known)
-    for statement in statements or []:
-        match statement:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-                pairs = list(zip(targets, values, strict=True))
-            case ast.Assign(targets, value):
-                pairs = [(target, value) for target in targets]
-            case ast.AnnAssign(target, _, ast.expr() as value):
-                pairs = [(target, value)]
-            case ast.AugAssign(ast.Name(name) as target, op, value):
-                pairs = [(target, ast.BinOp(ast.Name(name), op, value))]
-            case _:
-                pairs = []
-        simple = [(t.id, _written(v, known)) for t, v in pairs if isinstance(t, ast.Name)]
-        yield from simple
-        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            # Whatever a loop or the like sets can only be known by running it.
-            for name in sorted(_stored(statement) - {name for name, _ in simple}):
-                yield name, Written(_text(statement), readable=False)
+def read_value(text: str, earlier: Mapping[str, Any]) -> Written | None:
+    """What was typed in a box, which may use the `earlier` answers."""
+    known = [f"{name} = {value!r}" for name, value in earlier.items()]
+    return read_answers(steps_of(Typed([*known, f"q0 = {text}"]))).get("q0")
 
 
-def _stored(statement: ast.stmt) -> set[str]:
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+def _in_page_order(steps: list[Step], run: Run | None) -> Iterator[tuple[str, Written]]:
+    outcomes = iter(run.get("steps", ()) if run else ())
+    doubt = ("", "")  # the first failure that may have spoilt what is computed after it
+    for step in steps:
+        was_run = run is not None and step.needed
+        outcome: Run = next(outcomes, {}) if was_run else {}
+        why = outcome.get("failed", "" if was_run else step.broken or UNREAD)
+        detail = f"{step.text('')} → {outcome['error']}" if outcome.get("error") else ""
+        detail = step.text("") if step.broken else detail
+        if was_run and why and not step.harmless and not doubt[0]:
+            doubt = (UNREAD if why == LEANED else why, detail or step.text(""))
+        computed = outcome.get("answers", {})
+        touched = dict.fromkeys([*step.sets, *step.alters] if why else [])
+        for name in filter(ANSWER_NAME.fullmatch, {**touched, **step.plain, **computed}):
+            text, plain = step.text(name), step.plain.get(name)
+            value = computed[name].get("value") if name in computed else plain
+            if plain is not None and value == plain:
+                parts = plain if isinstance(plain, list) else [plain]
+                yield name, Written(text, plain, unquoted=any(type(p) is Word for p in parts))
+            elif value is not None:
+                yield name, Written(text, value, *doubt)
+            elif name in computed:
+                yield name, Written(text, None, computed[name]["why"])
+            else:
+                # A loop may have called dtlab only to compare, and a typo is no kind of program.
+                vague = why == "syntax error" or (why == LEANED and name not in step.shown)
+                yield name, Written(text, None, UNREAD if vague else why, detail)
 
 
-def _written(node: ast.expr, known: dict[str, Any]) -> Written | None:
-    parts = node.elts if isinstance(node, ast.List | ast.Tuple) else [node]
-    # A bare word that names nothing is taken for one whose quotes were forgotten.
-    words = {p.id: p.id for p in parts if isinstance(p, ast.Name) and p.id not in known}
-    try:
-        value = evaluate(node, {**words, **known})
-    except NotArithmetic:
-        return Written(_text(node), readable=False)
-    values = value if isinstance(value, list) else [value]
-    if all(part in (..., None, "") for part in values):
-        return None
-    return Written(_text(node), value, readable=NotImplemented not in values)
+def _prose_answers(typed: Typed) -> dict[str, Written]:
+    lines = [line for cell in typed.prose for line in cell.splitlines() if ANSWER_LINE.match(line)]
+    return read_answers(steps_of(Typed(lines)))
 
 
-def _text(node: ast.AST) -> str:
-    try:
-        text = ast.unparse(node)
-    except (RecursionError, ValueError):
-        return "…"
-    return text if len(text) <= 120 else text[:120] + "…"
+def _near_misses(typed: Typed) -> dict[str, Written]:
+    """Attempts that set no name. They are not blanks, so a person must look."""
+    found = {}
+    for id, cell in zip(typed.ids, typed.code, strict=False):
+        lines = [line for line in cell.splitlines() if not re.match(r"\s*(#|[qQ]\d|$)", line)]
+        if ANSWER_NAME.fullmatch(id) and lines:
+            found[id] = lines[-1]
+    for cell in (*typed.prose, *typed.code):
+        for line in NEARLY_AN_ANSWER.finditer(unicodedata.normalize("NFKC", cell)):
+            found[f"q{line[1]}"] = line[0]
+    return {name: Written(line.strip()[:120], None, UNREAD) for name, line in found.items()}
 
 
-def _answer_lines(prose: str) -> str:
-    return "\n".join(line for line in prose.splitlines() if ASSIGNMENT.match(line))
+def _function(typed: Typed, steps: list[Step], form: Form, run: Run) -> dict[str, Any]:
+    name = form["name"]
+    if results := {key: run[key] for key in ("example", "hidden", "doubt") if key in run}:
+        return results
+    if run.get("stopped", "blank") != "blank":
+        return {"stopped": run["stopped"]}
+    if setting := [step.broken for step in steps if name in step.sets]:
+        return {"stopped": setting[-1] if all(setting) else "code not run"}
+    # It may be there under another name, or in a text cell.
+    alike = rf"(?i)def (?:{name}\b|\w+\({', '.join(form['parameters'])}\))"
+    strayed = any(re.search(alike, text) for text in [*typed.prose, *(s.source for s in steps)])
+    return {"stopped": UNREAD if strayed else "blank"}

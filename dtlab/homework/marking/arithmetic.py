@@ -28,6 +28,7 @@ FUNCTIONS: dict[str, Any] = {
     "sqrt": math.sqrt,
     "sum": lambda *values: math.fsum(values),
 }
+MODULES = dict.fromkeys(("math", "numpy", "np"), math)
 LONGEST_LIST = 100
 
 
@@ -35,7 +36,18 @@ class NotArithmetic(Exception):
     """Only running the code would tell its value."""
 
 
+def imported(node: ast.stmt | None) -> dict[str, Any]:
+    """The names that an import gives to what the calculator knows."""
+    match node:
+        case ast.Import([ast.alias(module, alias)]):
+            return {alias or module: MODULES.get(module)}
+        case ast.ImportFrom(module, names) if module in MODULES:
+            return {name.asname or name.name: FUNCTIONS.get(name.name) for name in names}
+    return {}
+
+
 def evaluate(node: ast.expr, known: Mapping[str, Any]) -> Any:
+    """In `known`, None stands for a name that was set to something unknown."""
     try:
         return _value(node, known)
     except (KeyError, TypeError, ValueError, ArithmeticError, RecursionError):
@@ -44,9 +56,9 @@ def evaluate(node: ast.expr, known: Mapping[str, Any]) -> Any:
 
 def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
     match node:
-        case ast.Constant(value):
+        case ast.Constant(str() | int() | float() as value):
             return value
-        case ast.Name(name):
+        case ast.Name(name) if isinstance(known[name], str | int | float | list):
             return known[name]
         case ast.List(parts) | ast.Tuple(parts):
             return _flat([_value(part, known) for part in parts])
@@ -54,11 +66,23 @@ def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
             return OPERATORS[type(op)](_number(_value(operand, known)))
         case ast.BinOp(left, op, right):
             return _combine(op, _value(left, known), _value(right, known))
-        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name), arguments, []):
+        case ast.Call(called, arguments, []):
+            function = _function(called, known)
             values = [_value(argument, known) for argument in arguments]
-            if name in ("sum", "min", "max") and len(values) == 1:
+            if function in (FUNCTIONS["sum"], min, max) and len(values) == 1:
                 values = values[0]
-            return FUNCTIONS[name](*map(_number, values))
+            return function(*map(_number, values))
+    raise NotArithmetic
+
+
+def _function(node: ast.expr, known: Mapping[str, Any]) -> Any:
+    match node:
+        case ast.Name(name):
+            return known[name] if name in known else FUNCTIONS[name]
+        case ast.Attribute(ast.Name(module), name) if (
+            known.get(module, MODULES.get(module)) is math
+        ):
+            return FUNCTIONS[name]
     raise NotArithmetic
 
 

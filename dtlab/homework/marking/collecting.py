@@ -6,107 +6,155 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from ...data.decoding import decode
 from ...wording import refusal
+from ..journal import digest
+from .answers import Work
+from .statements import Typed
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
+WORTH_KEEPING = re.compile(r"(?im)^\W*(?:[qｑ]_?\d|def ).*")  # of a text cell
+IN_ZIPS = ("utf-8", "gb18030", "big5hkscs")  # names with no declared encoding: macOS, then Windows
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
 MOST_NESTING = 3
 BAD_FILE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Submission:
-    name: str  # its path within what the teacher named
+    name: str  # its path within the source
     tickets: Sequence[str] = ()  # the commonest first
-    code: Sequence[str] | None = None  # None if it is not a readable notebook
-    prose: Sequence[str] = ()
+    typed: Typed | None = None  # None if it is not a readable notebook
+    fingerprint: str = ""  # of what was typed; empty for a kind of file that is not opened
+    is_key: bool = False
+    source: str = ""  # the name of the folder or zip that it came in
+    # The rest is filled in by the mark book.
+    batch: int = 0  # the run that brought it
+    late: bool = False
+    aside: str = ""  # "withdrawn", "renamed", or "replaced" by a file of the same name
+    owner: str = ""  # an ID, if the teacher has said whose it is
+    work: Work | None = None
+
+    @property
+    def path(self) -> str:
+        return f"{self.source}/{self.name}"
 
     @property
     def is_notebook(self) -> bool:
-        return self.code is not None or bool(self.tickets) or ".ipynb" in self.name.lower()
+        return self.typed is not None or bool(self.tickets) or ".ipynb" in self.name.lower()
 
 
-def collect(paths: Sequence[Path], leave_out: Sequence[Path]) -> list[Submission]:
-    found: dict[Path, str] = {}
-    for path in paths:
-        if not path.exists():
-            raise refusal("There is no file or folder '{path}'.", path=path)
-        root = path.resolve()
-        if root.is_file():
-            found[root] = "" if root.suffix.lower() == ".zip" else root.name
-            continue
-        # The keys and blanks are not submissions, unless they are what the teacher named.
-        skipped = [other.resolve() for other in leave_out]
-        skipped = [other for other in skipped if not root.is_relative_to(other)]
-        for file in sorted(root.rglob("*")):
-            if file.is_file() and not any(map(file.is_relative_to, skipped)):
-                found.setdefault(file, file.relative_to(root).as_posix())
-    return [s for file, name in found.items() if not _is_clutter(name) for s in _open(file, name)]
+def collect(path: Path, students: Collection[str]) -> list[Submission]:
+    """`students` are the names on the roster, which show how a zip's names are encoded."""
+    if not path.exists():
+        raise refusal("There is no file or folder '{path}'.", path=path)
+    root = path.resolve()
+    if root.is_dir():
+        names = {file: file.relative_to(root).as_posix() for file in sorted(root.rglob("*"))}
+    else:
+        names = {root: "" if root.suffix.lower() == ".zip" else root.name}
+    files = {file: name for file, name in names.items() if file.is_file() and not _is_clutter(name)}
+    found = [each for file, name in files.items() for each in _open(file, name, students)]
+    for submission in found:
+        submission.source = root.parent.name if names.get(root) else root.name
+    return found
 
 
-def _open(path: Path, name: str) -> list[Submission]:
+def read_notebook(name: str, content: bytes) -> Submission:
+    """Only the cells' text is needed, so a notebook that breaks the schema is still marked."""
+    counts = Counter(TICKET.findall(content.replace(b"\0", b"")))  # even in a broken file
+    tickets = [ticket.decode("ascii") for ticket, _ in counts.most_common()]
+    try:
+        notebook = json.loads(content)
+        typed = _typed(notebook)
+        is_key = any(re.fullmatch(r"q\d+-solution", str(c.get("id"))) for c in notebook["cells"])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return Submission(name, tickets, fingerprint=digest(content))
+    return Submission(name, tickets, typed, digest(typed.code, typed.prose, tickets), is_key)
+
+
+def _typed(notebook: Any) -> Typed:
+    def text(cell: Any) -> str:
+        return "".join(cell.get("source") or "").replace("\r\n", "\n")
+
+    code = [cell for cell in notebook["cells"] if cell.get("cell_type") == "code"]
+    prose = [text(cell) for cell in notebook["cells"] if cell.get("cell_type") != "code"]
+    python: list[int] = []
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
+        python = list(map(int, notebook["metadata"]["language_info"]["version"].split(".")[:2]))
+    refused = re.compile(r"'ename': '(Syntax|Indentation|Tab)Error")
+    ran = [c.get("execution_count") and not refused.search(str(c.get("outputs"))) for c in code]
+    return Typed(
+        [text(cell) for cell in code],
+        [line for cell in prose for line in WORTH_KEEPING.findall(cell)],
+        [str(cell.get("id", "")) for cell in code],
+        python,
+        [n for n, did in enumerate(ran) if did],
+    )
+
+
+def _open(path: Path, name: str, students: Collection[str]) -> list[Submission]:
     try:
         with path.open("rb") as file:
-            return list(_read(name, file, 0) if name else _unzip(name, file, 0))
+            return list((_read if name else _unzip)(name, file, 0, students))
     except BAD_FILE:
         if name:
             return [Submission(name)]
         raise refusal("'{path}' is not a zip file that can be read.", path=path) from None
 
 
-def _read(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
+def _read(
+    name: str, file: IO[bytes], depth: int, students: Collection[str]
+) -> Iterator[Submission]:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".zip" and depth < MOST_NESTING:
-        yield from _unzip(name, io.BytesIO(file.read(MOST_BYTES)) if depth else file, depth)
+        yield from _unzip(
+            name, io.BytesIO(file.read(MOST_BYTES)) if depth else file, depth, students
+        )
     elif suffix in NOTEBOOKS or ".ipynb" in name.lower():
-        yield _notebook(name, file.read(MOST_BYTES))
+        yield read_notebook(name, file.read(MOST_BYTES))
     else:
         yield Submission(name)
 
 
-def _unzip(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
+def _unzip(
+    name: str, file: IO[bytes], depth: int, students: Collection[str]
+) -> Iterator[Submission]:
     with zipfile.ZipFile(file) as archive:
-        for entry in archive.infolist():
-            inner = "/".join(filter(None, (name, _entry_name(entry))))
-            if entry.is_dir() or _is_clutter(inner):
+        for entry, entry_name in _entry_names(archive, students).items():
+            inner = "/".join(filter(None, (name, entry_name.replace("\\", "/"))))
+            if inner.endswith("/") or _is_clutter(inner):
                 continue
             try:
                 with archive.open(entry) as member:
-                    yield from _read(inner, member, depth + 1)
+                    yield from _read(inner, member, depth + 1, students)
             except BAD_FILE:
                 yield Submission(inner)
 
 
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & 0x800:  # no encoding declared: macOS means UTF-8, Chinese Windows GBK
-        with suppress(UnicodeError):  # then zipfile's own reading stands
-            name = decode(name.encode("cp437"), among=["utf-8", "gb18030"])[0]
-    return name.replace("\\", "/")
+def _entry_names(archive: zipfile.ZipFile, students: Collection[str]) -> dict[zipfile.ZipInfo, str]:
+    names = {entry: entry.filename for entry in archive.infolist()}
+    raw = {e: e.orig_filename.encode("cp437") for e in names if not e.flag_bits & 0x800}
+    together = b"\n".join(raw.values())
+    if together.isascii():
+        return names
+    # A few short names are too little to go by, but the roster knows what they should say.
+    chinese = [name for name in students if len(name) > 1 and not name.isascii()]
+    fitting = (e for e in IN_ZIPS for n in chinese if n.encode(e, "replace") in together)
+    with suppress(UnicodeError, ValueError):  # then zipfile's own reading stands
+        text = decode(together, next(fitting, None), among=IN_ZIPS)[0]
+        names |= dict(zip(raw, text.split("\n"), strict=True))
+    return names
 
 
 def _is_clutter(name: str) -> bool:
     parts = PurePosixPath(name).parts
-    hidden = any(part.startswith(".") and part not in ("..", ".ipynb") for part in parts)
+    hidden = any(part.startswith((".", "~$")) and part not in ("..", ".ipynb") for part in parts)
     return hidden or bool({"__MACOSX", "Thumbs.db", "desktop.ini"} & set(parts))
-
-
-def _notebook(name: str, content: bytes) -> Submission:
-    """Only the cells' text is needed, so a notebook that breaks the schema is still marked."""
-    counts = Counter(TICKET.findall(content.replace(b"\0", b"")))  # even in a broken file
-    tickets = [ticket.decode("ascii") for ticket, _ in counts.most_common()]
-    try:
-        cells = json.loads(content)["cells"]
-        texts = [(cell.get("cell_type"), "".join(cell.get("source") or "")) for cell in cells]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return Submission(name, tickets)
-    code = [text for kind, text in texts if kind == "code"]
-    return Submission(name, tickets, code, [text for kind, text in texts if kind != "code"])

@@ -9,6 +9,7 @@ from .results import Result
 
 # Small tables share values by chance, so most answers must fit, and some have no other cause.
 FEWEST_FITTING, LEAST_SHARE, FEWEST_UNEXPLAINED = 3, 0.7, 2
+BY_CHANCE = ("", "other_split")  # a table has so many splits that one fitting explains little
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def find_lookalikes(results: Sequence[Result]) -> list[Lookalike]:
 def _lookalike(result: Result, students: list[Student]) -> Lookalike | None:
     asked = [q.name for q in result.student.questions if q.kind == "number" and not q.puzzle]
     marks = {n: m for n, m in result.marks.items() if n in asked and m.value is not None}
-    unexplained = {n for n, m in marks.items() if m.outcome == "wrong" and not m.slip}
+    unexplained = {n for n, m in marks.items() if m.outcome == "wrong" and m.slip in BY_CHANCE}
     if len(unexplained) < FEWEST_UNEXPLAINED:
         return None
     fits = []

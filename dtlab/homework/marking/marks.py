@@ -1,10 +1,13 @@
 """Mark a student's answers together, since a later one may follow from an earlier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import isclose
 from typing import Any
 
-from ...exercises.forms import Form, example_call
+from ...exercises import quantities
+from ...exercises.forms import BadForm, Form, example_call, resembles, tidy
 from ...exercises.judging import Mark, is_near, judge, slips_behind
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
@@ -12,6 +15,8 @@ from ...wording import listing, say, short
 from ..puzzles import solves
 from .answers import Written
 from .follow import following, sources
+from .session import UNREAD
+from .stand_in import LEANED
 
 REPEAT = 0.5  # the credit for an answer whose only fault is a mistake already charged
 
@@ -20,33 +25,73 @@ def mark_written(questions: Sequence[Question], answers: Mapping[str, Written]) 
     marks: dict[str, Mark] = {}
     for question in questions:
         written = answers.get(question.name)
-        mark = _mark(question, written, marks)
-        if written and not mark.share and written.doubtful:
-            mark = _unread("")  # the q1 = 0 before a loop is not a wrong answer
+        mark = _mark(question, written, marks) if written else Mark("blank", 0)
+        if mark.outcome == "wrong" and isinstance(mark.value, float) and not mark.slip:
+            mark = _among_rivals(question, mark, questions)
         marks[question.name] = mark
     return marks
 
 
-def _mark(question: Question, written: Written | None, earlier: dict[str, Mark]) -> Mark:
-    if written is None:
-        return Mark("blank", 0)
-    if not written.readable:
-        return _unread(written.text)
-    mark = judge(question, written.value)
-    if mark.value is not None and question.puzzle:
+def established(written: Written, form: Form) -> Any:
+    """An answer's value, or None. An option such as `length (cm)` is known by its spelling."""
+    if written.value is None and form["kind"] == "choice" and written.trouble != LEANED:
+        with suppress(BadForm):
+            return tidy(written.text, form)
+    return written.value
+
+
+def mark_unread(written: Written) -> Mark:
+    if written.trouble == LEANED:
+        return Mark("wrong", 0, slip=LEANED, answer=written.text)
+    comment = why_unchecked(written.trouble)
+    if written.detail:
+        comment += " " + say("Look at this: {statement}", statement=written.detail)
+    return Mark("unchecked", None, comment, answer=written.text, status=written.trouble)
+
+
+def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
+    value = established(written, question.form)
+    if value is None:
+        return mark_unread(written)
+    mark = judge(question, value)
+    if mark.value is None:  # not in the form that was asked for
+        if written.unquoted or any(resembles(value, right) for right in question.right):
+            mark = replace(mark, outcome="unchecked", share=None, status=UNREAD)
+    elif question.puzzle:
         solved, news = solves(question.puzzle, mark.value)
         mark = Mark("right" if solved else "wrong", int(solved), news, value=mark.value)
-    elif mark.value is not None and mark.outcome == "wrong":
+    elif mark.outcome == "wrong":
         mark = _after_earlier_answers(question, mark, earlier)
+    if written.trouble and written.value is not None and mark.share != 1:
+        return mark_unread(written)  # the q1 = 0 above a loop that failed is not a wrong answer
     if written.replaces:
         note = say("An earlier cell says {answer}; the last one counts.", answer=written.replaces)
         mark = replace(mark, comment=f"{mark.comment} {note}".strip())
     return replace(mark, answer=written.text)
 
 
-def _unread(text: str) -> Mark:
-    comment = say("This is not a plain value or arithmetic, so it could not be read.")
-    return Mark("unchecked", None, comment, answer=text, status="unreadable answer")
+def _among_rivals(question: Question, mark: Mark, questions: Sequence[Question]) -> Mark:
+    """The exact score of something else is no matter of rounding, however close it is."""
+
+    def among(scores: Iterable[float]) -> bool:
+        return any(is_near(mark.value, score, question.within / 2) for score in scores)
+
+    for scores in _scores_of_splits(questions[0]):
+        if isclose(min(scores), question.right[0]) and among(scores):
+            return replace(mark, comment="", slip="other_split")
+    others = [other.right[0] for other in questions if other.kind == "number" and not other.puzzle]
+    return replace(mark, comment="") if not question.puzzle and among(others) else mark
+
+
+def _scores_of_splits(first: Question) -> list[list[float]]:
+    """For each column of the problem's table, the score of every two-way test."""
+    if not (first.exhibit and first.exhibit.table):
+        return []
+    *columns, target = first.exhibit.table.values()
+    if quantities.is_numeric(target) and len(set(target)) > 2:
+        cuts = quantities.midpoints(columns[0])
+        return [[quantities.split_error(columns[0], target, cut).right for cut in cuts]]
+    return [[way.right for way in quantities.gini_indices(column, target)] for column in columns]
 
 
 def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Mark]) -> Mark:
@@ -68,9 +113,9 @@ def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Ma
 
 
 def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
-    """Compare a kernel's results with the recorded ones. No hidden input enters a comment."""
+    """Compare a function's results with the recorded ones. No hidden input enters a comment."""
     if why := run.get("stopped"):
-        return Mark("unchecked", None, why_unchecked(why), status=why)
+        return mark_unrun(why)
     results = [result.get("value") for result in run["hidden"]]
 
     def agreeing(expected: list[float]) -> int:
@@ -80,6 +125,8 @@ def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
     n, passed = len(results), agreeing([result for _, result in question.hidden])
     if passed == n:
         return Mark("right", 1, say("Right on all {n} hidden inputs.", n=n))
+    if run.get("doubt"):
+        return mark_unrun(run["doubt"])
     if all(result.get("type") == "NoneType" for result in run["hidden"]):
         return Mark("wrong", 0, slip="no_return")
     if len(set(results) - {None}) == 1 and None not in results:
@@ -92,14 +139,8 @@ def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
     return Mark("part" if passed else "wrong", passed / n, " ".join(lines), code)
 
 
-def mark_unrun(state: str) -> Mark:
-    """A function that needs no kernel, or is not given one."""
-    if state == "blank":
-        return Mark("blank", 0)
-    if state == "uses_dtlab":
-        return Mark("wrong", 0, slip="uses_dtlab")
-    status = "syntax error" if state == "syntax_error" else "code not run"
-    return Mark("unchecked", None, why_unchecked(status), status=status)
+def mark_unrun(why: str) -> Mark:
+    return Mark("blank", 0) if why == "blank" else mark_unread(Written("", None, why))
 
 
 def on_example(form: Form, result: Mapping[str, Any]) -> tuple[bool, str]:
@@ -115,14 +156,16 @@ def on_example(form: Form, result: Mapping[str, Any]) -> tuple[bool, str]:
 
 def why_unchecked(status: str) -> str:
     reasons = {
-        "timed out": say("The function ran past the time limit. Look for a loop that never ends."),
-        "out of memory": say("The function used more memory than the limit."),
-        "too much output": say("The function printed or wrote more than the limit."),
-        "asked for input": say("The function called input(), and nobody is there to answer."),
-        "exited": say("The function called exit() or the like before it could be checked."),
-        "crashed": say("The function crashed Python before it could be checked."),
-        "missing package": say("The function imports a package that the marker does not have."),
-        "syntax error": say("The function has a syntax error, so it could not be run."),
+        UNREAD: say("No answer could be established from this."),
+        "timed out": say("The code ran past the time limit. Look for a loop that never ends."),
+        "out of memory": say("The code used more memory than the limit."),
+        "too much output": say("The code printed or wrote more than the limit."),
+        "asked for input": say("The code called input(), and nobody is there to answer."),
+        "exited": say("The code called exit() or the like before it could be checked."),
+        "crashed": say("The code crashed Python before it could be checked."),
+        "missing package": say("The code imports a package that the marker does not have."),
+        "syntax error": say("The code has a syntax error, so it could not be run."),
+        "newer Python": say("The code seems to be written for a newer Python than the marker's."),
         "no kernel": say("Python would not start on the marker's computer."),
     }
     return reasons.get(status, say("The function has not been run."))

@@ -1,12 +1,14 @@
 """One student's result: the marks, and a status that says if anything went unchecked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...exercises.judging import Mark
-from ...wording import say
+from ...wording import say, short
 from ..record import Student
+from .adjustments import TOTAL, Adjustments
 
 GRADED = "graded"
+NO_WORK = ("missing", "withdrawn", "unreadable", "wrong assignment")
 
 
 @dataclass
@@ -17,6 +19,10 @@ class Result:
     marks: dict[str, Mark] = field(default_factory=dict)
     trouble: str = ""  # with the file as a whole
     notes: list[str] = field(default_factory=list)  # for the teacher: they may name others
+    penalty: str | None = None  # as the mark book has it, if the work is late
+    adjustments: Adjustments = field(default_factory=dict)
+    paths: list[str] = field(default_factory=list)  # of their files, the one that counts first
+    carried: bool = False  # only the points are known
 
     @property
     def status(self) -> str:
@@ -25,9 +31,21 @@ class Result:
         return self.trouble or next(iter(statuses), GRADED)
 
     @property
+    def is_settled(self) -> bool:
+        """Is the total fit to be passed on?"""
+        statuses = {self.trouble, *self.unchecked.values()} - {"", "duplicate", "code not run"}
+        return self.total is not None and not statuses
+
+    @property
     def unchecked(self) -> dict[str, str]:
         """Why each question that carries points went unchecked."""
-        return {n: mark.status for n, mark in self.marks.items() if mark.status and self.points[n]}
+        marks = self.marks if self.teachers(TOTAL) is None else {}
+        return {
+            name: mark.status for name, mark in marks.items() if mark.status and self.points[name]
+        }
+
+    def teachers(self, question: str) -> float | None:
+        return self.adjustments[question].mark if question in self.adjustments else None
 
     def earned(self, question: str) -> float | None:
         mark = self.marks.get(question)
@@ -36,11 +54,57 @@ class Result:
         return round(mark.share * self.points[question], 4)
 
     @property
+    def sum(self) -> float:
+        return round(sum(filter(None, map(self.earned, self.points))), 4)
+
+    @property
+    def lost(self) -> float | None:
+        """To the penalty. None if the work was on time."""
+        if self.penalty is None:
+            return None
+        amount = float(self.penalty.removesuffix("%"))
+        amount *= self.sum / 100 if self.penalty.endswith("%") else 1
+        return round(min(amount, self.sum), 4) if self.teachers(TOTAL) is None else 0
+
+    @property
     def total(self) -> float | None:
         """Of the answers that were checked. A zero means that all were, and none earned a mark."""
-        total = round(sum(filter(None, map(self.earned, self.points))), 4)
-        checked = self.marks and not self.unchecked and self.trouble != "wrong notebook"
-        return total if total or checked else None
+        if self.teachers(TOTAL) is not None:
+            return self.teachers(TOTAL)
+        checked = self.marks and not self.unchecked and self.trouble in ("", "duplicate")
+        return round(self.sum - (self.lost or 0), 4) if self.sum or checked else None
+
+    def adjust(self, adjustments: Adjustments) -> None:
+        self.adjustments, had_work = adjustments, bool(self.marks)
+        given = {name: a.mark for name, a in adjustments.items() if a.mark is not None}
+        for name in filter(given.__contains__, self.points):
+            self.marks = self.marks or dict.fromkeys(self.points, given_mark(None, 0, "not marked"))
+            before, old = self.earned(name), self.marks[name]
+            new = given_mark(given[name], self.points[name])
+            if new.share != 1 and not old.status:  # what was said of the mistake still holds
+                new = replace(new, slip=old.slip, comment=old.comment)
+            self.marks[name] = replace(new, answer=old.answer, value=old.value)
+            if had_work:
+                facts = {"question": name, "old": shown(before), "new": shown(given[name])}
+                self.notes.append(say("Adjusted {question}: {old} → {new}.", **facts))
+        if TOTAL in given:
+            self.notes.append(say("The teacher set the total."))
+        elif given and not had_work:
+            self.notes.append(say("The teacher gave the marks."))
+        whole = TOTAL in given or all(name in given for name, n in self.points.items() if n)
+        if whole or (given and self.trouble in NO_WORK):
+            self.trouble = ""
+
+
+def given_mark(earned: float | None, worth: float, why_none: str = "") -> Mark:
+    if earned is None:
+        return Mark("unchecked", None, status=why_none)
+    share = min(earned / worth, 1) if worth else 0
+    return Mark("right" if share == 1 else "part" if share else "wrong", share)
+
+
+def shown(points: float | None) -> str:
+    return "—" if points is None else short(points, 2)
 
 
 def status_in_words(status: str) -> str:
@@ -48,13 +112,18 @@ def status_in_words(status: str) -> str:
     words = {
         GRADED: say("graded"),
         "missing": say("not handed in"),
+        "withdrawn": say("withdrawn"),
         "unreadable": say("unreadable file"),
         "duplicate": say("more than one file"),
+        "unclear owner": say("unclear whose file it is"),
         "wrong notebook": say("another student's notebook"),
         "wrong assignment": say("not this assignment"),
+        "changed by hand": say("changed by hand in a grade sheet"),
+        "not marked": say("not marked"),
         "unreadable answer": say("unreadable answer"),
         "code not run": say("code not run"),
         "syntax error": say("syntax error"),
+        "newer Python": say("needs a newer Python"),
         "timed out": say("timed out"),
         "out of memory": say("out of memory"),
         "too much output": say("too much output"),

@@ -1,1 +1,1 @@
-"""The marks as a grade sheet, a page for each student, and a summary of the class."""
+"""The marks as a grade sheet, a page for each student, a summary, and files to upload."""

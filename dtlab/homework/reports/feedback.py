@@ -1,10 +1,12 @@
 """The page that goes back to a student. It names no other student and no hidden input."""
 
+from ...exercises.forms import as_code
 from ...exercises.judging import Mark
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
 from ...wording import say, short
 from ..blocks import exhibit_blocks, heading, prompt, right_answer
 from ..document import document, html, section
+from ..marking.adjustments import TOTAL
 from ..marking.marks import remark
 from ..marking.results import Result
 from ..record import Record
@@ -13,7 +15,14 @@ SIGNS = {"right": "✓", "follows": "✓", "part": "◐", "wrong": "✗", "blank
 
 
 def feedback_page(record: Record, result: Result) -> bytes:
+    title = say("Feedback: {title}", title=record.title)
+    return document(title, [section(title, [html(*feedback_blocks(record, result))])])
+
+
+def feedback_blocks(record: Record, result: Result) -> list[Block]:
     blocks: list[Block] = [Paragraph(result.student.title), Verdict(_overall(record, result))]
+    for name in [TOTAL] if result.marks else result.adjustments:
+        blocks += _from_the_teacher(result, name)
     for question in record.questions(result.student) if result.marks else []:
         mark, earned = result.marks[question.name], result.earned(question.name)
         if question.exhibit:
@@ -29,9 +38,8 @@ def feedback_page(record: Record, result: Result) -> bytes:
             answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
         if mark.outcome != "right" and right_answer(question):
             answers += [say("Right answer:"), " ", Bold(right_answer(question))]
-        blocks += [Paragraph(answers), *said_about(mark)]
-    title = say("Feedback: {title}", title=record.title)
-    return document(title, [section(title, [html(*blocks)])])
+        blocks += [Paragraph(answers), *said_about(mark), *_from_the_teacher(result, question.name)]
+    return blocks
 
 
 def said_about(mark: Mark) -> list[Block]:
@@ -41,9 +49,20 @@ def said_about(mark: Mark) -> list[Block]:
     return [Paragraph(words)] if words else []
 
 
+def _from_the_teacher(result: Result, name: str) -> list[Block]:
+    if name not in result.adjustments:
+        return []
+    adjustment = result.adjustments[name]
+    if adjustment.mark is None:
+        return [Verdict([Bold(say("Your teacher writes:")), " ", adjustment.comment])]
+    return [Verdict([Bold(say("Your teacher set this mark.")), " ", adjustment.comment])]
+
+
 def _shown(mark: Mark) -> str:
     if isinstance(mark.value, str):
         return mark.value
+    if isinstance(mark.value, list | int):
+        return as_code(mark.value)
     is_sum = isinstance(mark.value, float) and mark.answer.strip("-0123456789.'")
     return f"{mark.answer} = {short(mark.value)}" if is_sum else mark.answer
 
@@ -54,12 +73,20 @@ def _overall(record: Record, result: Result) -> Words:
         "unreadable": say("Your file could not be read. Hand in the saved .ipynb file itself."),
         "wrong assignment": say("The notebook you handed in is not this assignment."),
         "wrong notebook": say("This notebook was set for someone else. Talk to your teacher."),
-        "duplicate": say("You handed in more than one file. This is the best of them."),
+        "duplicate": say(
+            "You handed in more than one file. This one counts: {file}", file=result.file
+        ),
+        "withdrawn": say("Your notebook was withdrawn."),
+        "unclear owner": say("It is not certain that this file is yours. Talk to your teacher."),
+        "changed by hand": say("Your teacher is changing these marks."),
     }
     words: list[Words] = []
     if result.total is not None:
         facts = {"total": short(result.total, 2), "possible": short(record.possible, 2)}
         words += [Bold(say("{total} out of {possible}.", **facts)), " "]
+    if result.lost:
+        facts = {"sum": short(result.sum, 2), "lost": short(result.lost, 2)}
+        words += [say("Your answers earned {sum}, less {lost} for being late.", **facts), " "]
     if result.unchecked:
         words += [say("Answers marked ? could not be checked, and are not counted."), " "]
     return [*words, troubles.get(result.trouble, "")]

@@ -1,7 +1,7 @@
 """The class at a glance: what to teach again, and whose work needs a person to look at it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
 from ...exercises.slips import slip_named
@@ -13,30 +13,32 @@ from ...render.svg import Picture
 from ...wording import listing, say, short
 from ..document import document, html, section
 from ..marking.lookalikes import Lookalike
-from ..marking.results import GRADED, Result
+from ..marking.results import GRADED, Result, shown
+from ..marking.standing import Standing
 from ..record import Record
-from .gradebook import note
+from .grade_sheet import note
 
 MOST_MISTAKES = 10
 BINS = 10
 
 
-def summary_page(
-    record: Record, results: Sequence[Result], lookalikes: list[Lookalike], strays: list[str]
-) -> bytes:
+def summary_page(record: Record, found: Standing, lookalikes: list[Lookalike]) -> bytes:
+    results = found.results
     marked = [result for result in results if result.marks and result.trouble != "wrong notebook"]
     facts = {"n": len(results), "graded": sum(result.status == GRADED for result in results)}
     blocks: list[Block] = [Verdict(say("Students: {n}. Fully graded: {graded}.", **facts))]
-    blocks += _totals(record, marked) + _hardest(record, marked) + _commonest(marked)
-    blocks += _to_look_at(results, strays) + _fitting_others(lookalikes)
+    blocks += _totals(record, results) + _hardest(record, marked) + _commonest(marked)
+    blocks += (
+        _to_look_at(results, found.strays)
+        + _late_or_adjusted(results)
+        + _fitting_others(lookalikes)
+    )
     title = say("Class summary: {title}", title=record.title)
     return document(title, [section(title, [html(*blocks)])])
 
 
-def _totals(record: Record, marked: list[Result]) -> list[Block]:
-    # With --no-code nobody's function is checked, and their totals can still be compared.
-    whole = [r for r in marked if r.status in (GRADED, "duplicate", "code not run")]
-    totals = [result.total or 0 for result in whole]
+def _totals(record: Record, results: list[Result]) -> list[Block]:
+    totals = [result.total or 0 for result in results if result.is_settled]
     if not totals:
         return []
     step = record.possible / BINS
@@ -84,13 +86,10 @@ def _commonest(marked: list[Result]) -> list[Block]:
 
 def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
     unrun = [result for result in results if "code not run" in result.unchecked.values()]
-    rows = [
-        [r.student.title, r.file, "—" if r.total is None else short(r.total, 2), note(r)]
-        for r in results
-        if r.status not in (GRADED, "missing", "code not run")
-    ]
-    header = [say("student"), say("file"), say("total points"), say("what happened")]
-    blocks: list[Block] = [Table(header, rows)] if rows else []
+    usual = (GRADED, "missing", "code not run")
+    blocks = _listed(
+        r for r in results if r.status not in usual or r.status == "missing" and r.notes
+    )
     if unrun:
         blocks.append(Paragraph(say("Functions that were not run: {n}.", n=len(unrun))))
     if absent := [result.student.title for result in results if result.status == "missing"]:
@@ -101,6 +100,17 @@ def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
             Paragraph(say("These files match nobody on the roster: {files}", files=files))
         )
     return [Heading(say("To look at")), *blocks] if blocks else []
+
+
+def _late_or_adjusted(results: Sequence[Result]) -> list[Block]:
+    table = _listed(r for r in results if r.penalty is not None or r.adjustments)
+    return [Heading(say("Late work, and your own marks")), *table] if table else []
+
+
+def _listed(results: Iterable[Result]) -> list[Block]:
+    rows = [[r.student.title, r.file, shown(r.total), note(r)] for r in results]
+    header = [say("student"), say("file"), say("total points"), say("what happened")]
+    return [Table(header, rows)] if rows else []
 
 
 def _fitting_others(lookalikes: list[Lookalike]) -> list[Block]:

@@ -5,6 +5,7 @@ answers assigned to q1, q2, …; the function's name; and the ticket, somewhere 
 """
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import nbformat
@@ -21,6 +22,7 @@ from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, righ
 from ..record import NOTEBOOK_VERSION, Record, Student
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+FOLDED = {"editable": False, "jupyter": {"source_hidden": True}}
 
 
 def notebook(record: Record, student: Student, working: Working | None = None) -> bytes:
@@ -42,23 +44,30 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
             cells.append(_text(f"{name}-solution", blocks))
     cells += _closing(record, student)
     about = {"format": "dtlab homework", "version": NOTEBOOK_VERSION, "ticket": student.ticket}
+    return as_file(cells, about)
+
+
+def as_file(cells: list[NotebookNode], about: Mapping[str, object]) -> bytes:
     made = new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "dtlab": about})
-    return (nbformat.writes(made) + "\n").encode("utf-8")
+    return (nbformat.writes(made) + "\n").encode("utf-8", errors="replace")
+
+
+def as_markdown(blocks: list[Block]) -> str:
+    """HTML on one line, so that Markdown leaves alone a category such as *a* or $5-$9."""
+    html = Page(blocks).to_html().replace("\n", "&#10;").replace(">&#10;<", "><")
+    return html.replace("$", "&#36;").replace("\\", "&#92;").replace("`", "&#96;")
 
 
 def _text(id: str, blocks: list[Block], title: str = "") -> NotebookNode:
-    # HTML on one line, so that Markdown leaves alone a category such as *a* or $5-$9.
-    html = Page(blocks).to_html().replace("\n", "&#10;").replace(">&#10;<", "><")
-    source = title + html.replace("$", "&#36;").replace("\\", "&#92;").replace("`", "&#96;")
-    return new_markdown_cell(source, id=id, metadata={"editable": False})
+    return new_markdown_cell(title + as_markdown(blocks), id=id, metadata={"editable": False})
 
 
 def _opening(record: Record, student: Student, is_key: bool) -> NotebookNode:
     title = say("Key: {title}", title=record.title) if is_key else record.title
     rules = say(
         "This problem is yours alone. Work it by hand, and replace each ... with your answer. "
-        "Plain arithmetic, such as 5/14 or q1 - q2, is accepted; "
-        "answers that need other code to be run are not."
+        "Arithmetic, such as 5/14 or q1 - q2, is accepted, and so is your own code, which is run "
+        "from the top of the page down. An answer that dtlab works out for you earns nothing."
     )
     blocks = [addressed(record, student), Paragraph(rules), Paragraph(precision(student.questions))]
     return _text("title", blocks, f"# {title}\n\n")
@@ -95,15 +104,14 @@ def _key_blocks(question: Question, working: Working) -> list[Block]:
 
 def _closing(record: Record, student: Student) -> list[NotebookNode]:
     advice = say(
-        "Run every answer's cell, then the cell below. It checks that your answers can be read, "
-        "not that they are right."
+        "Save the notebook, then run the cell below. It shows what marking will read, "
+        "not whether it is right."
     )
     sheet = {"version": NOTEBOOK_VERSION, "lang": record.lang, "ticket": student.ticket}
     forms = {question.name: question.form for question in record.questions(student)}
     code = f"import dtlab\n\ndtlab.check_homework(globals(), {_literal({**sheet, 'forms': forms})})"
     code = f"# {say('Check my answers’ form')}\n{code}"
-    folded = {"editable": False, "jupyter": {"source_hidden": True}}
     return [
         _text("hand-in", [Heading(say("Before you hand in")), Paragraph(advice)]),
-        new_code_cell(code, id="check", metadata=folded),
+        new_code_cell(code, id="check", metadata=FOLDED),
     ]

@@ -1,59 +1,71 @@
-"""Who is in the class: IDs and names, under the headings that registries and LMSs use."""
+"""Who is in the class: the roster, checked, and matched with those who are enrolled already."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from ...core.tables import require
-from ...data.reading import read_table
-from ...wording import listing, refusal
+from ...data.reading.options import Options
+from ...wording import listing, refusal, say
+from ..class_list import ClassList, Entry, read_class_list
+from ..identities import PARTICIPANT, ROUNDED_BY_EXCEL, Directory, as_id, same_name
+from ..record import Student
 
-# The likelier heading comes first: an export often has both a student number and its own "ID".
-IDS = """studentid 学号 學號 学生学号 学工号 学号工号 studentnumber studentno studentnum stuid sid
-idnumber sisuserid matriculationnumber matricno rollnumber rollno 学生编号 学籍号 考号 准考证号
-userid id username 账号 用户名 编号"""
-NAMES = "name 姓名 studentname fullname 学生姓名 學生姓名 名字 student 学生"
-GIVEN, FAMILY = "firstname givenname 名", "lastname surname familyname 姓"
-ROUNDED_BY_EXCEL = re.compile(r"\d(\.\d+)?E\+\d+", re.IGNORECASE)
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # on Windows
 
 
 def read_roster(
-    path: Path, id_column: str | None = None, name_column: str | None = None
-) -> tuple[dict[str, str], list[str]]:
-    """Each ID's name, and the reader's notes on the file."""
-    table = read_table(path, as_text=True, quiet=True)
-    notes, table = table.attrs["notes"], table.fillna("")
-    require(table, filter(None, (id_column, name_column)))
-    id_column = id_column or _find(table.columns, IDS)
-    if id_column is None:
-        raise refusal(
-            "The roster has no column student_id or 学号. Its columns are: {names}. "
-            "Name the right one with --id-column.",
-            names=listing(table.columns),
-        )
-    parts = [name_column or _find(table.columns, NAMES)]
-    if parts == [None]:
-        parts = [_find(table.columns, GIVEN), _find(table.columns, FAMILY)]
-    if not any(parts) and len(table.columns) > 1:
-        raise refusal(
-            "The roster has no column name or 姓名. Its columns are: {names}. "
-            "Name the right one with --name-column.",
-            names=listing(table.columns),
-        )
-
-    roster: dict[str, str] = {}
-    for number, row in table.iterrows():
-        name = _joined([row[part] for part in parts if part and row[part]])
-        id = unicodedata.normalize("NFKC", row[id_column]).strip()
-        if not id and name.casefold() in ("", "points possible"):  # Canvas's second header
-            continue
-        _check(id, name, number, roster)
-        roster[id] = name
+    path: Path, options: Options, id_column: str | None = None, name_column: str | None = None
+) -> tuple[list[Entry], list[str]]:
+    """The students, and notes on the file."""
+    found = read_class_list(path, options, id_column, name_column)
+    _check_columns(found)
+    roster: dict[str, Entry] = {}
+    for entry in found.entries:
+        _check(entry, roster.setdefault(entry.id, entry))
     if not roster:
         raise refusal("The roster has no students.")
-    return roster, notes
+    entries = list(roster.values())
+    usual = next(h for h in found.ids if any(entry.cells[h] for entry in entries))
+    if usual != found.ids[0]:
+        facts = {"empty": found.ids[0], "used": usual}
+        found.notes.append(
+            say("The column '{empty}' is empty, so the IDs are from '{used}'.", **facts)
+        )
+    if others := [f"{e.name} ({e.id})" for e in entries if as_id(e.cells[usual]) != e.id]:
+        facts = {"column": usual, "students": listing(others)}
+        found.notes.append(
+            say("These have no '{column}', so another ID stands in: {students}.", **facts)
+        )
+    return entries, found.notes
+
+
+def newcomers(
+    roster: list[Entry], students: Sequence[Student], rename: bool
+) -> tuple[list[Entry], list[str]]:
+    """Brings enrolled students up to date. Gives the new rows, and the IDs that have no row."""
+    directory, new, renamed = Directory(students), [], []
+    gone = dict(directory.by_id)
+    for entry in roster:
+        fitting = directory.fitting(entry.id, entry.name, entry.cells)
+        namesakes = (s for s in fitting if entry.name and same_name(entry.name, s.name))
+        if not (student := directory.by_id.get(entry.id) or next(namesakes, None)):
+            new.append(entry)
+            continue
+        gone.pop(student.id, None)
+        if not same_name(entry.name, student.name):
+            renamed.append(f"{student.title} → {entry.name}")
+        if rename or not student.name:
+            student.name = entry.name or student.name
+        student.columns = (
+            entry.cells | student.columns | {h: v for h, v in entry.cells.items() if v}
+        )
+    if renamed and not rename:
+        raise refusal(
+            "This roster gives IDs that are in use to other names: {students}. If these are the "
+            "same people, add --rename. Another class with the same IDs needs a new folder.",
+            students=listing(renamed, 5),
+        )
+    return new, list(gone)
 
 
 def file_stem(id: str, taken: Collection[str]) -> str:
@@ -65,30 +77,42 @@ def file_stem(id: str, taken: Collection[str]) -> str:
     return stem
 
 
-def _find(columns: Iterable[str], headings: str) -> str | None:
-    plain = {re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", c).casefold()): c for c in columns}
-    return next((plain[heading] for heading in headings.split() if heading in plain), None)
-
-
-def _joined(parts: list[str]) -> str:
-    chinese = all(re.fullmatch(r"[\u3400-\u9fff]+", part) for part in parts)
-    return "".join(reversed(parts)) if chinese else " ".join(parts)
-
-
-def _check(id: str, name: str, row: object, roster: dict[str, str]) -> None:
-    if not id:
-        raise refusal("Row {row} of the roster, '{name}', has no ID.", row=row, name=name)
-    if ROUNDED_BY_EXCEL.fullmatch(id):
+def _check_columns(found: ClassList) -> None:
+    headings = list(filter(None, found.headings))
+    if not found.ids:
         raise refusal(
-            "Row {row} of the roster has the ID {id}: Excel has rounded it. "
-            "Use the xlsx file itself, or export the roster again.",
-            row=row,
-            id=id,
+            "The roster has no column student_id or 学号. Its columns are: {names}. "
+            "Name the right one with --id-column.",
+            names=listing(headings),
         )
-    if roster.get(id, name) != name:
+    anonymous = any(PARTICIPANT.match(entry.id) for entry in found.entries)
+    if not found.names and set(headings) - set(found.ids) and not anonymous:
+        raise refusal(
+            "The roster has no column name or 姓名. Its columns are: {names}. "
+            "Name the right one with --name-column.",
+            names=listing(headings),
+        )
+
+
+def _check(entry: Entry, first: Entry) -> None:
+    if not entry.id:
+        raise refusal(
+            "Line {line} of the roster, '{name}', has no ID. Fill it in, or take the IDs from "
+            "another column with --id-column.",
+            line=entry.line,
+            name=entry.name,
+        )
+    if ROUNDED_BY_EXCEL.fullmatch(entry.id):
+        raise refusal(
+            "Line {line} of the roster has the ID {id}: Excel has rounded it. "
+            "Use the xlsx file itself, or export the roster again.",
+            line=entry.line,
+            id=entry.id,
+        )
+    if first.name != entry.name:
         raise refusal(
             "The roster gives the ID {id} to both '{first}' and '{second}'.",
-            id=id,
-            first=roster[id],
-            second=name,
+            id=entry.id,
+            first=first.name,
+            second=entry.name,
         )

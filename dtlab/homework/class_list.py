@@ -1,0 +1,165 @@
+"""A sheet with a row for each student, as registries and platforms export it.
+
+The roster is one, and so is a gradebook.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..data.reading import read_cells, read_file
+from ..data.reading.boundaries import find_table
+from ..data.reading.grid import Grid
+from ..data.reading.options import Options
+from ..data.reading.workbook import sheet_names
+from ..wording import choices, listing, refusal, say
+from .identities import CHINESE, as_id, heading_key
+
+# The likelier heading comes first: an export often has both a student number and its own "ID".
+IDS = """studentid 学号 學號 学生学号 学工号 学号工号 studentnumber studentno studentnum stuid sid
+idnumber sisuserid matriculationnumber matricno rollnumber rollno 学生编号 学籍号 考号 准考证号
+userid id username 账号 用户名 编号 sisloginid emailaddress email 电子邮件地址 电子邮件 电子邮箱
+邮箱 identifier 标识符 識別碼"""
+NAMES = "name 姓名 studentname fullname 学生姓名 學生姓名 全名 名字 student 学生"
+GIVEN, FAMILY = "firstname givenname 名", "lastname surname familyname 姓"
+NOT_A_STUDENT = re.compile(r"(?i)^(student, ?test|test,? student|测试学生)$|_previewuser")
+MOST_TITLES = 20  # lines above the header
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: int
+    id: str  # the likeliest identifier that is filled in
+    name: str
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ClassList:
+    entries: list[Entry]
+    headings: list[str]  # in their places in the file
+    ids: list[str]  # the headings of identifiers, the likeliest first
+    names: list[str]
+    below_header: list[dict[str, str]]  # such as Canvas's "Points Possible"
+    content: bytes
+    sheet: str | None
+    separator: str
+    notes: list[str]
+
+
+def read_class_list(
+    path: Path, options: Options, id_column: str | None = None, name_column: str | None = None
+) -> ClassList:
+    content, notes = read_file(path), list[str]()
+    options, grid, separator = _sheet_with_ids(content, options, id_column, notes)
+    headings, rows = _rows(grid, separator, options, id_column, notes)
+    for column in filter(None, (id_column, name_column)):
+        if column not in headings:
+            hint = choices(column, filter(None, headings))
+            raise refusal(
+                "'{path}' has no column '{name}'. {hint}", path=path, name=column, hint=hint
+            )
+    ids = [id_column] if id_column else _found(headings, IDS)
+    names = [name_column] if name_column else _found(headings, NAMES)[:1]
+    names = names or [*_found(headings, GIVEN)[:1], *_found(headings, FAMILY)[:1]]
+    entries = [
+        Entry(line, next((as_id(row[h]) for h in ids if row[h]), ""), _name(row, names), row)
+        for line, row in rows.items()
+        if not any(row[heading] == heading.partition(" #")[0] for heading in ids)
+    ]
+    extra = [e for e in entries if e.name.casefold() == "points possible" or not (e.id or e.name)]
+    students = _only_students([entry for entry in entries if entry not in extra], notes)
+    below = [entry.cells for entry in extra]
+    sheet = None if options.sheet is None else str(options.sheet)
+    return ClassList(students, headings, ids, names, below, content, sheet, separator, notes)
+
+
+def _sheet_with_ids(
+    content: bytes, options: Options, id_column: str | None, notes: list[str]
+) -> tuple[Options, Grid, str]:
+    sheets = sheet_names(content)
+    if sheets and options.sheet is None:
+        grids = {name: read_cells(content, replace(options, sheet=name), [])[0] for name in sheets}
+        lists = [name for name, grid in grids.items() if _header(grid, id_column) is not None]
+        options = replace(
+            options, sheet=(lists or [max(grids, key=lambda n: grids[n].cells.size)])[0]
+        )
+        if lists[1:]:
+            notes.append(
+                say(
+                    "Read sheet '{name}' and not {others}. To change that, use {fix}.",
+                    name=lists[0],
+                    others=listing(lists[1:], 5),
+                    fix=options.spell("sheet", lists[1]),
+                )
+            )
+    grid, separator, _ = read_cells(content, options, notes)
+    return options, grid, separator
+
+
+def _header(grid: Grid, id_column: str | None) -> int | None:
+    """The first line with a heading for IDs, and more than a title would have."""
+    top = grid.cells[:MOST_TITLES]
+    lines = [
+        (bool(_found(cells, f"{NAMES} {GIVEN} {FAMILY}")), int(line))
+        for line, cells in zip(grid.lines, top, strict=False)
+        if (id_column in cells if id_column else _found(cells, IDS))
+    ]
+    return max(lines, key=lambda line: line[0])[1] if lines else None
+
+
+def _rows(
+    grid: Grid, separator: str, options: Options, id_column: str | None, notes: list[str]
+) -> tuple[list[str], dict[int, dict[str, str]]]:
+    """The headings, and each line's cells under them."""
+    header = _header(grid, id_column) if options.header is None else options.header
+    headings: list[str] = []
+    if header and header in grid.lines:
+        cells = grid.cells[grid.lines.searchsorted(header)]
+        cells[:] = headings = _numbered(cells.tolist())
+    options = replace(options, header=header, as_text=True)
+    names, body = find_table(grid, options, notes, delimited=bool(separator))
+    rows = (dict(zip(names, cells, strict=True)) for cells in body.cells)
+    return headings or names, dict(zip(body.lines.tolist(), rows, strict=True))
+
+
+def _numbered(headings: list[str]) -> list[str]:
+    times, seen = Counter(filter(None, headings)), Counter[str]()
+    for heading in list(headings):
+        seen[heading] += 1
+        if times[heading] > 1:
+            headings[headings.index(heading)] = f"{heading} #{seen[heading]}"
+    return headings
+
+
+def _only_students(entries: list[Entry], notes: list[str]) -> list[Entry]:
+    def in_words(entry: Entry) -> bool:  # such as 任课教师 or "Teacher:" where an ID should be
+        return bool(re.fullmatch(rf"[{CHINESE}]+|\D+:.*", entry.id))
+
+    left_out = [e for e in entries if NOT_A_STUDENT.search(e.name) or "_previewuser" in e.id]
+    kept = [entry for entry in entries if entry not in left_out]
+    while kept and in_words(kept[-1]) and not in_words(kept[0]):
+        left_out.append(kept.pop())
+    for entry in left_out:
+        words = f"{entry.id} {entry.name}".strip()
+        notes.append(
+            say(
+                "Line {line} is not a student, so it was left out: {words}",
+                line=entry.line,
+                words=words,
+            )
+        )
+    return kept
+
+
+def _found(headings: Iterable[str], wanted: str) -> list[str]:
+    keys = [(heading_key(heading), heading) for heading in headings]
+    return [heading for word in wanted.split() for key, heading in keys if key == word]
+
+
+def _name(row: dict[str, str], headings: list[str]) -> str:
+    parts = [row[heading] for heading in headings if row[heading]]
+    chinese = all(re.fullmatch(f"[{CHINESE}]+", part) for part in parts)
+    return "".join(reversed(parts)) if chinese else " ".join(parts)

@@ -1,0 +1,58 @@
+"""Write every sheet and page. One that the teacher has edited is left alone."""
+
+from functools import partial
+from pathlib import Path
+
+from ...wording import label, listing, say
+from ..journal import Journal
+from ..marking.lookalikes import find_lookalikes
+from ..marking.markbook import MarkBook
+from ..marking.results import Result
+from ..marking.standing import Standing
+from ..record import Record
+from . import grade_sheet, returning
+from .feedback import feedback_page
+from .summary import summary_page
+
+
+def write_reports(record: Record, found: Standing, book: MarkBook, journal: Journal) -> list[str]:
+    """Gives the lines to tell the teacher. The book is told what each grade sheet holds."""
+    results, lookalikes = found.results, find_lookalikes(found.results)
+    for alike in lookalikes:
+        others = listing([other.title for other in alike.others], 3)
+        alike.result.notes.append(say("The answers fit the table of {others}.", others=others))
+    rows = grade_sheet.rows(record, results)
+    written = [
+        journal.write("grades.csv", grade_sheet.as_csv(rows)),
+        journal.write("grades.xlsx", grade_sheet.as_xlsx(rows)),
+    ]
+    book.sheets |= {path.name: {r.student.id: _marks(r) for r in results} for path in written}
+    written.append(journal.write("summary.html", summary_page(record, found, lookalikes)))
+    archive, news = returning.feedback_zip(record, results, partial(_page, record, journal))
+    for result in results:
+        if not _keeps_its_page(result, journal):
+            journal.write(f"feedback/{result.student.stem}.html", feedback_page(record, result))
+    written += [journal.folder / "feedback", journal.write(returning.FILE, archive)]
+    if lookalikes:
+        news.append(say("Submissions that fit another student's table: {n}", n=len(lookalikes)))
+    return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in written)]
+
+
+def _marks(result: Result) -> dict[str, str]:
+    marks = {name: result.earned(name) for name in result.points} | {"total": result.total}
+    return {name: "" if mark is None else label(mark) for name, mark in marks.items()}
+
+
+def _path(result: Result, journal: Journal) -> Path:
+    return journal.folder / "feedback" / f"{result.student.stem}.html"
+
+
+def _keeps_its_page(result: Result, journal: Journal) -> bool:
+    """An older dtlab's page says more than can be made from its grade sheet."""
+    return result.carried and not result.adjustments and _path(result, journal).is_file()
+
+
+def _page(record: Record, journal: Journal, result: Result) -> bytes:
+    if _keeps_its_page(result, journal):
+        return _path(result, journal).read_bytes()
+    return feedback_page(record, result)

@@ -1,0 +1,106 @@
+"""A term's assignments on one sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..wording import listing, refusal, say, speaking
+from .identities import Directory, as_id, other_person, same_name
+from .journal import Journal
+from .marking.markbook import load_book
+from .marking.old_sheets import first_book
+from .marking.results import GRADED, Result, status_in_words
+from .marking.standing import standing
+from .record import Student, load_record
+from .reports.grade_sheet import Cell, as_csv, as_xlsx
+
+WRITERS = {".csv": as_csv, ".xlsx": as_xlsx}
+OWN = ("student_id", "name", "status", "total", "possible", "note")
+
+
+@dataclass
+class TermRow:
+    student: Student
+    results: dict[str, Result] = field(default_factory=dict)  # by assignment
+
+
+def totals(folders: Sequence[Path], out: Path) -> list[str]:
+    """Write the sheet. Gives the lines to tell the teacher."""
+    records = {folder.resolve(): load_record(folder) for folder in folders}
+    with speaking(next(iter(records.values())).lang):
+        if out.suffix.lower() not in WRITERS:
+            raise refusal("--out must end in .xlsx or .csv.")
+        rows: dict[str, TermRow] = {}
+        news, possible = [], {}
+        for folder, record in records.items():
+            alike = [other.name for other in records].count(folder.name) > 1 or folder.name in OWN
+            title = f"{folder.parent.name}/{folder.name}" if alike else folder.name
+            found = standing(folder, record, load_book(folder) or first_book(folder, record))
+            _enter(rows, title, found.results)
+            possible[title] = record.possible
+            news += found.warnings
+        table = _table(list(rows.values()), possible)
+        if waiting := [row.student.title for row in rows.values() if _waiting(row)]:
+            news.append(
+                say("These have marks that are not settled: {names}", names=listing(waiting))
+            )
+        journal = Journal(next(iter(records)))
+        path = journal.write(str(out.resolve()), WRITERS[out.suffix.lower()](table))
+        return [*news, *journal.news(), say("Written: {path}", path=path)]
+
+
+def _enter(rows: dict[str, TermRow], title: str, results: list[Result]) -> None:
+    """Rosters change during a term, and may call the same student by another identifier."""
+    directory = Directory(row.student for row in rows.values())
+    for result in results:
+        student = result.student
+        fitting = directory.fitting(student.id, student.name, student.columns)
+        namesakes = (s for s in fitting if student.name and same_name(student.name, s.name))
+        known = directory.by_id.get(student.id) or next(namesakes, student)
+        row = rows.setdefault(known.id, TermRow(replace(known)))
+        if other_person(student.name, known) or title in row.results:
+            raise refusal(
+                "{title} has {one}, but an earlier assignment has {other}. "
+                "If they are one person, correct the name with dtlab assign --rename.",
+                title=title,
+                one=student.title,
+                other=known.title,
+            )
+        row.student.columns = row.student.columns | {h: v for h, v in student.columns.items() if v}
+        row.results[title] = result
+
+
+def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
+    students = [row.student for row in rows]
+    headings = dict.fromkeys(heading for student in students for heading in student.columns)
+    others = [
+        heading
+        for heading in headings
+        if any(as_id(s.columns.get(heading, s.id)) not in (s.id, as_id(s.name)) for s in students)
+    ]
+    renamed = [f"{h} (roster)" if h in (*OWN, *possible) else h for h in others]
+    table: list[list[Cell]] = [[*OWN[:3], *renamed, *possible, *OWN[3:]]]
+    for row in rows:
+        marks = [r.total if (r := row.results.get(t)) and r.is_settled else None for t in possible]
+        known = [mark for mark in marks if mark is not None]
+        status = "unsettled" if _waiting(row) else GRADED if len(known) == len(marks) else "missing"
+        total = round(sum(known), 4) if known and not _waiting(row) else None
+        kept = [row.student.columns.get(heading, "") for heading in others]
+        notes = " · ".join(
+            f"{t}: {words}" for t in possible if (words := _note(row.results.get(t)))
+        )
+        start = [row.student.id, row.student.name, status]
+        table.append([*start, *kept, *marks, total, sum(possible.values()), notes])
+    return table
+
+
+def _waiting(row: TermRow) -> bool:
+    results = row.results.values()
+    return any(not r.is_settled and r.trouble not in ("missing", "withdrawn") for r in results)
+
+
+def _note(result: Result | None) -> str:
+    if result is None:
+        return say("not on its roster")
+    late = [say("late")] if result.penalty is not None else []
+    return listing([status_in_words(result.status)] * (result.status != GRADED) + late)

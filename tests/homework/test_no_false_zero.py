@@ -1,0 +1,210 @@
+"""Right answers, written in the many ways that students write them, through the real command."""
+
+import sys
+from random import Random
+
+import pytest
+from classroom import Classroom, code_cell
+
+import dtlab
+from dtlab.homework.assignments import MODULES, find_assignment
+from dtlab.homework.assignments.draft import untold
+
+# Each sets {q} to the number {v}, and must earn the marks.
+NUMBERS = [
+    "{q} = {v}",
+    "{q} = {v}，",
+    "{q} = {v},",
+    "{q} ＝ {v}。",
+    "{q} = '{v}'",
+    "{q} = [{v}]",
+    "  {q} = {v}",
+    "%time {q} = {v}",
+    "{q}: float = {v}",
+    "{q} = {v}\n{Q} = 1.577",
+    "{q} = {v}\nprint({q}\n",
+    "{q} = log2(2 ** {v})",
+    "import numpy as np\nH = np.float64({v})\n{q} = H.round(3)",
+    "import numpy as np\n{q} = np.array([{v}])",
+    "import pandas as pd\nterms = pd.Series([{v} / 2] * 2)\n{q} = terms.sum()",
+    "from math import log2 as log\n{q} = log(2 ** {v})",
+    "from fractions import Fraction\n{q} = Fraction('{v}')",
+    "from decimal import Decimal\n{q} = Decimal('{v}')",
+    "xs = [{v} / 2]\nxs.append({v} / 2)\n{q} = sum(xs)",
+    "xs = [1, {v}]\nys = xs\nys[0] = 0\n{q} = sum(xs)",
+    "{q} = 0\nfor _ in range(4):\n    {q} += {v} / 4",
+    "def work():\n    global {q}\n    {q} = {v}\n{q} = 0\nwork()",
+    "{q} = ...\nglobals()['{q}'] = {v}",
+    "{q} = f'{{{v}:.3f}}'",
+    "{q} = {v} * len(table) / table.shape[0]",
+    "import dtlab\n{q} = float({v})\nprint({q}, round(dtlab.entropy(table.iloc[:, -1]), 3))",
+    "import dtlab\n{q} = {v}\n{q} = dtlab.entropy(table.iloc[:, -1])",
+    "import dtlab, math\n{q} = math.fabs({v})",
+]
+# Right too, but nobody can be sure of it: these must be left empty.
+UNSURE = [
+    "{q}: {v}",
+    "{q} == {v}",
+    "# {q} = {v}",
+    "{q} = ...  # {v}",
+    "{v}",
+    "answer = {v}",
+    "print({v})",
+    "{q} = {v} bits",
+    "{q} = '{v} bits'",
+    "{q} = from_a_deleted_cell",
+    "{q} = 2 * from_a_deleted_cell",
+    "{q} = {{'H': {v}}}",
+    "import not_installed\n{q} = not_installed.entropy(table)",
+    "{q} = float(open('my_working.txt').read())",
+    "{q} = float(input())",
+    "parts = [0]\nparts.append(read_my_file())\n{q} = sum(parts)",
+    "{q} = 0\nfor part in from_a_deleted_cell:\n    {q} += part",
+    "import dtlab\n{q} = my_entropy = len(dtlab.read_table('mine.csv')) * {v}",
+]
+WORDS = ["{q} = '{v}'", "{q} = “{v}”", "{q} = {v}", "{q} = ['{v}']", "{q} = '{v}'.upper()"]
+WORDS += ["scores = {{'{v}': 1, 'x': 0}}\n{q} = max(scores, key=scores.get)"]
+# Around the key's function, {f}, which is called information_gain and has a helper, entropy.
+FUNCTIONS = [
+    "{f}",
+    "import dtlab\ndef information_gain(v, k):\n    return dtlab.information_gain(v, k)\n{f}",
+    "from dtlab import entropy\n{f}",
+    "from dtlab import *\n{f}",
+    "import dtlab, math\n{f}",
+    "import dtlab\nafter = dtlab.entropy('ab')\nshares = input()\n{f}",
+    "{f}\nfrom dtlab import entropy, information_gain",
+    "{f}\nentropy = entropy(['a', 'b'])",
+    "{f}\ninformation_gain = information_gain('ab', 'ab')",
+    "{f}\nsum = 3 + 4",
+    "{f}\ndef information_gain(values, labels):\n    ...",
+    "{f}\ndef information_gain(values, labels:\n    return 1",
+    "import not_installed\n!pip install not_installed\n{f}\nprint(information_gain(1, 2)",
+    "%%time\n{f}",
+]
+SCRATCH = ["", "1 / 0", "exit()", "input()", "import os\nos._exit(1)", "some notes, in words"]
+SCRATCH += ["while True: print('spam' * 99)", "table.plot()\nentropy?", "display(table)"]
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    """Every way is used at least once, beside random others."""
+    random, room = Random(12), Classroom(tmp_path_factory.mktemp("ways"), "id3", 2 * len(FUNCTIONS))
+    ways = random.sample(NUMBERS + UNSURE, len(NUMBERS + UNSURE))
+    room.written = {}
+    for n, student in enumerate(room.record.students):
+        cells, way_of = {}, {}
+        for k, question in enumerate(student.questions[:7]):
+            right = question.right[0]
+            way = ways[(5 * n + k) % len(ways)] if k < 5 else random.choice(WORDS)
+            value = round(right, 4) if k < 5 else right
+            cells[question.name] = way.format(q=question.name, Q=question.name.upper(), v=value)
+            way_of[question.name] = way
+        way_of["q9"] = FUNCTIONS[n % len(FUNCTIONS)]
+        cells["code"] = way_of["q9"].format(f=room.record.function.right[0])
+        notebook = room.notebook(student.id, "students", **cells)
+        notebook["cells"].insert(random.randint(4, 20), code_cell(SCRATCH[n % len(SCRATCH)]))
+        room.hand_in(f"{student.id}.ipynb", notebook)
+        room.written[student.id] = way_of
+    return room
+
+
+def marks(room, *options):
+    grades = room.grade("--start-over", *options)
+    for id, ways in room.written.items():
+        for question, way in ways.items():
+            yield way, grades[id][question], f"{room.record.points[question]:g}", grades[id]
+
+
+def test_every_way_earns_its_marks_or_is_left_empty_with_a_status(marked):
+    for way, mark, full, row in marks(marked):
+        assert mark == ("" if way in UNSURE else full), (way, row)
+        assert mark or row["status"] != "graded"
+
+
+def test_with_no_code_every_way_earns_its_marks_or_is_left_empty(marked):
+    found = list(marks(marked, "--no-code"))
+    assert [(way, mark) for way, mark, full, _ in found if mark not in ("", full)] == []
+    assert all(mark == full for way, mark, full, _ in found if way in NUMBERS[:12])
+
+
+@pytest.fixture
+def mark_one(tmp_path):
+    room = Classroom(tmp_path, "entropy", 1)
+
+    def mark(*options, extra=(), metadata=None, **cells):
+        notebook = room.notebook(room.ids[0], **cells)
+        notebook["cells"][3:3] = [{**code_cell(cell), "execution_count": 1} for cell in extra]
+        notebook["metadata"] |= metadata or {}
+        room.hand_in("work.ipynb", notebook)
+        return room.grade(*options)[room.ids[0]], room.feedback(room.ids[0])
+
+    return mark
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "import dtlab\nq2 = dtlab.entropy(table.iloc[:, -1])",
+        "from dtlab import entropy as h\nH = h(table.iloc[:, -1])\nq2 = round(H * 1, 3)",
+        "from dtlab.readable import entropy\nimport math\nx = math.fabs(entropy([]))\nq2 = x",
+        "def mine(t): return __import__('dtlab').entropy(t)\nq2 = mine(table.iloc[:, -1])",
+        "import dtlab\nq2 = f'{dtlab.explain(dtlab.id3(table)).scores.iloc[0]:.3f}'",
+    ],
+)
+def test_an_answer_that_dtlab_worked_out_earns_nothing(mark_one, cell):
+    row, feedback = mark_one(q2=cell)
+    assert (row["status"], row["q2"], row["total"]) == ("graded", "0", "18")
+    assert "Calls dtlab" in feedback
+
+
+def test_wrong_code_is_still_wrong_beside_a_cell_that_had_to_be_stopped(mark_one):
+    wrong = {"q2": "q2 = len(table) / 5", "code": "def entropy(labels): return -len(labels)"}
+    row, _ = mark_one("--seconds", "2", extra=["while True: pass", "print(nothing)"], **wrong)
+    assert (row["status"], row["q2"], row["q7"], row["total"]) == ("graded", "0", "0", "13")
+
+
+def test_the_page_order_counts(mark_one):
+    row, feedback = mark_one(q2="q2 = H * 1", q3="H = 0.5")
+    assert (row["status"], row["q2"]) == ("unreadable answer", "")
+    assert "q2 = H * 1 → NameError" in feedback
+
+
+def test_a_function_under_another_name_is_no_blank(mark_one):
+    row, _ = mark_one(code="def my_entropy(labels): return 1")
+    assert (row["status"], row["q7"]) == ("unreadable answer", "")
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads them")
+@pytest.mark.parametrize(
+    "code, status",
+    [
+        ("def entropy[T](labels: list[T]):\n    return 1", "newer Python"),
+        ('def entropy(labels):\n    print(f"{d["a"]}")', "newer Python"),
+        ('def entropy(labels):\n    print(f"{labels")', "syntax error"),
+    ],
+)
+def test_newer_syntax_is_told_from_a_mistake(mark_one, code, status):
+    for options in (["--no-code"], []):
+        assert mark_one(*options, code=code)[0]["status"] == status
+
+
+def test_a_cell_that_a_newer_python_ran_is_no_syntax_error(mark_one):
+    future = {"language_info": {"version": "3.99.0"}}
+    row, _ = mark_one(extra=["def entropy(labels) => 1"], metadata=future, code="")
+    assert (row["status"], row["q7"]) == ("newer Python", "")
+
+
+@pytest.mark.parametrize("assignment", MODULES)
+def test_hidden_inputs_tell_every_slip_from_the_right_function(assignment):
+    function = find_assignment(assignment).function
+    for seed in range(40):
+        question = function.question("q9", Random(seed))
+        assert not untold(question) and question.slips
+
+
+def test_less_than_for_at_most_and_another_splits_score_are_named():
+    problem, names = dtlab.practice("cart", seed=7), {}
+    exec(problem._function.right[0].replace("<= cut", "< cut").replace("> cut", ">= cut"), names)
+    assert "< instead of ≤" in repr(problem.check(q11=names["gini_index"]))
+    told = repr(problem.check(q3=0.486))
+    assert "Another split's score" in told and "decimals" not in told
