@@ -12,7 +12,7 @@ from .assignments import find_assignment
 from .assignments.draft import untold
 from .journal import Journal
 from .marking import markbook
-from .marking.adjustments import read_adjustments, start_adjustments
+from .marking.adjustments import Adjustments, read_adjustments, start_adjustments
 from .marking.answers import read_answers
 from .marking.collecting import Submission, collect
 from .marking.markbook import MarkBook, load_book, save_book, set_book_aside
@@ -27,6 +27,8 @@ from .marking.teachers_files import without_teachers
 from .record import Record, load_record, save_record
 from .reports.gradebook import filled_in, learnt_identifiers, read_gradebook
 from .reports.publishing import write_reports
+
+Source = tuple[list[Submission], bool]  # its files, and whether they are late
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def grade(marking: Marking) -> list[str]:
     folder, record = marking.folder, load_record(marking.folder)
     with speaking(record.lang):
         book = MarkBook() if marking.start_over else load_book(folder) or first_book(folder, record)
-        read_adjustments(folder, record)
+        adjustments = read_adjustments(folder, record)
         gradebook = marking.gradebook and read_gradebook(
             marking.gradebook, marking.column, marking.reading, record
         )
@@ -63,8 +65,7 @@ def grade(marking: Marking) -> list[str]:
         sources = _collect(marking, record, news)
         if _is_trial(marking, all_files := [file for files, _ in sources for file in files]):
             return _try_out(MarkBook(all_files), marking, record, book)
-        batch = max((file.batch for file in book.files), default=0) + 1
-        named = [file for files, late in sources for file in book.add(files, late, batch)]
+        named = _add(sources, book, adjustments, news)
         apply_rulings(marking.rulings, record, book)
         news += _sharpen(record, folder)
         same_work = {file.fingerprint for file in named}
@@ -81,16 +82,17 @@ def grade(marking: Marking) -> list[str]:
         if gradebook:
             content, told = filled_in(gradebook, found.results, record.possible, marking.out_of)
             path = journal.write(f"upload/{gradebook.path.name}", content)
+            book.uploads[path.name] = _settled(found)
             news += [*told, say("To upload: {path}", path=path)]
+        for name, totals in book.uploads.items():
+            if totals != _settled(found) and (old := folder / "upload" / name).exists():
+                news.append(say("{path} is out of date. Give --gradebook again.", path=old))
         written = write_reports(record, found, book, journal)
         save_book(book, folder)
         return [*news, *written, *found.warnings]
 
 
-def _collect(
-    marking: Marking, record: Record, news: list[str]
-) -> list[tuple[list[Submission], bool]]:
-    """Each source's files, and whether they are late."""
+def _collect(marking: Marking, record: Record, news: list[str]) -> list[Source]:
     names, sources = [student.name for student in record.students], []
     paths = dict.fromkeys(path.resolve() for path in marking.submissions)
     late = dict.fromkeys(path.resolve() for path in marking.late)
@@ -108,6 +110,32 @@ def _collect(
             news.append(say("Copies of your keys were passed over, in {folders}.", folders=folders))
         sources.append((files, path in late))
     return sources
+
+
+def _add(
+    sources: list[Source], book: MarkBook, adjustments: dict[str, Adjustments], news: list[str]
+) -> list[Submission]:
+    before, counted = book.batch, [file for file in book.files if not file.aside]
+    named = []
+    for files, late in sources:
+        named += (held := book.add(files, late, before + 1))
+        if late and held and not any(file.late or file.batch > before for file in held):
+            words = say(
+                "Nothing in {source} is new, so nothing became late. "
+                "To call marked work late, give --late the students' IDs.",
+                source=held[0].source,
+            )
+            news.append(words)
+    if replaced := [file.path for file in counted if file.aside == "replaced"]:
+        news.append(
+            say("Changed, so their old marks are replaced: {files}", files=listing(replaced))
+        )
+    book.date(adjustments, before)
+    return named
+
+
+def _settled(found: Standing) -> dict[str, float]:
+    return {r.student.id: r.total or 0 for r in found.results if r.is_settled}
 
 
 def _is_trial(marking: Marking, files: list[Submission]) -> bool:
@@ -147,9 +175,9 @@ def _read(files: list[Submission], marking: Marking, record: Record) -> None:
     function, limits, journal = record.function, marking.limits, Journal(marking.folder)
     if marking.fresh:
         journal.runs.clear()
-    example = function.form["example"] if record.points[function.name] else None
+    called = record.points[function.name] > 0
     hidden = [arguments for arguments, _ in function.hidden]
-    task = Task(function.form["name"], example, hidden, limits) if marking.code else None
+    task = Task(function.form, called, hidden, limits) if marking.code else None
     notebooks = {f: f.typed for f in files if f.typed and (not f.work or task and not f.aside)}
     jobs = marking.jobs or usual_jobs(limits)
     works = read_all(list(notebooks.values()), function.form, task, journal, jobs)
@@ -162,6 +190,8 @@ def _overview(found: Standing, book: MarkBook, named: list[Submission]) -> list[
     news = [listing((f"{status_in_words(status)}: {n}" for status, n in statuses), 20)]
     if late := [result.student.title for result in found.results if result.penalty is not None]:
         news += [say("Late: {names}", names=listing(late)), penalty_in_words(book)]
+    if any(result.trouble == "perhaps a trial" for result in found.results):
+        news.append(say("The earlier grade sheet looks like a trial. If it was, add --start-over."))
     if found.strays:
         files = listing(found.strays)
         news.append(say("These files match nobody on the roster: {files}", files=files))

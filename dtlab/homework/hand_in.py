@@ -22,7 +22,7 @@ from .record import NOTEBOOK_VERSION
 
 Line = tuple[bool, str]  # is it ready, and what marking will make of it
 OWN_PATH = ("__session__", "__vsc_ipynb_file__")  # as JupyterLab and VS Code tell it
-NO_FUNCTION: Form = {"name": "_", "parameters": [], "example": None}
+NO_FUNCTION: Form = {"name": "_", "parameters": [], "example": []}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,7 +80,7 @@ def _as_marked(typed: Typed, names: Mapping[str, Any], forms: Mapping[str, Form]
         if callable(function := names.get(form["name"])):
             return Work(given, {"example": attempt(function, form["example"])})
         return Work(given, {"stopped": "blank"})
-    steps, task = steps_of(typed), Task(form["name"], form["example"], [], RunLimits())
+    steps, task = steps_of(typed), Task(form, form is not NO_FUNCTION, [], RunLimits())
     run = run_steps([step for step in steps if step.needed], task, Event())
     return read_work(typed, steps, form, run)
 

@@ -17,8 +17,8 @@ from ..wording import check_number, choices, refusal, say
 from .assignments import find_assignment
 from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
 from .marking.answers import Written, read_value
-from .marking.marks import mark_function, mark_written
-from .reports.feedback import SIGNS, said_about
+from .marking.marks import mark_function, mark_written, remark
+from .reports.feedback import SIGNS
 from .setting.problems import ProblemSetter
 from .setting.stories import Stories
 
@@ -39,7 +39,9 @@ class Practice(Explorer):
         buttons = [
             self.button("check", say("Check my answers"), self._mark_boxes, main=True),
             self.button("solution", say("Show the solution"), self._reveal),
-            self.button("next", say("New problem"), lambda: self._draw(self.seed + 1)),
+            self.button("next", say("New problem"), lambda: self._draw(self.seed + 1)).add_class(
+                "dtlab-afresh"
+            ),
         ]
         self.open([self._form], buttons)
 
@@ -140,4 +142,7 @@ def _news(mark: Mark, lead: str = "") -> list[Block]:
     word = say("✓ Right.") if mark.outcome == "right" else say("✗ Not yet.")
     if mark.outcome in ("follows", "unchecked"):
         word = SIGNS["part" if mark.outcome == "follows" else "unchecked"]
-    return [Paragraph(Bold(f"{lead} {word}".strip())), *said_about(mark)]
+    name, words = remark(mark)
+    named = say("{mistake}.", mistake=name) if name else ""
+    tone = {"right": "right", "wrong": "wrong", "part": "wrong"}.get(mark.outcome, "")
+    return [Verdict([Bold(f"{lead} {word} {named}".strip()), " ", words], tone)]

@@ -44,6 +44,9 @@ def totals(folders: Sequence[Path], out: Path) -> list[str]:
             news.append(
                 say("These have marks that are not settled: {names}", names=listing(waiting))
             )
+        if unrun := [row.student.title for row in rows.values() if _unrun(row)]:
+            words = say("Filled in without the function's marks, since it was not run:")
+            news.append(f"{words} {listing(unrun)}")
         journal = Journal(next(iter(records)))
         path = journal.write(str(out.resolve()), WRITERS[out.suffix.lower()](table))
         return [*news, *journal.news(), say("Written: {path}", path=path)]
@@ -83,7 +86,8 @@ def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
     for row in rows:
         marks = [r.total if (r := row.results.get(t)) and r.is_settled else None for t in possible]
         known = [mark for mark in marks if mark is not None]
-        status = "unsettled" if _waiting(row) else GRADED if len(known) == len(marks) else "missing"
+        status = GRADED if len(known) == len(marks) else "missing"
+        status = "unsettled" if _waiting(row) else "code not run" if _unrun(row) else status
         total = round(sum(known), 4) if known and not _waiting(row) else None
         kept = [row.student.columns.get(heading, "") for heading in others]
         notes = " · ".join(
@@ -97,6 +101,10 @@ def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
 def _waiting(row: TermRow) -> bool:
     results = row.results.values()
     return any(not r.is_settled and r.trouble not in ("missing", "withdrawn") for r in results)
+
+
+def _unrun(row: TermRow) -> bool:
+    return any(result.is_settled and result.unchecked for result in row.results.values())
 
 
 def _note(result: Result | None) -> str:

@@ -65,9 +65,36 @@ def test_a_whole_new_download_makes_only_its_new_files_late(marked, name):
         ]
 
 
-def test_work_that_was_marked_can_be_named_as_late_afterwards(marked):
-    assert totals(marked, "--penalty", "2", inbox=[late := more(marked, "late", 2)])[2] == "20"
-    assert totals(marked, "--late", late) == ["20", "19", "18"]
+def test_naming_marked_work_again_changes_nobodys_lateness(marked, capsys):
+    late = more(marked, "late", 2)
+    assert totals(marked, "--late", late, "--penalty", "2") == ["20", "19", "18"]
+    assert totals(marked, "--on-time", marked.ids[2]) == ["20", "19", "20"]
+    assert totals(marked, "--late", late, marked.inbox) == ["20", "19", "20"]
+    assert "Nothing in inbox is new" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("n, row", [(1, "q1,0.5,"), (2, "total,0,")])
+def test_an_adjustment_that_is_older_than_the_work_is_pointed_out(marked, n, row):
+    id = marked.ids[n]
+    marked.adjust(f"{id},{row}")
+    assert marked.grade()[id]["status"] == "graded"
+    assert marked.grade(inbox=more(marked, "again", n))[id]["status"] == "old adjustment"
+    marked.adjust(f"{id},{row}Still so")
+    assert marked.grade()[id]["status"] == "graded"
+
+
+def test_a_second_change_by_hand_and_a_stale_upload_are_named(marked, capsys):
+    (export := marked.inbox.parent / "export.csv").write_text(
+        "id,Grade\n2024001,", encoding="utf-8"
+    )
+    marked.grade("--gradebook", export)
+    marked.adjust("2024001,q1,0.5,")
+    marked.grade()
+    assert "export.csv is out of date" in capsys.readouterr().out
+    book = openpyxl.load_workbook(marked.out / "grades.xlsx")
+    book.active["F3"] = 1
+    book.save(marked.out / "grades.xlsx")
+    assert marked.grade()["2024001"]["status"] == "changed by hand"
 
 
 def test_a_file_that_changed_replaces_its_old_self(marked):
@@ -160,6 +187,7 @@ def test_adjustments_as_excel_saves_them(marked, text, encoding):
 def test_every_bad_row_is_named_and_nothing_is_written(marked, capsys):
     rows = {
         "2024999,q1,1,": "No student has the ID '2024999'",
+        "2024000;q1;1;": "No student has the ID '2024000;q1;1;'",
         "2024000,q10,1,": "must be one of q1 to q9",
         "2024000,,1,": "or total",
         "2024000,q1,2,": "q1 takes a number from 0 to 1",

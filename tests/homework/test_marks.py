@@ -172,7 +172,7 @@ def test_a_wrong_entropy_is_charged_once():
     gains = {f"q{n}": round(p.right[n] + 0.1, 3) for n in (3, 4, 5)}
     marks = p.mark(q1=round(start, 3), q2=p.right[2], **gains)
     assert [marks[f"q{n}"].share for n in range(1, 6)] == [0, 1, 1, 1, 1]
-    assert marks["q3"].comment == "This follows correctly from your q1."
+    assert marks["q3"].comment == "This follows correctly from your answer to question 1."
 
 
 def test_the_root_follows_from_the_students_own_gains():
@@ -250,6 +250,8 @@ def test_a_puzzle_takes_every_solution_and_nothing_else(assignment, n, tries):
         (["q1 = 0.5", "q1 = ..."], 0.5),
         (["q1 = 0.4", "q1 = 0.5"], 0.5),
         (["q1 = 0.496，"], 0.496),
+        (["q1 = √(3 × 12) + √4"], 8),
+        (["q1 = 12.5%"], 0.125),
         (["q1 = 0.496。", "Q1 = 1.577"], 0.496),
         (["from math import log2 as log", "import numpy as n\nq1 = log(8) + n.sqrt(4)"], 5),
         (["q1 = [8, 0]", "print(q1)", "def f(): pass"], [8, 0]),

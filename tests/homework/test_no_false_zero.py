@@ -51,6 +51,8 @@ UNSURE = [
     "answer = {v}",
     "print({v})",
     "{q} = {v} bits",
+    "{q} = ...  # {v} bits",
+    "{q} = {v}\n{q}, other = sorted([7, 8])",
     "{q} = '{v} bits'",
     "{q} = from_a_deleted_cell",
     "{q} = 2 * from_a_deleted_cell",
@@ -76,13 +78,22 @@ FUNCTIONS = [
     "{f}\nentropy = entropy(['a', 'b'])",
     "{f}\ninformation_gain = information_gain('ab', 'ab')",
     "{f}\nsum = 3 + 4",
+    "{f}\ndef entropy(shares): return 2",
+    "{f}\nexact = information_gain\ndef information_gain(v, k): return round(exact(v, k), 2)",
+    "import dtlab\n{f}\nmine = information_gain\ndef information_gain(v, k):\n"
+    "    assert abs(mine(v, k) - dtlab.information_gain(v, k)) < 1e-9\n    return mine(v, k)",
     "{f}\ndef information_gain(values, labels):\n    ...",
     "{f}\ndef information_gain(values, labels:\n    return 1",
     "import not_installed\n!pip install not_installed\n{f}\nprint(information_gain(1, 2)",
     "%%time\n{f}",
 ]
 SCRATCH = ["", "1 / 0", "exit()", "input()", "import os\nos._exit(1)", "some notes, in words"]
-SCRATCH += ["while True: print('spam' * 99)", "table.plot()\nentropy?", "display(table)"]
+SCRATCH += [
+    "while True: print('spam' * 99)",
+    "table.plot()\nentropy?",
+    "display(table)",
+    "%%timeit\nq1 = q2 = q3 = 5",
+]
 
 
 @pytest.fixture(scope="module")
@@ -169,9 +180,26 @@ def test_the_page_order_counts(mark_one):
     assert "q2 = H * 1 → NameError" in feedback
 
 
-def test_a_function_under_another_name_is_no_blank(mark_one):
-    row, _ = mark_one(code="def my_entropy(labels): return 1")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def my_entropy(classes: list): return 1",
+        "def entropy(labels): return format(len(labels), '.3f')",
+        "def entropy(labels): return log2(len(labels))",
+    ],
+)
+def test_a_function_that_may_be_right_is_left_for_the_teacher(mark_one, code):
+    row, _ = mark_one(code=code)
     assert (row["status"], row["q7"]) == ("unreadable answer", "")
+
+
+def test_a_number_in_a_new_cell_below_a_blank_is_left_for_the_teacher(room):
+    notebook = room.notebook(room.ids[0], q1="q1 = ...", q2="q2 = ...")
+    at = [cell["id"] for cell in notebook["cells"]].index("q1")
+    notebook["cells"].insert(at + 1, code_cell("print(0.8905)"))
+    room.hand_in("a.ipynb", notebook)
+    row = room.grade()[room.ids[0]]
+    assert (row["status"], row["q1"], row["q2"]) == ("unreadable answer", "", "0")
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads them")

@@ -46,6 +46,27 @@ def test_marks_that_the_release_gave_survive_late_work(folder):
     assert list(page.parent.glob("008*")) == [page] and page.read_bytes().startswith(b"as the")
 
 
+def test_a_mark_that_the_release_gave_takes_rulings_and_late_work(tmp_path):
+    folder = Path(shutil.copytree(STORED[0], tmp_path / "hw"))
+
+    def total(*words):
+        assert main(["grade", str(folder), *words]) == 0
+        return read_grades(folder / "grades.csv")["007"]["total"]
+
+    assert (total("--withdraw", "007"), total("--restore", "007")) == ("", "20")
+    assert total("--late", str(folder / "inbox/007.json"), "--penalty", "50%") == "20"
+    assert total("--late", "007") == "10"
+
+
+def test_a_sheet_that_may_be_a_trial_is_kept_but_not_trusted(room, capsys):
+    room.grade(inbox=room.out / "keys")
+    (room.out / "marks.json").unlink()  # the release kept none
+    room.hand_in("a.ipynb", room.notebook(room.ids[0], q1="q1 = 9"))
+    rows = [(row["status"], row["total"]) for row in room.grade().values()]
+    assert rows == [("graded", "19"), ("perhaps a trial", "20"), ("perhaps a trial", "20")]
+    assert "--start-over" in capsys.readouterr().out
+
+
 def test_hidden_inputs_that_let_a_slip_pass_are_drawn_again(tmp_path):
     folder = Path(shutil.copytree(STORED[0].with_name("cart"), tmp_path / "hw"))
     record = load_record(folder)

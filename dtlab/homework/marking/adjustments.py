@@ -51,8 +51,8 @@ def read_adjustments(folder: Path, record: Record) -> dict[str, Adjustments]:
                 raise refusal(
                     "'{text}' is under no heading. Put quotes around a comment.", text=extra
                 )
+            id, question = _student(row["student_id"], directory), _question(row, record)
             if row["mark"] or row["comment"]:
-                id, question = _student(row["student_id"], directory), _question(row, record)
                 new = Adjustment(line, _mark(row["mark"], question, record), row["comment"])
                 found[id][question] = _together(found[id].get(question), new)
         except DtlabError as fault:

@@ -1,5 +1,6 @@
 """What a notebook answers: from Python if it was run, and otherwise from plain reading."""
 
+import ast
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -10,12 +11,13 @@ from ...exercises.forms import Form
 from .program import Step, Word, steps_of
 from .session import UNREAD
 from .stand_in import LEANED
-from .statements import ANSWER_LINE, ANSWER_NAME, Typed
+from .statements import ANSWER_LINE, ANSWER_NAME, Typed, parse
 
 Run = Mapping[str, Any]  # see session.py
 # Such as `q1: 0.5`, `# q1 = 0.5`, `q_1 = 0.5` or `q1 = ...  # 0.5`.
 NEARLY_AN_ANSWER = re.compile(
-    r"(?im)^[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w|=.*#.*\d\.\d+ *$).*"
+    r"(?im)^[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w"
+    r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$).*"
 )
 
 
@@ -27,6 +29,8 @@ class Written:
     detail: str = ""  # the statement that failed, and its error
     replaces: str = ""  # a different answer, higher up the notebook
     unquoted: bool = False
+    computed: bool = False
+    displaced: Any = None  # a typed answer that code further down replaced
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,9 @@ def read_answers(steps: list[Step], run: Run | None = None) -> dict[str, Written
         before = found.get(name)
         if before and before.value is not None:
             if written.value is not None and written.value != before.value:
-                written = replace(written, replaces=before.text)
+                typed = before.displaced if before.computed else before.value
+                displaced = typed if written.computed else None
+                written = replace(written, replaces=before.text, displaced=displaced)
             elif written.value is None and (run is not None or written.detail):
                 # The statement failed so, as in Python, the old value stays.
                 written = replace(before, trouble=written.trouble, detail=written.detail)
@@ -83,7 +89,7 @@ def _in_page_order(steps: list[Step], run: Run | None) -> Iterator[tuple[str, Wr
                 parts = plain if isinstance(plain, list) else [plain]
                 yield name, Written(text, plain, unquoted=any(type(p) is Word for p in parts))
             elif value is not None:
-                yield name, Written(text, value, *doubt)
+                yield name, Written(text, value, *doubt, computed=True)
             elif name in computed:
                 yield name, Written(text, None, computed[name]["why"])
             else:
@@ -99,11 +105,12 @@ def _prose_answers(typed: Typed) -> dict[str, Written]:
 
 def _near_misses(typed: Typed) -> dict[str, Written]:
     """Attempts that set no name. They are not blanks, so a person must look."""
-    found = {}
+    found, question = {}, ""
     for id, cell in zip(typed.ids, typed.code, strict=False):
+        question = id if ANSWER_NAME.fullmatch(id) or id == "check" else question  # or one above
         lines = [line for line in cell.splitlines() if not re.match(r"\s*(#|[qQ]\d|$)", line)]
-        if ANSWER_NAME.fullmatch(id) and lines:
-            found[id] = lines[-1]
+        if ANSWER_NAME.fullmatch(question) and lines:
+            found[question] = lines[-1]
     for cell in (*typed.prose, *typed.code):
         for line in NEARLY_AN_ANSWER.finditer(unicodedata.normalize("NFKC", cell)):
             found[f"q{line[1]}"] = line[0]
@@ -118,7 +125,9 @@ def _function(typed: Typed, steps: list[Step], form: Form, run: Run) -> dict[str
         return {"stopped": run["stopped"]}
     if setting := [step.broken for step in steps if name in step.sets]:
         return {"stopped": setting[-1] if all(setting) else "code not run"}
-    # It may be there under another name, or in a text cell.
-    alike = rf"(?i)def (?:{name}\b|\w+\({', '.join(form['parameters'])}\))"
-    strayed = any(re.search(alike, text) for text in [*typed.prose, *(s.source for s in steps)])
+    # It may be there under another name, or in a cell that is not run.
+    unrun = [*typed.prose, *(cell for cell in typed.code if cell.lstrip().startswith("%%"))]
+    nodes = (node for step in steps for node in parse(step.source) or ())
+    arities = {len(node.args.args) for node in nodes if isinstance(node, ast.FunctionDef)}
+    strayed = len(form["parameters"]) in arities or any(f"def {name}" in text for text in unrun)
     return {"stopped": UNREAD if strayed else "blank"}

@@ -4,11 +4,14 @@ Marking only adds to it. Sheets and pages are made from it and adjustments.csv, 
 has to be named or run twice. Later releases must open it: add keys with defaults and remove none.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from ..storing import Format
+from .adjustments import Adjustments
 from .answers import Work, Written
 from .collecting import Submission
 from .platforms import label_of
@@ -26,6 +29,22 @@ class MarkBook:
     identifiers: Cells = field(default_factory=dict)  # learnt from a gradebook
     carried: Cells = field(default_factory=dict)  # the sheet of a dtlab that kept no mark book
     sheets: dict[str, Cells] = field(default_factory=dict)  # as written, to notice changes by hand
+    uploads: dict[str, dict[str, float]] = field(default_factory=dict)  # the totals in each
+    # For each adjustment: its mark and comment, and the last batch before and after its first run.
+    adjusted: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
+
+    @property
+    def batch(self) -> int:
+        return max((file.batch for file in self.files), default=0)
+
+    def date(self, adjustments: Mapping[str, Adjustments], batch_before: int) -> None:
+        """Note when each was made, so that one made for earlier work is noticed."""
+        earlier, self.adjusted = self.adjusted, {}
+        for id, rows in adjustments.items():
+            for question, row in rows.items():
+                now = [row.mark, row.comment, batch_before, self.batch]
+                then = earlier.get(id, {}).get(question, now)
+                self.adjusted.setdefault(id, {})[question] = then if then[:2] == now[:2] else now
 
     def add(self, found: list[Submission], late: bool, batch: int) -> list[Submission]:
         """Add the files of one source. Gives them as the book now holds them."""
@@ -37,11 +56,9 @@ class MarkBook:
                 old.aside = old.aside or "renamed"
         files = [held.get((file.path, file.fingerprint), file) for file in found]
         new = [file for file in files if not file.batch]
-        # Naming again only a part of the work, and nothing new, can only mean that it is late.
-        all_late = late and not new and not any(f.late for f in files) and len(files) < len(held)
         for file in files:
             label = label_of(file.path)
-            file.late |= all_late or (file in new and (late or bool(label and label.late)))
+            file.late |= file in new and (late or bool(label and label.late))
             file.batch = file.batch or batch
             self._replace_with(file)
         self.files += new
@@ -61,11 +78,11 @@ STORED = Format(
     "dtlab marks",
     1,
     keys={
-        MarkBook: "keep penalty identifiers carried sheets files",
+        MarkBook: "keep penalty identifiers carried sheets uploads adjusted files",
         Submission: "source name tickets fingerprint key=is_key batch late aside owner typed work",
         Typed: "code prose ids python ran",
         Work: "answers function",
-        Written: "text value trouble detail replaces unquoted",
+        Written: "text value trouble detail replaces unquoted computed displaced",
     },
 )
 

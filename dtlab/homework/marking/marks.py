@@ -55,7 +55,8 @@ def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mar
         return mark_unread(written)
     mark = judge(question, value)
     if mark.value is None:  # not in the form that was asked for
-        if written.unquoted or any(resembles(value, right) for right in question.right):
+        named = any(isinstance(r, str) and resembles(written.text, r) for r in question.right)
+        if written.unquoted or named or any(resembles(value, right) for right in question.right):
             mark = replace(mark, outcome="unchecked", share=None, status=UNREAD)
     elif question.puzzle:
         solved, news = solves(question.puzzle, mark.value)
@@ -64,6 +65,8 @@ def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mar
         mark = _after_earlier_answers(question, mark, earlier)
     if written.trouble and written.value is not None and mark.share != 1:
         return mark_unread(written)  # the q1 = 0 above a loop that failed is not a wrong answer
+    if mark.share == 0 and judge(question, written.displaced).outcome == "right":
+        mark = Mark("unchecked", None, status=UNREAD)  # scratch work may have taken the name
     if written.replaces:
         note = say("An earlier cell says {answer}; the last one counts.", answer=written.replaces)
         mark = replace(mark, comment=f"{mark.comment} {note}".strip())
@@ -102,7 +105,10 @@ def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Ma
         slipped = [name for name in slipped if earlier[name].outcome != "right"]
         if not slipped:  # it differs only through earlier rounding, or another side of a tie
             return Mark("right", 1, value=value)
-        comment = say("This follows correctly from your {earlier}.", earlier=listing(slipped))
+        comment = say(
+            "This follows correctly from your answer to question {earlier}.",
+            earlier=listing(name[1:] for name in slipped),
+        )
         return Mark("follows", 1, comment, value=value)
     made = {other.slip for other in earlier.values()}
     again = [slip for slip in slips_behind(question, value) if slip in made]
@@ -123,8 +129,11 @@ def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
         return sum(is_near(r, e, question.within, rounded=False) for r, e in pairs)
 
     n, passed = len(results), agreeing([result for _, result in question.hidden])
-    if passed == n:
+    pairs = zip(results, (result for _, result in question.hidden), strict=True)
+    if all(is_near(result, right, question.within) for result, right in pairs):  # even if rounded
         return Mark("right", 1, say("Right on all {n} hidden inputs.", n=n))
+    if run["example"].get("type", "NoneType") != "NoneType":  # such as "0.420", or [0.42]
+        return Mark("unchecked", None, on_example(question.form, run["example"])[1], status=UNREAD)
     if run.get("doubt"):
         return mark_unrun(run["doubt"])
     if all(result.get("type") == "NoneType" for result in run["hidden"]):

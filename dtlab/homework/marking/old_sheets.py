@@ -30,8 +30,8 @@ def first_book(folder: Path, record: Record) -> MarkBook:
         return MarkBook()
     handouts = {student.id: f"{student.stem}.ipynb" for student in record.students}
     tried = {(row[TOTAL], row["file"] == handouts[id]) for id, row in rows.items()}
-    was_trial = len(tried) == 1 and tried.pop()[1]  # on the keys, or on the blanks
-    carried = {id: row for id, row in rows.items() if row["status"] != "missing" and not was_trial}
+    trial = {"trial": "perhaps"} if len(tried) == 1 and tried.pop()[1] else {}  # on keys or blanks
+    carried = {id: row | trial for id, row in rows.items() if row["status"] != "missing"}
     return MarkBook(carried=carried, sheets={path.name: rows for path in sheets if as_written})
 
 
@@ -55,7 +55,7 @@ def flag_changes(folder: Path, book: MarkBook, results: Sequence[Result]) -> lis
         if lines:
             advice = say(
                 "Marks were changed by hand in {path}, and do not count yet. "
-                "To keep them, add these rows to {file}. To drop them, delete that sheet.",
+                "To keep them, put these rows in {file}. To drop them, delete that sheet.",
                 path=path,
                 file=adjustments.FILE,
             )
@@ -66,7 +66,7 @@ def flag_changes(folder: Path, book: MarkBook, results: Sequence[Result]) -> lis
 def _changes(
     result: Result, row: dict[str, str], then: dict[str, str] | None
 ) -> Iterator[tuple[str, str]]:
-    """The cells that differ from what dtlab wrote and from the marks, and have no adjustment."""
+    """The cells that differ from what dtlab wrote and from the marks as they are now."""
     now = {name: result.earned(name) for name in result.points} | {TOTAL: result.total}
     before = {name: read_mark(then.get(name, "")) for name in now} if then else now
     typed = {name: read_mark(row[name]) for name in now if name in row and (then or row[name])}
@@ -76,8 +76,7 @@ def _changes(
         in_step = changed[TOTAL] is None or not _differ(changed[TOTAL], (before[TOTAL] or 0) + rise)
         changed = {name: value for name, value in changed.items() if name != TOTAL or not in_step}
     for name, value in changed.items():
-        adjusted = result.teachers(name) is not None or result.teachers(TOTAL) is not None
-        if not adjusted and (value is None or _differ(value, now[name])):
+        if _differ(value, now[name]) or (value is None and row[name]):
             yield name, row[name]
 
 

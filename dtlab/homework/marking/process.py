@@ -22,6 +22,7 @@ from typing import Any
 import psutil
 
 from ...exercises import calls
+from ...exercises.forms import Form
 from . import session, stand_in
 from .program import Step
 
@@ -41,8 +42,8 @@ class RunLimits:
 
 @dataclass(frozen=True)
 class Task:
-    function: str
-    example: list[Any] | None  # None if the function is not to be called
+    function: Form
+    called: bool  # False if the function is not to be checked
     hidden: list[Any]
     limits: RunLimits
 
@@ -71,7 +72,7 @@ def run_steps(steps: Sequence[Step], task: Task, cancelled: Event) -> dict[str, 
 def _call_function(python: "_Watched", task: Task) -> dict[str, Any]:
     """Feedback quotes the example's result, so that is fetched before any hidden input is sent."""
     try:
-        if task.example is None:
+        if not task.called:
             return {}
         if "stopped" in (first := python.hear()):
             raise Halt(first["stopped"])
@@ -156,7 +157,7 @@ def _python(steps: Sequence[Step], task: Task, cancelled: Event) -> Iterator[_Wa
     from ... import __all__ as exported
 
     orders = {"steps": list(map(asdict, steps)), "exported": exported, "marker": os.getpid()}
-    orders |= {"function": task.function, "example": task.example}
+    orders |= {"function": task.function, "called": task.called}
     environment = {**os.environ, "MPLBACKEND": "Agg", "PYTHONHASHSEED": "0"}
     environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     with tempfile.TemporaryDirectory(prefix="dtlab-", ignore_cleanup_errors=True) as scratch:

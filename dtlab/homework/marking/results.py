@@ -119,6 +119,8 @@ def status_in_words(status: str) -> str:
         "wrong notebook": say("another student's notebook"),
         "wrong assignment": say("not this assignment"),
         "changed by hand": say("changed by hand in a grade sheet"),
+        "old adjustment": say("adjusted before new work came"),
+        "perhaps a trial": say("perhaps from a trial on the keys"),
         "not marked": say("not marked"),
         "unreadable answer": say("unreadable answer"),
         "code not run": say("code not run"),

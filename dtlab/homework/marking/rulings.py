@@ -37,15 +37,15 @@ def apply_rulings(rulings: Rulings, record: Record, book: MarkBook) -> None:
         for file in _named(what or id, record, book):
             file.owner = id
     for late, named in ((True, rulings.late), (False, rulings.on_time)):
-        for file in (file for what in named for file in _named(what, record, book)):
-            file.late = late
-    for what in rulings.withdraw:
-        carried = book.carried.get(what, {})
-        carried |= {"status": "withdrawn"} if carried else {}
-        for file in _named(what, record, book, needed=not carried):
-            file.aside = file.aside or "withdrawn"
-    for file in (file for what in rulings.restore for file in _named(what, record, book)):
-        file.aside = "" if file.aside == "withdrawn" else file.aside
+        for what in named:
+            book.carried.get(what, {})["late"] = "late" * late
+            for file in _named(what, record, book):
+                file.late = late
+    for aside, named in (("withdrawn", rulings.withdraw), ("", rulings.restore)):
+        for what in named:
+            book.carried.get(what, {})["aside"] = aside
+            for file in _named(what, record, book):
+                file.aside = aside if file.aside in ("", "withdrawn") else file.aside
 
 
 def penalty_in_words(book: MarkBook) -> str:
@@ -57,7 +57,7 @@ def penalty_in_words(book: MarkBook) -> str:
     return say("Late work loses nothing. To change that, use --penalty.")
 
 
-def _named(what: str, record: Record, book: MarkBook, needed: bool = True) -> list[Submission]:
+def _named(what: str, record: Record, book: MarkBook) -> list[Submission]:
     owners = {file: claim.id for file, claim in owners_of(record, book).claims(book.files).items()}
     if any(student.id == what for student in record.students):
         files = [file for file in book.files if owners[file] == what]
@@ -76,7 +76,7 @@ def _named(what: str, record: Record, book: MarkBook, needed: bool = True) -> li
         ):
             paths = listing((file.path for file in files), 4)
             raise refusal("'{what}' could be any of these files: {paths}.", what=what, paths=paths)
-    if needed and not files:
+    if not files and what not in book.carried:
         raise refusal("No file that was marked is '{what}', or belongs to that ID.", what=what)
     same = {(owners[file], file.fingerprint) for file in files if file.fingerprint and owners[file]}
     return [f for f in book.files if f in files or (owners[f], f.fingerprint) in same]

@@ -42,7 +42,8 @@ def read_all(
 def _key(steps: list[Step], task: Task) -> str:
     limits = [float(task.limits.seconds), task.limits.megabytes]
     sources = [step.broken + step.source for step in steps]
-    return digest(sources, [task.function, task.example, task.hidden, *limits])
+    example = task.function["example"] if task.called else None
+    return digest(sources, [task.function["name"], example, task.hidden, *limits])
 
 
 def _run_all(

@@ -28,6 +28,7 @@ from .stand_in import LEANED, MARKER, Borrowed, StandIn, Stopped
 UNREAD = "unreadable answer"
 MOST_OUTPUT = 1_000_000  # characters printed by one step
 LONGEST_ANSWER = 1000
+USUALLY_IMPORTED = ("math", "np", "pd", "log", "log2", "Counter", "defaultdict", "mean")
 
 
 class Counter(io.TextIOBase):
@@ -57,7 +58,8 @@ class Session:
         try:
             if step["broken"]:
                 raise Stopped(step["broken"])
-            exec(step["source"], self.names)
+            # Without asserts: a student's own test, perhaps against dtlab, decides no mark.
+            exec(compile(step["source"], "<notebook>", "exec", optimize=1), self.names)
         except BaseException as error:
             if step["plain"] and step["plain"].keys() == set(step["sets"]):
                 self.names |= step["plain"]  # such as a word with no quotes, or log2 with no import
@@ -72,17 +74,28 @@ class Session:
             self.when_defined = dict(self.names)
         return outcome | {"answers": self._new_answers([] if outcome else step["sets"])}
 
-    def try_example(self, arguments: list[Any]) -> dict[str, Any]:
+    def try_example(self, arguments: list[Any], gives: float) -> dict[str, Any]:
+        def merit(outcome: dict[str, Any]) -> tuple[bool, bool]:
+            value = outcome.get("results", [{}])[0].get("value")
+            return value is not None, value is not None and abs(value - gives) < 0.006
+
         if self.function not in self.names:
             return {"stopped": self.lost.get(self.function, "blank")}
-        outcome = self.try_on([arguments])
-        if "value" not in outcome.get("results", [{}])[0] and self.when_defined:
+        outcome, at_the_end = self.try_on([arguments]), dict(self.names)
+        if not all(merit(outcome)) and self.when_defined:
             # Scratch work further down may have taken a name that the function relies on.
-            later = {name: v for name, v in self.names.items() if not hasattr(builtins, name)}
-            self.names.clear()
-            self.names |= later | self.when_defined
-            outcome = self.try_on([arguments])
+            later = {name: v for name, v in at_the_end.items() if not hasattr(builtins, name)}
+            self._become(later | self.when_defined)
+            earlier = self.try_on([arguments])
+            if merit(earlier) > merit(outcome) or not any(merit(outcome)):
+                outcome = earlier
+            else:
+                self._become(at_the_end)
         return outcome | {"doubt": self._doubt()}
+
+    def _become(self, names: dict[str, Any]) -> None:
+        self.names.clear()  # in place, since the student's functions hold this very dict
+        self.names |= names
 
     def try_on(self, inputs: list[Any]) -> dict[str, Any]:
         self.output.printed = 0
@@ -97,6 +110,8 @@ class Session:
         except NameError as error:
             if error.name in self.lost:
                 raise Stopped(self.lost[error.name]) from None
+            if error.name in USUALLY_IMPORTED:  # by a cell that has since been deleted
+                raise Stopped(UNREAD) from None
             raise
 
     def _doubt(self) -> str:
@@ -177,13 +192,14 @@ def serve(task_file: str, report_file: str) -> None:
     threading.Thread(target=_end_with, args=[task["marker"]], daemon=True).start()
     orders, sys.stdin = sys.stdin, io.StringIO()
     StandIn(task["exported"])
-    session = Session(task["function"])
+    session = Session(task["function"]["name"])
     with Path(report_file).open("a", encoding="utf-8", buffering=1) as report:
         report.write("{}\n")  # ready
         for step in task["steps"]:
             report.write(json.dumps(session.take(step)) + "\n")
-        if task["example"] is not None:
-            report.write(json.dumps(session.try_example(task["example"])) + "\n")
+        if task["called"]:
+            example = task["function"]["example"], task["function"]["gives"]
+            report.write(json.dumps(session.try_example(*example)) + "\n")
             report.write(json.dumps(session.try_on(json.loads(orders.readline()))) + "\n")
 
 

@@ -70,6 +70,15 @@ class _Marker:
             result.adjust(adjustments)
         chosen = _choose(attempts, self.book.keep)
         chosen.paths += [file.path for file in reversed(live)]
+        if outdated := self._outdated(student, live, adjustments):
+            chosen.trouble = chosen.trouble if chosen.trouble != "duplicate" else ""
+            chosen.trouble = chosen.trouble or "old adjustment"
+            words = say(
+                "New work came after you adjusted {questions}. Delete that row, or edit its "
+                "comment to keep it.",
+                questions=listing(outdated),
+            )
+            chosen.notes.append(words)
         for file in files:
             if file.aside == "withdrawn":
                 chosen.notes.append(say("Withdrawn: {file}.", file=file.path))
@@ -77,6 +86,17 @@ class _Marker:
                 total = shown(self._marked(student, file).total)
                 chosen.notes.append(say("Replaced: {file} ({total}).", file=file.path, total=total))
         return chosen
+
+    def _outdated(self, student: Student, live: list[Submission], rows: Adjustments) -> list[str]:
+        batches = [file.batch for file in live if self._is_homework(file)]
+        dated = self.book.adjusted.get(student.id, {})
+        return [
+            question
+            for question, (mark, comment, before, after) in dated.items()
+            if question in rows and mark is not None and batches
+            if (rows[question].mark, rows[question].comment) == (mark, comment)
+            if max(batches) > after or min(batches) <= before < max(batches)
+        ]
 
     def _without_repeats(self, files: list[Submission]) -> list[Submission]:
         """The same work in a later download is no new attempt, and is not late."""
@@ -126,14 +146,18 @@ class _Marker:
     def _carried(self, student: Student, files: list[Submission]) -> list[Attempt]:
         """A row of an older dtlab's sheet stands until its file is named again."""
         row, points = self.book.carried.get(student.id), self.record.points
-        if not row or any(file.name == row["file"] for file in files):
+        if not row or any(f.name == row["file"] and not f.late or "trial" in row for f in files):
             return []
         result = Result(student, points, row["file"], carried=True)
+        result.penalty = self.book.penalty if row.get("late") else None
+        row = row | {"status": row.get("aside") or row["status"]}
         if row["status"] in (*NO_WORK, "duplicate", "wrong notebook"):
             result.trouble = row["status"]
         if row["status"] not in NO_WORK:
             why = "not marked" if result.trouble or row["status"] == GRADED else row["status"]
             result.marks = {n: given_mark(read_mark(row[n]), points[n], why) for n in points}
+        if "trial" in row and result.marks:
+            result.trouble = "perhaps a trial"
         result.notes.append(say("Carried over from an earlier grade sheet."))
         return [((False, 0, ""), result)] if result.marks or not files else []
 
@@ -144,7 +168,12 @@ class _Marker:
             trouble = "unreadable"
         else:
             trouble = "withdrawn" if any(f.aside == "withdrawn" for f in files) else "missing"
-        return Result(student, self.record.points, listing(f.name for f in live), trouble=trouble)
+        return Result(
+            student,
+            self.record.points,
+            listing(dict.fromkeys(f.name for f in live)),
+            trouble=trouble,
+        )
 
 
 def _when(file: Submission) -> When:

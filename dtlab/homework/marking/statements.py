@@ -14,6 +14,7 @@ ANSWER_LINE = re.compile(r"\s*([qQ]\d+)\s*=(?!=)(.*)")
 TYPED_IN_CHINESE = str.maketrans("“”‘’【】、。−×÷", "\"\"''[],.-*/")
 TIMED = re.compile(r"(?m)^([ \t]*)%time +")
 MAGIC = re.compile(r"(?m)^([ \t]*)(?:(?:%%?|!|\?)[A-Za-z].*|[\w.]+\?+)$")
+OTHER_CELL = re.compile(r"\s*%%(?!time\b|capture\b)")  # as %%bash or %%timeit, which set no name
 NEXT_STATEMENT = re.compile(r"\n(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 BLOCK = re.compile(r"\s*(?:@|(?:def|class|for|while|if|try|with)\b)")
 DEEPEST = 150  # nesting beyond this would exhaust the stack
@@ -48,7 +49,8 @@ class Statement:
 def statements(typed: Typed) -> Iterator[Statement]:
     newer = tuple(typed.python) > sys.version_info[:2]
     for n, cell in enumerate(typed.code):
-        yield from _read(cell, ran_when_newer=newer and n in typed.ran)
+        if not OTHER_CELL.match(cell):
+            yield from _read(cell, ran_when_newer=newer and n in typed.ran)
 
 
 def parse(source: str) -> list[ast.stmt] | None:
@@ -98,8 +100,10 @@ def _whole(node: ast.stmt, unquoted: bool = False) -> Statement:
 
 
 def _mended(line: str) -> Statement | None:
-    """An answer with Chinese punctuation, or in words with no quotes."""
+    """An answer with Chinese punctuation, √ or %, or in words with no quotes."""
     plain = unicodedata.normalize("NFKC", line).translate(TYPED_IN_CHINESE)
+    plain = re.sub(r"√ *([\d.]+)", r"sqrt(\1)", plain).replace("√", "sqrt")
+    plain = re.sub(r"([\d.]+) *%", r"(\1 / 100)", plain)
     if not (answer := ANSWER_LINE.fullmatch(plain)):
         return None
     name, words = answer[1], answer[2].partition("#")[0].strip()

@@ -69,10 +69,11 @@ def filled_in(
 ) -> tuple[bytes, list[str]]:
     """The export with the totals in it, and what the teacher should know before uploading it."""
     by_id, marks = {result.student.id: result for result in results}, {}
-    changed, excused = [], []
+    changed, excused, stale = [], [], []
     for entry, student in gradebook.rows:
         result, old = by_id[student.id], entry.cells.get(gradebook.heading, "")
         if result.total is None or not result.is_settled:
+            stale += [f"{student.title}: {old}"] * (read_mark(old) is not None)
             continue
         mark = round(result.total * (out_of or possible) / possible, 2 if out_of else 4)
         if read_mark(old) is None and old.casefold() not in NO_GRADE:
@@ -84,6 +85,7 @@ def filled_in(
     waiting = [r for r in results if not r.is_settled and r.trouble not in NO_WORK[:2]]
     told = {
         say("Marks that were in the gradebook, and are now changed:"): changed,
+        say("Marks in the gradebook that dtlab has none for, left as they were:"): stale,
         say("Cells that hold a word, and were left as they were:"): excused,
         say("Not filled in until you settle them:"): [
             f"{result.student.title}: {status_in_words(result.status)}" for result in waiting

@@ -31,6 +31,10 @@ def read_roster(
         found.notes.append(
             say("The column '{empty}' is empty, so the IDs are from '{used}'.", **facts)
         )
+    elif len(found.ids) > 1:
+        found.notes.append(
+            say("The IDs are from '{used}'. The other identifiers work too.", used=usual)
+        )
     if others := [f"{e.name} ({e.id})" for e in entries if as_id(e.cells[usual]) != e.id]:
         facts = {"column": usual, "students": listing(others)}
         found.notes.append(
