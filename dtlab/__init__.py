@@ -42,6 +42,7 @@ from .data.reading import read_table
 from .data.saving import load_tree
 from .data.saving.pickles import keep_old_modules
 from .exercises import check
+from .exercises.overview import progress
 from .explanations import explain
 from .render.dot import to_graphviz
 from .render.images import save_image
@@ -92,6 +93,7 @@ __all__ = [
     "pep",
     "plot_tree",
     "practice",
+    "progress",
     "prune_rules",
     "read_table",
     "regression_tree",

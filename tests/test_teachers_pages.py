@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from dtlab.course.folders import lessons
+from dtlab.data.bundled import lessons
 
 DOCS = Path(__file__).parents[1] / "docs"
 PLAN = (DOCS / "teaching.md").read_text(encoding="utf-8")

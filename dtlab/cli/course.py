@@ -5,7 +5,7 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from ..course.folders import copy_course, find_notebooks
-from ..course.lab import open_lab
+from ..course.lab import last_worked_on, open_lab
 from ..wording import LANGUAGES, DtlabError, listing, say
 
 COURSE = "dtlab-course"
@@ -52,9 +52,12 @@ def _copy(arguments: Namespace) -> None:
 def _start(arguments: Namespace) -> None:
     if arguments.folder is None:
         arguments.folder = Path(COURSE if arguments.lang == "en" else f"{COURSE}-{arguments.lang}")
+    folder = arguments.folder.expanduser()
+    lesson = last_worked_on(folder)  # before any new copy becomes the newest file
     _copy(arguments)
+    print(say("Opening {lesson}", lesson=lesson))
     print(say("If no browser opens, use the address printed below. Ctrl+C stops."), flush=True)
-    open_lab(arguments.folder.expanduser(), arguments.jupyter)
+    open_lab(folder, lesson, arguments.lang, arguments.jupyter)
 
 
 def _check(arguments: Namespace) -> int:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ..data.bundled import folder
+from ..data.bundled import lessons
 from ..wording import refusal
 
 FIRST_LESSON = "00_start_here.ipynb"
@@ -24,10 +24,6 @@ def find_notebooks(path: Path) -> list[Path]:
     if not found:
         raise refusal("There is no notebook (.ipynb) in '{path}'.", path=path)
     return found
-
-
-def lessons(lang: str) -> list[Path]:
-    return sorted((folder("notebooks") / ("" if lang == "en" else lang)).glob("*.ipynb"))
 
 
 def copy_course(destination: Path, lang: str = "en") -> tuple[list[str], list[str]]:

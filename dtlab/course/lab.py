@@ -1,16 +1,33 @@
-"""Open the course in JupyterLab."""
+"""Open the course in JupyterLab, where the student left it."""
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 from .folders import FIRST_LESSON
+from .traces import BOOKMARK, RUN
+
+ONE_COPYING = 2  # seconds: files this close in time were copied together
 
 
-def lab_arguments(course: Path, extra: list[str]) -> list[str]:
+def last_worked_on(course: Path) -> str:
+    """The notebook that was saved last. In a new copy that is merely the last to be copied."""
+    saved = {path.name: path.stat().st_mtime for path in sorted(course.glob("[!.]*.ipynb"))}
+    newest = max(saved, key=lambda name: (saved[name], name), default=FIRST_LESSON)
+    others = [time for name, time in saved.items() if name != newest]
+    just_copied = others and newest == max(saved) and saved[newest] - max(others) < ONE_COPYING
+    return FIRST_LESSON if just_copied and not _was_run(course / newest) else newest
+
+
+def lab_arguments(course: Path, lesson: str, lang: str, extra: list[str]) -> list[str]:
     """Nothing here touches authentication, so Jupyter asks for its token as usual."""
+    place = f"#cell-id={BOOKMARK}" if _was_run(course / lesson) else ""
     ours = [
         f"--ServerApp.root_dir={course.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{quote(lesson)}{place}",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('settings') / lang}",
+        "--ServerApp.contents_manager_class=dtlab.course.server.LessonFiles",
+        "--ServerApp.kernel_spec_manager_class=dtlab.course.server.OwnPython",
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours.append("--allow-root")
@@ -18,7 +35,11 @@ def lab_arguments(course: Path, extra: list[str]) -> list[str]:
     return [argument for argument in ours if argument.partition("=")[0] not in given] + extra
 
 
-def open_lab(course: Path, extra: list[str]) -> None:
+def open_lab(course: Path, lesson: str, lang: str, extra: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(lab_arguments(course, extra))
+    LabApp.launch_instance(lab_arguments(course, lesson, lang, extra))
+
+
+def _was_run(notebook: Path) -> bool:
+    return notebook.is_file() and RUN.encode() in notebook.read_bytes()

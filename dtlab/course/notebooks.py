@@ -16,10 +16,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from ..data.files import write_atomically
+from ..data.memory import FORGET
 from ..wording import refusal
 from .edition import carry, english_partner
+from .traces import RUN, WIDGET_VIEW
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
 
 
@@ -75,6 +76,7 @@ def execute(notebook: NotebookNode, path: Path) -> None:
     kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, kernel, timeout=CELL_SECONDS, record_timing=False)
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment[FORGET] = "1"
     cells = [(i, cell) for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
     options = {"cwd": str(path.parent), "env": environment, "stderr": subprocess.DEVNULL}
     with client.setup_kernel(cleanup_kc=True, **options):
@@ -100,7 +102,8 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def _clean(cell: NotebookNode, count: int) -> None:
     cell.execution_count = count if cell.source.strip() else None
-    cell.metadata.pop("execution", None)
+    for trace in ("execution", RUN):
+        cell.metadata.pop(trace, None)
     outputs: list[NotebookNode] = []
     for output in cell.outputs:
         # A stored widget view would show "model not found"; the picture beside it stays.

@@ -9,12 +9,23 @@ from typing import Any
 
 import pytest
 
+from ..data.memory import FORGET
+
 PICTURE = re.compile(r"data:image/svg\+xml;base64,([\w+/=]+)")
 MOST_LINES = 24
 
 
 def pytest_configure() -> None:
     os.environ.pop("MPLBACKEND", None)  # kernels inherit it, and would show no figures
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: Any) -> Any:
+    """A notebook's kernel starts here. A student's saved work must not reach it, or be changed."""
+    with pytest.MonkeyPatch.context() as patch:
+        if hasattr(item, "cell"):
+            patch.setenv(FORGET, "1")
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)

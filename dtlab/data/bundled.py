@@ -59,3 +59,7 @@ def words_of(table: str) -> Callable[..., str]:
         return chinese[column]["values"][word] if column else chinese[word]["name"]
 
     return spell
+
+
+def lessons(lang: str) -> list[Path]:
+    return sorted((folder("notebooks") / ("" if lang == "en" else lang)).glob("*.ipynb"))

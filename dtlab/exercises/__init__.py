@@ -2,7 +2,7 @@
 
 question says what a question is, and forms what an answer must look like. judging marks one,
 slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
-student's function. lessonNN holds a lesson's exercises.
+student's function. lessonNN holds a lesson's exercises, and overview shows which are done.
 """
 
 import re
@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from ..render.page import Bold, Page, Verdict
 from ..wording import refusal, say
 from .judging import judge
+from .overview import note_attempt
 from .question import Question
 from .slips import slip_named
 
@@ -39,7 +40,11 @@ def check(exercise: str, answer: object) -> Feedback:
         lead = say("✓ Right.")
     else:
         lead, message = say("✗ Not yet."), message or _try_again(question)
-    verdict = Verdict([Bold(lead), " ", message])
+    if mark.outcome != "blank":
+        note_attempt(
+            ".".join(str(int(n)) for n in str(exercise).split(".")), mark.outcome == "right"
+        )
+    verdict = Verdict([Bold(lead), " ", message], mark.outcome * (mark.outcome != "blank"))
     return Feedback(
         [verdict, *mark.pictures], mark.outcome == "right", message, mark.outcome == "blank"
     )

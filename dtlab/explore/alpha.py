@@ -8,9 +8,9 @@ from ..core.tree import Tree
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Table, Verdict
 from ..render.style import LIT, class_colour
-from ..render.svg import draw
 from ..wording import n_leaves, say, short
 from .base import Explorer, slider_range
+from .pictures import HALF, fitted
 
 
 def priced(pruning: CcpPruning, alpha: float, top: float) -> list[Block]:
@@ -18,7 +18,7 @@ def priced(pruning: CcpPruning, alpha: float, top: float) -> list[Block]:
     sequence, k = pruning.records, int(best_for(pruning.records, alpha))
     shown = sorted({k, *np.linspace(0, len(sequence) - 1, 5).round().astype(int).tolist()})
     ceiling = 1.5 * (sequence[-1].cost + top)
-    chart = Chart(("α", (0, top)), (say("cost R(T) + α × leaves"), (0, ceiling)))
+    chart = Chart(("α", (0, top)), (say("cost R(T) + α × leaves"), (0, ceiling)), (420, 250))
     rows = []
     for i, j in enumerate(shown):
         step = sequence[j]
@@ -39,8 +39,8 @@ def priced(pruning: CcpPruning, alpha: float, top: float) -> list[Block]:
         leaves=n_leaves(sequence[k].leaves),
     )
     costs = chart.picture(say("Each tree's cost as a line over α; the solid line is the lowest"))
-    tree = draw(pruning.original, pruned=pruning.trees[k])
-    return [Verdict(news), Beside([[costs, Table(header, rows, [shown.index(k)])], [tree]], (4, 5))]
+    tree = fitted(pruning.original, HALF, pruned=pruning.trees[k])
+    return [Verdict(news), Beside([[costs, Table(header, rows, [shown.index(k)])], [tree]], (1, 1))]
 
 
 class SlideAlpha(Explorer):
@@ -51,6 +51,11 @@ class SlideAlpha(Explorer):
         self._pruning = ccp(tree, validation)
         span, step = slider_range([0, 2 * self._pruning.alphas[-1] or 0.1], room=0)
         self.open([self.slider("alpha", "α", 0.0, span, step)])
+
+    @property
+    def tree(self) -> Tree:
+        alpha = self.controls["alpha"].value
+        return self._pruning.trees[int(best_for(self._pruning.records, alpha))]
 
     def view(self) -> list[Block]:
         slider = self.controls["alpha"]

@@ -7,9 +7,9 @@ from ..core.splits import Threshold
 from ..core.tables import Column, Name, Value, as_table
 from ..core.tree import Tree, check_tree
 from ..render.page import Beside, Block, Paragraph, Table, Verdict
-from ..render.svg import draw
 from ..wording import fixed, label, say
 from .base import Explorer, slider_range, wrapping
+from .pictures import fitted, shares
 
 
 class AskTheTree(Explorer):
@@ -56,10 +56,10 @@ class AskTheTree(Explorer):
         words: list[Block] = [*map(Paragraph, path.lines[:-1][:14]), Verdict(path.lines[-1])]
         words += [Paragraph(tree.rule(tree[name])) for name in ends[:4]]
         if tree.classes:
-            shares = tree.predict_proba(self.row).iloc[0]
-            rows = [[label(c), fixed(p, 3)] for c, p in shares.items() if p]
+            chances = tree.predict_proba(self.row).iloc[0]
+            rows = [[label(c), fixed(p, 3)] for c, p in chances.items() if p]
             words.append(Table([label(tree.target.name), say("probability")], rows))
-        return [Beside([[draw(tree, highlight=path)], words], (3, 2))]
+        return [Beside([[fitted(tree, 560, highlight=path)], words], shares(560))]
 
 
 MISSING = object()  # a menu reads None as "nothing chosen"

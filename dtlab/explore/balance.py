@@ -9,9 +9,10 @@ from ..data.coins import Weighing, coin_tree, outcomes
 from ..render.page import Block, Paragraph, Table, Verdict
 from ..render.shapes import Box, Line, Scene, Shape, Text
 from ..render.style import GRID, INK, LINE, MUTED, class_colour, tint
-from ..render.svg import Picture, draw
+from ..render.svg import Picture
 from ..wording import check_number, fixed, listing, refusal, say
 from .base import Explorer
+from .pictures import fitted
 
 PER_ROW = 7  # coins in a pan
 MOST_COINS = 40
@@ -184,6 +185,7 @@ class FindTheFake(Explorer):
     def view(self) -> list[Block]:
         n = self.controls["fake"].max = self.controls["n"].value
         tree, fake = self._solve(n), self.controls["fake"].value
+        self.tree = tree
         assert tree.data
         path = tree.path(tree.data.table.loc[fake])
         news = say(
@@ -194,4 +196,4 @@ class FindTheFake(Explorer):
             n=n,
             bound=fixed(log(n, 3), 3),
         )
-        return [Verdict(news), draw(tree, highlight=path), *map(Paragraph, path.lines[:-2])]
+        return [Verdict(news), fitted(tree, highlight=path), *map(Paragraph, path.lines[:-2])]

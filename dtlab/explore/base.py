@@ -1,26 +1,25 @@
 """What every explorer shares: controls over a view that redraws, with errors shown in place."""
 
+import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as ui
+import pandas as pd
 
-from ..render.page import Block, Page, Paragraph
-from ..wording import DtlabError, label, say
+from ..data import memory
+from ..render.images import save_image
+from ..render.page import TONES, Block, Page, Paragraph
+from ..wording import DtlabError, label, refusal, say
 
 WHOLE_LABEL = {"description_width": "initial"}
-PROBLEM = "padding:6px 10px;border-left:4px solid #d55e00;background-color:rgba(213,94,0,0.18)"
-
-
-class Keys(anywidget.AnyWidget):
-    """Invisible. It keeps JupyterLab's shortcuts off an explorer's controls."""
-
-    _esm = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
+PROBLEM = f"padding:6px 10px;border-left:4px solid {TONES['wrong']}"
+PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 
 
 class Explorer:
@@ -29,11 +28,13 @@ class Explorer:
     def __init__(self) -> None:
         self.controls: dict[str, ui.Widget] = {}
         self._page = Page([])
-        self._screen = ui.HTML(layout={"flex": "1 1 420px", "min_width": "0"}).add_class(
+        self._screen = ui.HTML(layout={"flex": "1 1 300px", "min_width": "0"}).add_class(
             "dtlab-screen"
         )
         self._problem = ui.HTML()
+        self._news = ui.HTML()
         self._busy = False
+        self._remembered_as: str | None = None
 
     def view(self) -> Sequence[Block]:
         raise NotImplementedError
@@ -42,9 +43,12 @@ class Explorer:
         """Lay out rows of controls over the view. A mistake in the first view is raised."""
         with self.quietly():
             self._redraw()
+        if hasattr(self, "tree"):
+            *first, last = rows or [[]]
+            rows = (*first, [*last, self.button("save", say("Save the tree"), self._save)])
         lines = [wrapping(row) for row in rows]
         body = wrapping([beside, self._screen] if beside else [self._screen], align="flex-start")
-        self.widget = ui.VBox([*lines, self._problem, body, Keys()])
+        self.widget = ui.VBox([*lines, self._problem, self._news, body, _style_and_keys()])
         self.widget.add_class("dtlab-explorer").add_class(f"dtlab-{type(self).__name__}")
 
     def act(self, action: Callable[[], object] | None = None) -> None:
@@ -53,14 +57,54 @@ class Explorer:
             return
         with self.quietly():
             try:
+                self._news.value = ""
                 if action:
                     action()
                 self._redraw()
+                if self._remembered_as:
+                    memory.keep("explorers", self._remembered_as, self.moves())
                 self._problem.value = ""
             except Exception as error:
                 kind = "" if isinstance(error, DtlabError) else f"{type(error).__name__}: "
                 words = escape(f"{kind}{error}")
                 self._problem.value = f'<div role="alert" style="{PROBLEM}">{words}</div>'
+
+    def moves(self) -> list[Any]:
+        """What the student has made here, as plain data that `replay` takes."""
+        return []
+
+    def replay(self, moves: list[Any]) -> None:
+        raise NotImplementedError
+
+    def recall(self, name: str | None, table: pd.DataFrame | None = None) -> None:
+        """Take up work that was kept under this name, for this very table, and go on keeping it."""
+        if name is None:
+            return
+        cells = b"" if table is None else table.to_csv(lineterminator="\n").encode(errors="replace")
+        self._remembered_as = (
+            f"{name} {type(self).__name__} {hashlib.sha256(cells).hexdigest()[:12]}"
+        )
+        if moves := memory.recall("explorers").get(self._remembered_as):
+            try:
+                self.replay(moves)
+                self.tell(say("Your earlier work is back. Press Reset to start afresh."))
+            except (DtlabError, LookupError, TypeError, ValueError):
+                self.tell(say("Some of your earlier work does not fit these settings."))
+
+    def tell(self, words: str) -> None:
+        """A line under the controls, until the next move."""
+        self._news.value = f'<div role="status">{escape(words)}</div>'
+
+    def save_image(self, path: str | Path) -> None:
+        """Write the whole tree, as it is now, to a .png, .svg or .pdf file."""
+        if (tree := getattr(self, "tree", None)) is None:
+            raise refusal("There is no tree here to save.")
+        save_image(tree, path, max_leaves=None)
+
+    def _save(self) -> None:
+        path = next(path for n in count(1) if not (path := Path(f"tree-{n}.png")).exists())
+        self.save_image(path)
+        self.tell(say("Saved as {file}, beside this notebook.", file=path))
 
     @contextmanager
     def quietly(self) -> Iterator[None]:
@@ -92,7 +136,7 @@ class Explorer:
         control = (ui.IntSlider if whole else ui.FloatSlider)(
             value, min=span[0], max=span[1], step=step, description=text, style=WHOLE_LABEL, **more
         )
-        control.layout.width = "330px"
+        control.layout.width, control.tooltip = "330px", text
         if not whole:
             control.readout_format = f".{max(0, math.ceil(-math.log10(step) - 1e-9))}f"
         return self.watch(name, control, action)
@@ -126,7 +170,7 @@ class Explorer:
     ) -> ui.Widget:
         control = ui.Button(description=text, layout={"width": "auto"})
         control.button_style = "primary" if main else ""
-        control.on_click(lambda _: self.act(action))
+        control.add_class(f"dtlab-{name}").on_click(lambda _: self.act(action))
         self.controls[name] = control
         return control
 
@@ -156,6 +200,16 @@ class Explorer:
         view = self.widget._repr_mimebundle_()
         about = {"dtlab": {"role": "explorer", "controls": list(names)}}  # for the exported site
         return {**view, "text/plain": repr(still), "text/html": still.to_html()}, about
+
+
+def _style_and_keys() -> ui.Widget:
+    """Invisible. The script rides on a picture, so that no front-end extension is needed."""
+    style, script = (
+        Path(__file__).with_name(name).read_text(encoding="utf-8")
+        for name in ("explorer.css", "keys.js")
+    )
+    html = f'<style>{style}</style><img alt="" src="{PIXEL}" onload="{escape(script)}">'
+    return ui.HTML(html, layout={"display": "none"})
 
 
 def wrapping(controls: Iterable[ui.Widget], align: str = "center") -> ui.Widget:

@@ -1,5 +1,6 @@
 """Grow ID3, C4.5 and CART on one table, and find where they differ."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import pandas as pd
@@ -17,7 +18,6 @@ from ..render.page import (
     Table,
     Verdict,
 )
-from ..render.svg import draw
 from ..wording import (
     DtlabError,
     fixed,
@@ -25,17 +25,24 @@ from ..wording import (
     n_leaves,
     say,
 )
-from .base import Explorer
+from .base import Explorer, offer
+from .pictures import HEIGHT, WHOLE, fitted
 from .pieces import merit, rows_of, training_error
 
 
-def compare(table: pd.DataFrame, target: Name, max_depth: int | None, subsets: bool) -> list[Block]:
+def grow_all(table: pd.DataFrame, target: Name, max_depth: int | None, subsets: bool) -> list[Tree]:
     trees = [c45(table, target, max_depth), cart(table, target, max_depth, subsets=subsets)]
-    blocks: list[Block] = []
-    try:
+    with suppress(DtlabError):
         trees.insert(0, id3(table, target, max_depth))
-    except DtlabError as error:
-        blocks.append(Paragraph(str(error)))
+    return trees
+
+
+def compare(trees: list[Tree]) -> list[Block]:
+    blocks: list[Block] = []
+    if len(trees) < 3:
+        blocks.append(
+            Paragraph(say("ID3 takes no numbers or gaps. Untick those columns to see it."))
+        )
     lit: dict[str, list[str]] = {tree.recipe.name: [] for tree in trees}
     reasons: list[Block] = []
     for a, b in combinations(trees, 2):
@@ -51,7 +58,7 @@ def compare(table: pd.DataFrame, target: Name, max_depth: int | None, subsets: b
     pictures: list[list[Block]] = [
         [
             Heading(f"{t.recipe.name}: {n_leaves(t.n_leaves)}, {merit(t, training_error(t))}"),
-            draw(t, highlight=lit[t.recipe.name], max_leaves=7),
+            fitted(t, WHOLE / len(trees) - 20, HEIGHT - 40, highlight=lit[t.recipe.name]),
         ]
         for t in trees
     ]
@@ -123,7 +130,7 @@ def _why(a: Tree, b: Tree, one: Node, other: Node) -> list[Block]:
 
 
 class Compare(Explorer):
-    """ID3, C4.5 and CART on one table: where they part, and why."""
+    """ID3, C4.5 and CART on one table: where they part, and why. Read back `.trees` or `.tree`."""
 
     def __init__(self, table: pd.DataFrame, target: Name = None) -> None:
         super().__init__()
@@ -134,10 +141,15 @@ class Compare(Explorer):
         options = [
             self.menu("depth", say("depth limit"), depths),
             self.tick("subsets", say("CART tries every grouping")),
+            self.menu("tree", say("tree to save"), []),
         ]
         self.open(self._used.values(), options)
 
     def view(self) -> list[Block]:
         table = self._table.drop(columns=[n for n, tick in self._used.items() if not tick.value])
         depth, subsets = self.controls["depth"].value, self.controls["subsets"].value
-        return compare(table, self._target, depth or None, subsets)
+        trees = grow_all(table, self._target, depth or None, subsets)
+        self.trees = {tree.recipe.name: tree for tree in trees}
+        offer(self.controls["tree"], [(name, name) for name in self.trees])
+        self.tree = self.trees[self.controls["tree"].value]
+        return compare(trees)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.algorithms import cart
+from ..core.by_hand import split_leaf
 from ..core.search import candidates
 from ..core.splits import Threshold
 from ..core.tables import Name, require
@@ -95,6 +96,12 @@ class SlideTheCut(Explorer):
         self._cuts = Cuts(build(table, target=target, max_depth=0), column)
         cuts = [(trial.split.test(0)[1], i) for i, trial in enumerate(self._cuts.trials)]
         self.open([self.ladder("cut", say("cut at"), cuts)])
+
+    @property
+    def tree(self) -> Tree:
+        """The one question, at the cut that is set."""
+        cuts = self._cuts
+        return split_leaf(cuts.tree, cuts.tree.root, cuts.trials[self.controls["cut"].value].split)
 
     def view(self) -> list[Block]:
         return self._cuts.view(self.controls["cut"].value)

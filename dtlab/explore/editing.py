@@ -1,6 +1,5 @@
 """Change the data, in a grid or with sliders, and see how the tree differs from the first."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,160 +11,21 @@ import pandas as pd
 import traitlets
 
 from ..core.algorithms import cart
-from ..core.splits import Threshold, condition, question
-from ..core.tables import Name, Value, describe, require
+from ..core.tables import Name, require
 from ..core.tree import Tree
-from ..explanations import explain
-from ..render.page import Beside, Block, Table, Verdict
-from ..render.svg import draw
-from ..wording import fixed, label, listing, n_leaves, refusal, say, short
+from ..render.page import Beside, Block
+from ..render.style import text_width
+from ..wording import label, refusal, say
 from .base import Explorer, slider_range
-from .pieces import Builder, builder_for, some_rows, target_for
+from .edits import Edit, EditedTable, cell_text
+from .pictures import HALF, HEIGHT, WHOLE
+from .pieces import Builder, builder_for, some_rows
 from .planes import staircase
 
 PAGE = 17
 MOST_CHOICES = 50  # a column with more gets a box to type in
 MOST_SLIDERS = 12
-
-
-class EditedTable:
-    """An edit that gives no tree is refused whole, so the table and the tree always match."""
-
-    def __init__(self, table: pd.DataFrame, algorithm: Builder | None, target: Name) -> None:
-        self.target = target_for(table, target, algorithm)
-        self._build = builder_for(table, target, algorithm)
-        self.original = table.copy()
-        if not table.index.is_unique or table.index.dtype.kind not in "iu":
-            self.original.index = pd.RangeIndex(1, len(table) + 1)
-        self.first_tree = self._build(self.original, target=self.target)
-        self.first_scores = root_scores(self.first_tree)
-        self.categories = {
-            name: self.first_tree.target.categories
-            if name == self.target
-            else describe(cells, 0).categories
-            for name, cells in self.original.items()
-        }
-        self.reset()
-
-    def reset(self) -> None:
-        self.table, self.tree = self.original.copy(), self.first_tree
-
-    def set(self, row: int, name: Name, typed: Value) -> None:
-        table, value = self.table.copy(), self._read(name, typed)
-        cells = table[name].astype(object)
-        cells.at[row] = value
-        table[name] = cells if self.categories[name] else pd.to_numeric(cells)
-        kind = self.original[name].dtype
-        if isinstance(kind, pd.CategoricalDtype) and cells.dropna().isin(kind.categories).all():
-            table[name] = cells.astype(kind)  # which keeps the order of the branches
-        self._accept(table.infer_objects())
-
-    def flip(self, row: int) -> None:
-        """Give a row the next class."""
-        if not (classes := self.categories[self.target]):
-            raise refusal("The target is a number, so there is no label to flip.")
-        now = self.table.at[row, self.target]
-        self.set(
-            row,
-            self.target,
-            classes[(classes.index(now) + 1 if now in classes else 0) % len(classes)],
-        )
-
-    def add(self) -> None:
-        """Add a copy of the last row, under a number that no row has had."""
-        number = max(self.table.index.max(), self.original.index.max()) + 1
-        self._accept(pd.concat([self.table, self.table.tail(1).set_axis([number])]))
-
-    def drop(self, row: int) -> None:
-        self._accept(self.table.drop(index=row))
-
-    def is_edited(self, row: int, name: Name) -> bool:
-        if row not in self.original.index:
-            return True
-        return cell_text(self.table.at[row, name]) != cell_text(self.original.at[row, name])
-
-    def _read(self, name: Name, typed: Value) -> Value:
-        if isinstance(typed, str) and not typed.strip():
-            return None
-        if (categories := self.categories[name]) is not None:
-            return next((c for c in categories if label(c) == label(typed)), typed)
-        try:
-            if math.isfinite(number := float(typed)):
-                return int(number) if number.is_integer() and abs(number) < 1e15 else number
-        except ValueError:
-            pass
-        raise refusal("Column '{name}' takes a number, not '{typed}'.", name=name, typed=typed)
-
-    def _accept(self, table: pd.DataFrame) -> None:
-        self.tree = self._build(table, target=self.target)
-        self.table = table
-
-    def view(self) -> list[Block]:
-        changed = changed_nodes(self.first_tree, self.tree)
-        now = root_scores(self.tree)
-        names = [name for name in self.table.columns if name in now or name in self.first_scores]
-        names = sorted(names, key=lambda name: -round(now.get(name, 0), 12))[:8]
-        by_ratio = self.tree.recipe.by_ratio
-        header = [say("gain ratio at the root") if by_ratio else say("gain at the root")]
-        rows = [
-            [label(name), *(fixed(s[name]) if name in s else "—" for s in (self.first_scores, now))]
-            for name in names
-        ]
-        root = [i for i, name in enumerate(names) if name == self.tree.root.feature]
-        return [
-            Verdict(self._news(changed)),
-            draw(self.tree, changed=changed),
-            Table([*header, say("at first"), say("now")], rows, root),
-        ]
-
-    def _news(self, changed: list[str]) -> str:
-        old, new = self.first_tree, self.tree
-        if not changed:
-            return say("The questions and the answers are those of the first tree.")
-        sizes = say(
-            "It had {old} and has {new}.", old=n_leaves(old.n_leaves), new=n_leaves(new.n_leaves)
-        )
-        sizes = sizes if old.n_leaves != new.n_leaves else ""
-        if new.root.name in changed and old.root.split and new.root.split:
-            asks = {"old": question(old.root.split), "new": question(new.root.split)}
-            return say("The root has changed, from {old} to {new}. {sizes}", sizes=sizes, **asks)
-        return say(
-            "The tree has changed at {nodes}. {sizes}", nodes=listing(changed, 6), sizes=sizes
-        )
-
-
-def cell_text(value: Value) -> str:
-    return "" if pd.isna(value) else label(value)
-
-
-def root_scores(tree: Tree) -> dict[Name, float]:
-    scores = explain(tree, None).scores
-    return scores["gain_ratio" if "gain_ratio" in scores else "gain"].to_dict()
-
-
-def changed_nodes(old: Tree, new: Tree) -> list[str]:
-    """The nodes of `new` that ask or answer otherwise than the node in their place in `old`."""
-
-    def says(tree: Tree, name: str) -> tuple[str, Value]:
-        node = tree[name]
-        if node.split:
-            return "asks", question(node.split)
-        return "answers", node.prediction if tree.classes else short(node.prediction, 9)
-
-    def by_branch(tree: Tree, name: str) -> dict[str, str]:
-        return {condition(*tree.branch_to(c)): c.name for c in tree.children(tree[name])}
-
-    changed: list[str] = []
-    pairs: list[tuple[str | None, str]] = [(old.root.name, new.root.name)]
-    for was, name in pairs:
-        if was is None or says(old, was) != says(new, name):
-            changed.append(name)
-        before = by_branch(old, was) if was else {}
-        if was and isinstance(new[name].split, Threshold) and old[was].feature == new[name].feature:
-            pairs += zip(old[was].children, new[name].children, strict=True)  # it may have moved
-        else:
-            pairs += [(before.get(test), child) for test, child in by_branch(new, name).items()]
-    return changed
+WIDEST_GRID = 520  # pixels; a wider one scrolls, so that the tree stays beside it
 
 
 class TableGrid(anywidget.AnyWidget):
@@ -175,9 +35,12 @@ class TableGrid(anywidget.AnyWidget):
 
 
 class Editor(Explorer):
-    def __init__(self, table: pd.DataFrame, algorithm: Builder | None, target: Name) -> None:
+    def __init__(
+        self, table: pd.DataFrame, algorithm: Builder | None, target: Name, remember: str | None
+    ) -> None:
         super().__init__()
         self._edited = EditedTable(table, algorithm, target)
+        self.recall(remember, table)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -188,28 +51,46 @@ class Editor(Explorer):
     def tree(self) -> Tree:
         return self._edited.tree
 
+    def moves(self) -> list[Edit]:
+        return self._edited.edits
+
+    def replay(self, moves: list[Edit]) -> None:
+        self._edited.make(*moves)
+
 
 class EditData(Editor):
-    """Change a cell, flip a label, add or drop a row. Read back `.table` and `.tree`."""
+    """Change a cell, flip a label, add or drop a row. Read back `.table` and `.tree`.
+
+    remember: a name under which the edits are kept in this folder, until Reset is pressed.
+    """
 
     def __init__(
-        self, table: pd.DataFrame, algorithm: Builder | None = None, target: Name = None
+        self,
+        table: pd.DataFrame,
+        algorithm: Builder | None = None,
+        target: Name = None,
+        *,
+        remember: str | None = None,
     ) -> None:
-        super().__init__(table, algorithm, target)
-        self._grid, self._version = TableGrid(), 0
+        super().__init__(table, algorithm, target, remember)
+        self._grid, self._version = TableGrid(layout={"max_width": f"{WIDEST_GRID}px"}), 0
         self._grid.on_msg(lambda _, message, __: self._edit(**message))
         row = [
             self.button("add", say("Add a row"), self._add),
+            self.button("undo", say("Undo"), partial(self._edited.step, -1)),
+            self.button("redo", say("Redo"), partial(self._edited.step, 1)),
             self.button("reset", say("Reset"), self._edited.reset),
             self.slider("page", say("page"), 1, (1, 1)),
         ]
         self.open(row, beside=self._grid)
 
-    def _edit(self, action: str, row: int, column: int = 0, value: str = "") -> None:
+    def _edit(self, action: str, row: object, column: int = 0, value: str = "") -> None:
         edited = self._edited
-        change = partial(edited.set, name=edited.table.columns[column], typed=value)
-        edits: dict[str, Any] = {"set": change, "flip": edited.flip, "drop": edited.drop}
-        self.act(partial(edits[action], row))
+        rows = {label(name): name for name in edited.table.index}
+        if label(row) in rows:  # a second click may arrive after its row has gone
+            change = partial(edited.set, name=edited.table.columns[column], value=value)
+            edits: dict[str, Any] = {"set": change, "flip": edited.flip, "drop": edited.drop}
+            self.act(partial(edits[action], rows[label(row)]))
         if self.problem:
             self._fill()  # put back what the refused edit overtyped
 
@@ -223,82 +104,109 @@ class EditData(Editor):
         page.max = -(-len(edited.table) // PAGE)
         page.layout.display = None if page.max > 1 else "none"
         rows = edited.table.index[(page.value - 1) * PAGE :][:PAGE].tolist()
+        names = edited.table.columns
         flip = [["flip", "⇄", say("Flip the label")]] if edited.tree.classes else []
         self._version += 1
         self._grid.sheet = {
             "version": self._version,  # so that it is sent even when nothing else differs
-            "names": [label(name) for name in edited.table.columns],
-            "numbers": rows,
+            "names": [label(name) for name in names],
+            "numbers": [label(row) for row in rows],
             "choices": [
                 [*map(label, found), ""] if found and len(found) <= MOST_CHOICES else None
-                for found in edited.categories.values()
+                for found in map(edited.categories, names)
             ],
+            "another": say("new…"),
             "cells": [
-                [
-                    [cell_text(edited.table.at[r, c]), edited.is_edited(r, c)]
-                    for c in edited.categories
-                ]
+                [[cell_text(edited.table.at[r, c]), edited.is_edited(r, c)] for c in names]
                 for r in rows
             ],
             "buttons": [*flip, ["drop", "✕", say("Drop the row")]],
         }
 
+    def _grid_width(self) -> float:
+        sheet = self._grid.sheet
+        columns = zip(sheet["names"], sheet["choices"], strict=True)
+        widths = (
+            max(text_width(name, 12, True), *(text_width(c, 12) + 10 for c in choices or ["0000"]))
+            for name, choices in columns
+        )
+        return min(sum(width + 4 for width in widths) + 75, WIDEST_GRID)
+
     def view(self) -> list[Block]:
         self._fill()
-        return self._edited.view()
+        for name, by in (("undo", -1), ("redo", 1)):
+            self.controls[name].disabled = not self._edited.can_step(by)
+        return self._edited.view(WHOLE - self._grid_width() - 10, HEIGHT - 20)
 
     def _still(self) -> list[Block]:
         return [Beside([some_rows(self._edited.table), self._page.blocks], (1, 1))]
 
 
 class TweakValues(Editor):
-    """A slider for each of some `rows` of a numeric column. Read back `.table` and `.tree`."""
+    """A slider for each of some `rows` of a numeric column. Read back `.table` and `.tree`.
+
+    remember: a name under which the values are kept in this folder, until Reset is pressed.
+    """
 
     def __init__(
         self,
         table: pd.DataFrame,
         column: Name,
-        rows: Sequence[int] | None = None,
+        rows: Sequence[Name] | None = None,
         algorithm: Builder | None = None,
         target: Name = None,
+        *,
+        remember: str | None = None,
     ) -> None:
-        super().__init__(table, builder_for(table, target, algorithm, cart), target)
+        super().__init__(table, builder_for(table, target, algorithm, cart), target, remember)
         require(table, [column])
-        if self._edited.categories[column] is not None:
+        if column not in self._edited.numeric:
             raise refusal("Column '{name}' is not numeric. Use EditData for it.", name=column)
-        values = self._edited.original[column].dropna()
-        self._start = {}
-        for row in values.index[:MOST_SLIDERS] if rows is None else rows:
-            if row not in values.index:
-                raise refusal("Column '{name}' has no value in row {row}.", name=column, row=row)
-            self._start[row] = float(values[row])
+        self._column, cells = column, self._edited.original[column]
+        values = cells.dropna()
+        # Rows with names, such as K101, can also be counted from 1.
+        by_place: dict[Any, Any] = (
+            {} if cells.index.dtype.kind in "iu" else dict(enumerate(cells.index, 1))
+        )
+        self._sliders: dict[Any, str] = {}
         span, step = slider_range(values, room=0.5)
-        if any(abs(value / step - round(value / step)) > 1e-6 for value in self._start.values()):
+        wanted: Any = values.index[:MOST_SLIDERS] if rows is None else rows
+        for row in wanted:
+            if (name := row if row in cells.index else by_place.get(row)) not in values.index:
+                raise refusal("Column '{name}' has no value in row {row}.", name=column, row=row)
+            self._sliders[name] = str(row)
+        if any(abs(v / step - round(v / step)) > 1e-6 for v in values[list(self._sliders)]):
             step /= 10
-        for row, value in self._start.items():
-            text = say("{column}, row {row}", column=label(column), row=row)
-            self.slider(str(row), text, value, span, step, action=partial(self._move, row, column))
+        for row, key in self._sliders.items():
+            text, move = say("row {row}", row=label(row)), partial(self._move, row)
+            self.slider(
+                key, text, float(values[row]), span, step, action=move
+            ).layout.width = "270px"
+        heading = ui.Label(label(column), style={"font_weight": "bold"})
         sliders = list(self.controls.values())
-        reset = self.button("reset", say("Reset"), self._reset)
-        if len(sliders) > 3:
-            self.open(beside=ui.VBox([*sliders, reset]))
-        else:
-            self.open([*sliders, reset])
+        reset = self.button("reset", say("Reset"), self._edited.reset)
+        self.open(
+            *([[heading], [*sliders, reset]] if len(sliders) > 2 else [[heading, *sliders, reset]])
+        )
 
-    def _move(self, row: int, column: Name) -> None:
-        slider, start = self.controls[str(row)], self._start[row]
+    def _move(self, row: Name) -> None:
+        slider = self.controls[self._sliders[row]]
+        start = self._edited.original.at[row, self._column]
         # The browser rounds a slider to its step as it appears. That is no edit.
         unmoved = abs(slider.value - start) < 0.501 * slider.step
-        self._edited.set(row, column, start if unmoved else round(slider.value, 12))
-
-    def _reset(self) -> None:
-        self._edited.reset()
-        for row, value in self._start.items():
-            self.controls[str(row)].value = value
+        self._edited.set(row, self._column, start if unmoved else round(slider.value, 12))
 
     def view(self) -> list[Block]:
-        news, picture, scores = self._edited.view()
+        for row, key in self._sliders.items():  # after Reset, or on another day
+            value, slider = self._edited.table[self._column].get(row), self.controls[key]
+            if pd.notna(value) and abs(slider.value - value) >= 0.501 * slider.step:
+                slider.value = value
         one_number = [column.numeric for column in self.tree.columns] == [True]
-        other = staircase(self.tree) if one_number and not self.tree.classes else scores
-        halves = (1, 1) if self.tree.n_leaves <= 6 else ()  # a wider tree needs the whole width
-        return [news, Beside([[picture], [other]], halves)]
+        height = HEIGHT - 32 * (
+            len(self._sliders) // 3 + (len(self._sliders) > 2)
+        )  # below the sliders
+        is_stairs = one_number and not self.tree.classes
+        news, picture, scores = self._edited.view(HALF if is_stairs else 1.35 * HALF, height)
+        if is_stairs:
+            return [news, Beside([[picture], [staircase(self.tree)]], (1, 1))]
+        return [news, Beside([[picture], [scores]], (2, 1))]

@@ -9,8 +9,29 @@ function render({ model, el }) {
   let shape = null;
   let inputs = [];
 
+  function listen(input, name, message) {
+    input.setAttribute("aria-label", name);
+    input.onchange = () => {
+      if (input.selectedOptions?.[0].className) return typeAnother(input, name, message);
+      if (input.dataset.sent !== input.value) tell({ ...message, value: input.value });
+      input.dataset.sent = input.value;
+    };
+    input.oninput = () => delete input.dataset.sent;
+    // In JupyterLab, Enter does not commit a text box by itself.
+    if (!input.options) input.onkeydown = (event) => void (event.key === "Enter" && input.onchange());
+    return input;
+  }
+
+  function typeAnother(menu, name, message) {
+    const box = listen(document.createElement("input"), name, message);
+    box.addEventListener("keydown", (event) => event.key === "Enter" && menu.focus());
+    box.onblur = () => (box.remove(), update());
+    menu.after(box);
+    box.focus();
+  }
+
   function build(sheet) {
-    const buttons = () => [...el.querySelectorAll("button")];
+    const buttons = () => [...el.querySelectorAll("button, select, input")];
     const focused = buttons().indexOf(document.activeElement);
     el.replaceChildren();
     const table = make(el, "table");
@@ -22,21 +43,16 @@ function render({ model, el }) {
       const cells = sheet.choices.map((choices, column) => {
         const input = make(make(line, "td"), choices ? "select" : "input");
         for (const choice of choices ?? []) make(input, "option", choice).value = choice;
-        input.setAttribute("aria-label", `${sheet.names[column]} ${row}`);
-        input.onchange = () => {
-          input.dataset.sent = input.value;
-          tell({ action: "set", row, column, value: input.value });
-        };
-        // In JupyterLab, Enter does not commit a text box by itself.
-        input.onkeydown = (event) => void (event.key === "Enter" && !choices && input.onchange());
-        return input;
+        if (choices) make(input, "option", sheet.another).className = "another";
+        return listen(input, `${sheet.names[column]} ${row}`, { action: "set", row, column });
       });
       const end = make(line, "td");
       for (const [action, sign, words] of sheet.buttons) {
         const button = make(end, "button", sign);
         button.title = words;
         button.setAttribute("aria-label", `${words} ${row}`);
-        button.onclick = () => tell({ action, row });
+        // The second half of a double click would land on the row that moves up.
+        button.onclick = (event) => (action !== "drop" || event.detail < 2) && tell({ action, row });
       }
       return cells;
     });

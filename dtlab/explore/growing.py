@@ -21,7 +21,6 @@ from ..render.page import (
     Table,
     Verdict,
 )
-from ..render.svg import draw
 from ..wording import (
     choices,
     fixed,
@@ -31,6 +30,7 @@ from ..wording import (
     say,
 )
 from .base import Explorer, offer
+from .pictures import HALF, WHOLE, fitted, shares, width_of
 from .pieces import Builder, builder_for, merit, rows_of, some_rows, target_for, training_error
 
 MOST_SPLITS = 25  # of one column, in the menu
@@ -44,6 +44,7 @@ class HandGrownTree:
         self.recipe = replace(greedy.recipe, name=BY_HAND.name, greedy=False)
         self.tree = stump(self.data, self.recipe)
         self.history: list[Tree] = []
+        self.asked: list[list[str]] = []  # each split's leaf and question
 
     def open_leaves(self) -> list[Node]:
         return [leaf for leaf in self.tree.leaves if leaf.error]
@@ -63,11 +64,12 @@ class HandGrownTree:
         if name is None or split is None:
             raise refusal("There is nothing to split here.")
         self.history.append(self.tree)
+        self.asked.append([name, question(split)])
         self.tree = split_leaf(self.tree, self.tree[name], split)
 
-    def ask(self, words: str) -> None:
-        """Split the first mixed leaf, reading level by level, on the question so worded."""
-        name = next((leaf.name for leaf in self.open_leaves()), None)
+    def ask(self, words: str, name: str | None = None) -> None:
+        """Split a leaf on the question so worded. By default, the first that is mixed."""
+        name = name or next((leaf.name for leaf in self.open_leaves()), None)
         splits = {question(split): split for split in self.splits_at(name)} if name else {}
         if splits and words not in splits:
             hint = choices(words, splits)
@@ -77,16 +79,16 @@ class HandGrownTree:
     def undo(self) -> None:
         if self.history:
             self.tree = self.history.pop()
+            self.asked.pop()
 
     def view(self, name: str | None) -> list[Block]:
         """The tree so far and one leaf's rows, with no scores."""
-        picture = draw(self.tree, highlight=name)
         if name is None:
-            return [Verdict(say("Every leaf is pure. Commit, to compare.")), picture]
+            return [Verdict(say("Every leaf is pure. Commit, to compare.")), fitted(self.tree)]
         rows = self.data.table.iloc[np.sort(self.tree.rows_at(self.tree[name]).at)]
-        return [
-            Beside([[Paragraph(say("The rows at {node}", node=name)), *some_rows(rows)], [picture]])
-        ]
+        room = WHOLE - width_of(rows)
+        shown = [Paragraph(say("The rows at {node}", node=name)), *some_rows(rows)]
+        return [Beside([shown, [fitted(self.tree, room, highlight=name)]], shares(room)[::-1])]
 
     def comparison(self) -> list[Block]:
         mine, greedy = self.tree, self.greedy
@@ -103,11 +105,11 @@ class HandGrownTree:
                         merit=merit(tree, error),
                     )
                 ),
-                draw(tree),
+                fitted(tree, HALF),
             ]
             for title, tree, error in zip(titles, (mine, greedy), errors, strict=True)
         ]
-        return [Verdict(self._judgement(*errors)), *self._choices(), Beside(columns)]
+        return [Verdict(self._judgement(*errors)), Beside(columns, (1, 1)), *self._choices()]
 
     def _judgement(self, my_error: float, greedy_error: float) -> str:
         if my_error > greedy_error + 1e-9:
@@ -141,6 +143,7 @@ class GrowByHand(Explorer):
     """Pick a leaf, pick a split. Scores stay hidden until you commit. Read back `.tree`.
 
     start: questions already asked, worded as in the menu, for the mixed leaves level by level.
+    remember: a name under which the tree is kept in this folder, until Reset is pressed.
     """
 
     def __init__(
@@ -149,19 +152,22 @@ class GrowByHand(Explorer):
         algorithm: Builder | None = None,
         target: Name = None,
         start: Sequence[str] = (),
+        *,
+        remember: str | None = None,
     ) -> None:
         super().__init__()
         target = target_for(table, target, algorithm)
         self._grown = HandGrownTree(builder_for(table, target, algorithm)(table, target=target))
-        for words in start:
-            self._grown.ask(words)
-        self._committed = False
+        self._start = start
+        self._reset()
+        self.recall(remember, table)
         self.open(
             [
                 self.menu("leaf", say("leaf"), [], self._go_on),
                 self.menu("split", say("question"), [], self._go_on),
                 self.button("grow", say("Split"), self._split, main=True),
                 self.button("undo", say("Undo"), self._undo),
+                self.button("reset", say("Reset"), self._reset),
                 self.button("commit", say("Commit and compare"), self._commit),
             ]
         )
@@ -169,6 +175,20 @@ class GrowByHand(Explorer):
     @property
     def tree(self) -> Tree:
         return self._grown.tree
+
+    def moves(self) -> list[list[str]]:
+        return list(self._grown.asked)
+
+    def replay(self, moves: list[list[str]]) -> None:
+        self._grown = HandGrownTree(self._grown.greedy)
+        for leaf, words in moves:
+            self._grown.ask(words, leaf)
+
+    def _reset(self) -> None:
+        self.replay([])
+        for words in self._start:
+            self._grown.ask(words)
+        self._go_on()
 
     def _go_on(self) -> None:
         self._committed = False

@@ -4,9 +4,9 @@ from ..core.algorithms import cart
 from ..core.evaluate import error_on
 from ..data.generated import generate
 from ..render.page import Beside, Block, Verdict
-from ..render.svg import draw
 from ..wording import n_leaves, say
 from .base import Explorer
+from .pictures import HALF, HEIGHT, fitted
 from .pieces import merit, training_error
 from .planes import plane
 
@@ -37,7 +37,7 @@ class GenerateData(Explorer):
         )
 
     def view(self) -> list[Block]:
-        settings = {name: control.value for name, control in self.controls.items()}
+        settings = {n: self.controls[n].value for n in ("n", "noise", "balance", "seed", "shape")}
         n = settings.pop("n")
         rows = generate(n + FRESH_ROWS, **settings)
         self.table = rows.head(n)
@@ -50,4 +50,4 @@ class GenerateData(Explorer):
             n=FRESH_ROWS,
             fresh=merit(tree, error_on(tree, fresh)),
         )
-        return [Verdict(news), Beside([[plane(tree)], [draw(tree, max_leaves=7)]], (4, 6))]
+        return [Verdict(news), Beside([[plane(tree)], [fitted(tree, HALF, HEIGHT - 70)]], (1, 1))]

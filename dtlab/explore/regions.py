@@ -13,9 +13,10 @@ from ..core.tree import Tree
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Verdict
 from ..render.style import LIT, class_colour
-from ..render.svg import Picture, draw
+from ..render.svg import Picture
 from ..wording import fixed, label, listing, n_leaves, refusal, say, short
 from .base import Explorer, close_widgets, offer
+from .pictures import fitted, shares
 from .pieces import builder_for, merit, rows_of
 from .planes import plane
 
@@ -45,7 +46,7 @@ class TreesByDepth:
             next(a for a in ladder if a >= top),
         ]
 
-    def view(self, depth: int, alpha: float) -> list[Block]:
+    def view(self, depth: int, alpha: float) -> tuple[Tree, list[Block]]:
         # At α = 0 the tree is shown as grown, though a split that mends no error could go.
         chosen = [best_for(sequence, alpha) if alpha else 0 for _, sequence, _ in self.by_depth]
         curves = np.array([e[:, k] for (_, _, e), k in zip(self.by_depth, chosen, strict=True)])
@@ -56,14 +57,14 @@ class TreesByDepth:
             train=merit(tree, curves[depth, 0]),
             held_out=merit(tree, curves[depth, 1]),
         )
-        charts = [plane(tree, (400, 330)), _error_curves(tree, curves, depth)]
-        return [Verdict(news), Beside([charts, [draw(tree, max_leaves=7)]], (4, 6))]
+        charts = [plane(tree, (400, 270)), _error_curves(tree, curves, depth)]
+        return tree, [Verdict(news), Beside([charts, [fitted(tree, 440)]], shares(440)[::-1])]
 
 
 def _error_curves(tree: Tree, curves: np.ndarray, depth: int) -> Picture:
     name = say("error rate") if tree.classes else say("mean squared error")
     y_axis = name, (0, 1.1 * curves.max() or 1)
-    chart = Chart((say("depth limit"), (0, DEEPEST)), y_axis, (400, 200), whole_x=True)
+    chart = Chart((say("depth limit"), (0, DEEPEST)), y_axis, (400, 180), whole_x=True)
     chart.upright(depth, LIT)
     for i, rows in enumerate((say("training"), say("validation"))):
         chart.line(enumerate(curves[:, i]), class_colour(2 + 3 * i), rows, dashed=not i)
@@ -127,4 +128,7 @@ class Regions(Explorer):
         offer(self.controls["alpha"], [(short(a, 6), a) for a in self._trees.alphas()])
 
     def view(self) -> list[Block]:
-        return self._trees.view(self.controls["depth"].value, self.controls["alpha"].value)
+        self.tree, blocks = self._trees.view(
+            self.controls["depth"].value, self.controls["alpha"].value
+        )
+        return blocks

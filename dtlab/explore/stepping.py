@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ..core.prune.ccp import CcpPruning
+from ..core.prune.rep import RepPruning
 from ..core.prune.result import Pruning
 from ..core.prune.rule_list import RuleList
 from ..core.tree import Tree, check_tree
@@ -15,14 +17,15 @@ from ..render.page import (
     Fold,
     Heading,
     Paragraph,
+    Table,
     Verdict,
 )
-from ..render.svg import draw
 from ..wording import say
 from .base import Explorer
+from .pictures import fitted, shares
 from .pieces import some_rows
 
-WIDTHS = (11, 9)  # of the picture and the arithmetic
+ROOM = 440  # for the picture; the arithmetic has the rest
 
 
 class GrowthSteps:
@@ -33,17 +36,25 @@ class GrowthSteps:
     def __len__(self) -> int:
         return len(self.nodes)
 
+    def tree_after(self, steps: int) -> Tree:
+        return self.tree.cut(*(later.name for later in self.nodes[steps:]))
+
+    def question(self, i: int) -> list[Block]:
+        name = self.nodes[i].name
+        words = say("Predict: will {node} stop, or split? On which column?", node=name)
+        picture = fitted(self.tree_after(i), ROOM, highlight=name)
+        return [Beside([[picture], [_asking(words), *_rows_at(self.tree, name)]], shares(ROOM))]
+
     def view(self, i: int) -> list[Block]:
         node = self.nodes[i]
-        so_far = self.tree.cut(*(later.name for later in self.nodes[i + 1 :]))
         blocks = explain(self.tree, node.name).blocks
         # The conclusion comes first here, so that it is in view beside the picture.
         folds: list[Block] = [Fold(b.summary, b.blocks) for b in blocks if isinstance(b, Fold)]
         headings = [place for place, block in enumerate(blocks) if isinstance(block, Heading)]
         if folds:
             blocks = [*blocks[: headings[1]], *blocks[headings[-1] + 1 :], *folds]
-        left = [draw(so_far, highlight=node.name), *_rows_at(self.tree, node.name)]
-        return [Beside([left, blocks], WIDTHS)]
+        picture = fitted(self.tree_after(i + 1), ROOM, highlight=node.name)
+        return [Beside([[picture, *_rows_at(self.tree, node.name)], blocks], shares(ROOM))]
 
 
 class PruningSteps:
@@ -54,14 +65,34 @@ class PruningSteps:
     def __len__(self) -> int:
         return len(self.steps) + 1
 
+    def tree_after(self, steps: int) -> Tree:
+        if steps > len(self.steps):
+            return self.pruning.tree
+        return self.pruning.after(self.steps[steps - 1] + 1) if steps else self.pruning.original
+
+    def question(self, i: int) -> list[Block]:
+        if i == len(self.steps):
+            return []
+        pruning, before = self.pruning, self.tree_after(i)
+        name = pruning.records[self.steps[i]].node
+        if isinstance(pruning, CcpPruning):  # to light the node would be to give it away
+            words = say("Predict: which node is the weakest link?")
+            return [_asking(words), fitted(pruning.original, pruned=before)]
+        words = say("Predict: will {node} be pruned, or kept?", node=name)
+        evidence = [b for b in work_step(pruning, self.steps[i]) if isinstance(b, Table)]
+        picture = fitted(pruning.original, pruned=before, highlight=name)
+        return [_asking(words), picture, *(evidence if isinstance(pruning, RepPruning) else [])]
+
     def view(self, i: int) -> list[Block]:
         pruning, tree = self.pruning, self.pruning.original
         if i == len(self.steps):
-            result = [Heading(say("The result")), *steps_table(pruning), Verdict(outcome(pruning))]
-            return [Beside([[draw(pruning)], result], WIDTHS)]
+            unchosen = isinstance(pruning, CcpPruning) and pruning.chosen_by is None
+            news = say("Each is the cheapest tree for some α.") if unchosen else outcome(pruning)
+            result = [Heading(say("The result")), Verdict(news), *steps_table(pruning)]
+            return [Beside([[fitted(pruning, ROOM)], result], shares(ROOM))]
         name, now = pruning.records[self.steps[i]].node, pruning.after(self.steps[i] + 1)
-        left = [draw(tree, pruned=now, highlight=name), *_rows_at(now, name)]
-        return [Beside([left, work_step(pruning, self.steps[i])], WIDTHS)]
+        left = [fitted(tree, ROOM, pruned=now, highlight=name), *_rows_at(now, name)]
+        return [Beside([left, _verdict_first(work_step(pruning, self.steps[i]))], shares(ROOM))]
 
 
 class RuleSteps:
@@ -71,19 +102,41 @@ class RuleSteps:
     def __len__(self) -> int:
         return len(self.rules.records) + 1
 
+    def tree_after(self, steps: int) -> Tree:
+        return self.rules.original
+
+    def question(self, i: int) -> list[Block]:
+        if i == len(self.rules.records):
+            return []
+        words = say("Predict: can the rule on the lit path do without one of its conditions?")
+        return [_asking(words), fitted(self.rules.original, highlight=self._way(i))]
+
+    def _way(self, i: int) -> list[str]:
+        tree = self.rules.original
+        return [node.name for node in tree.lineage(tree[self.rules.records[i].node])]
+
     def view(self, i: int) -> list[Block]:
         rules, tree = self.rules, self.rules.original
         if i == len(rules.records):
-            return [Heading(say("The result")), *rules_summary(rules).blocks, draw(rules)]
-        way = [node.name for node in tree.lineage(tree[rules.records[i].node])]
+            return [Heading(say("The result")), *rules_summary(rules).blocks, fitted(rules)]
         working = [*work_rule_step(rules, i), how_rules_are_judged(rules)]
-        return [Beside([[draw(tree, highlight=way)], working], WIDTHS)]
+        return [Beside([[fitted(tree, ROOM, highlight=self._way(i))], working], shares(ROOM))]
 
 
 def _steps_of(what: Drawable) -> GrowthSteps | PruningSteps | RuleSteps:
     if isinstance(what, RuleList):
         return RuleSteps(what)
     return PruningSteps(what) if isinstance(what, Pruning) else GrowthSteps(what)
+
+
+def _asking(words: str) -> Block:
+    return Verdict([words, " ", say("Then press Next.")])
+
+
+def _verdict_first(blocks: list[Block]) -> list[Block]:
+    """Under its heading, so that it is on the screen however long the working is."""
+    heading, *rest = blocks
+    return [heading, *sorted(rest, key=lambda block: not isinstance(block, Verdict))]
 
 
 def _rows_at(tree: Tree, name: str) -> list[Block]:
@@ -94,21 +147,42 @@ def _rows_at(tree: Tree, name: str) -> list[Block]:
 
 
 class StepThrough(Explorer):
-    """Go forwards and back through a tree's growth, or through a pruner's result."""
+    """Go forwards and back through a tree's growth, or through a pruner's result.
 
-    def __init__(self, what: Drawable) -> None:
+    predict: hold back each step's verdict until Next is pressed. `.tree` is the tree so far.
+    """
+
+    def __init__(self, what: Drawable, *, predict: bool = False) -> None:
         super().__init__()
         self._steps = _steps_of(what)
+        self._revealed = 0  # the step whose verdict is on show
         self.open(
             [
-                self.button("back", say("◀ Back"), lambda: self._step(-1)),
-                self.button("next", say("Next ▶"), lambda: self._step(1), main=True),
+                self.button("back", say("◀ Back"), self._back),
+                self.button("next", say("Next ▶"), self._next, main=True),
                 self.slider("step", say("step"), 1, (1, len(self._steps))),
+                self.tick("predict", say("predict first"), predict),
             ]
         )
 
-    def _step(self, by: int) -> None:
-        self.controls["step"].value += by
+    @property
+    def tree(self) -> Tree:
+        return self._steps.tree_after(self.controls["step"].value - bool(self._question()))
+
+    def _question(self) -> list[Block]:
+        step = self.controls["step"].value
+        held_back = self.controls["predict"].value and self._revealed != step
+        return self._steps.question(step - 1) if held_back else []
+
+    def _next(self) -> None:
+        if self._question():
+            self._revealed = self.controls["step"].value
+        else:
+            self.controls["step"].value += 1
+
+    def _back(self) -> None:
+        self.controls["step"].value -= 1
+        self._revealed = self.controls["step"].value
 
     def view(self) -> list[Block]:
-        return self._steps.view(self.controls["step"].value - 1)
+        return self._question() or self._steps.view(self.controls["step"].value - 1)

@@ -1,166 +1,238 @@
 """Bring your own table, then open any explorer on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as ui
 import pandas as pd
 
-from ..core.algorithms import c45, cart, id3, regression_tree
-from ..core.evaluate import split_table
-from ..core.prune.ccp import ccp
-from ..core.prune.pep import pep
-from ..core.prune.rep import rep
-from ..core.tables import Name, describe
+from ..core.algorithms import c45, regression_tree
+from ..core.tables import Name, as_names
+from ..core.tree import Tree
 from ..data.bundled import load
-from ..data.reading import brief, read_table
+from ..data.reading import brief, read
+from ..data.reading.options import Options
 from ..data.reading.roles import with_target
-from ..render.page import Beside, Block, Paragraph, Verdict
+from ..data.reading.workbook import sheet_names
+from ..render.page import Beside, Block, Fold, Paragraph, Verdict
 from ..render.svg import draw
-from ..wording import label, language, n_rows, refusal, say
-from .alpha import SlideAlpha
-from .ask import AskTheTree
-from .base import Explorer, close_widgets, offer, wrapping
-from .comparing import Compare
-from .cuts import SlideTheCut
-from .editing import EditData, TweakValues
-from .growing import GrowByHand
-from .pieces import Builder, builder_for, some_rows
-from .random_column import RandomColumn
-from .regions import Regions
-from .stepping import StepThrough
+from ..wording import DtlabError, label, language, n_rows, refusal, say
+from .base import WHOLE_LABEL, Explorer, close_widgets, offer, wrapping
+from .choices import algorithms_for, explorers_for
+from .editing import EditData, Editor
+from .edits import Edit, edited, numeric_columns
+from .pieces import builder_for, some_rows
 
-
-def _first_number(table: pd.DataFrame) -> Name:
-    for name, cells in table.items():
-        if describe(cells, 0).numeric:
-            return name
-    raise refusal("Sliders need a numeric column, and this table has none.")
-
-
-def _rep_steps(table: pd.DataFrame, build: Builder) -> Explorer:
-    training, validation = split_table(table)
-    return StepThrough(rep(build(training), validation))
-
-
-def explorers() -> dict[str, Callable[[pd.DataFrame, Builder], Explorer]]:
-    return {
-        say("Step through growth"): lambda table, build: StepThrough(build(table)),
-        say("Ask the tree"): lambda table, build: AskTheTree(build(table)),
-        say("Edit the data"): EditData,
-        say("Grow it yourself"): GrowByHand,
-        say("Compare algorithms"): lambda table, _: Compare(table),
-        say("Regions"): lambda table, _: Regions(table),
-        say("Slide the cut"): lambda table, build: SlideTheCut(table, algorithm=build),
-        say("Tweak the values"): lambda t, build: TweakValues(t, _first_number(t), algorithm=build),
-        say("Add a random column"): lambda table, _: RandomColumn(table),
-        say("Slide α"): lambda table, build: SlideAlpha(build(table)),
-        say("Step through PEP"): lambda table, build: StepThrough(pep(build(table))),
-        say("Step through CCP"): lambda table, build: StepThrough(ccp(build(table))),
-        say("Step through REP"): _rep_steps,
-    }
+LISTS = ("as_text", "missing", "drop", "keep")
+OF_THE_FORM = ("sheet", "header", "encoding", "separator", "decimal")
 
 
 class Upload(Explorer):
     """Choose a file or paste a table, confirm its columns, and open an explorer on it.
 
-    Read back `.table` and `.explorer`. Any `options` are passed on to `read_table`.
+    Read back `.table`, `.explorer` and `.tree`. Any `options` are those of `read_table`.
     """
 
     def __init__(self, **options: Any) -> None:
         super().__init__()
-        self._options, self._source = options, dict[str, Any]()
+        options.pop("quiet", None)
+        options |= {
+            n: as_names(options[n]) for n in LISTS if options.get(n, True) not in (True, False)
+        }
+        self._options = Options(**options, controls=self._control_for)
+        self._source: bytes | str | None = None
         self._found: pd.DataFrame | None = None
-        self._kinds: dict[Name, ui.Dropdown] = {}
+        self._typed = pd.DataFrame()  # every column, as it is in the file
+        self._notes: list[str] = []
+        self._kinds: list[ui.Dropdown] = []  # by place, since another encoding changes the names
+        self._edits: list[Edit] = []
+        self._set_apart: list[Edit] = []
+        self._target: Name = None
         self.explorer: Explorer | None = None
+        self._name, self._columns, self._slot = ui.Label(), wrapping([]), ui.VBox()
         chooser = ui.FileUpload(description=say("Choose a file"), layout={"width": "auto"})
         paste = ui.Textarea(placeholder=say("… or paste cells here, with their header"), rows=2)
         self.controls["text"] = paste
-        infer = (say("infer"), "")
         source = [
             self.watch("file", chooser, self._take_file),
             paste,
-            self.button("read", say("Read the text"), lambda: self._read(text=paste.value)),
-        ]
-        form = [
-            self.menu(
-                "encoding",
-                say("encoding"),
-                [infer, "utf-8", "gb18030", "big5", "cp1252"],
-                self._read,
-            ),
-            self.menu(
-                "decimal", say("decimal mark"), [infer, ("1.5", "."), ("1,5", ",")], self._read
-            ),
-        ]
-        self._columns, self._slot = wrapping([]), ui.VBox()
-        builders = [
-            ("ID3", id3),
-            ("C4.5", c45),
-            ("CART", cart),
-            (say("regression"), regression_tree),
+            self.button("read", say("Read the text"), lambda: self._take(paste.value, "")),
+            self._name,
         ]
         use = [
             self.menu("target", say("target"), [], self._suggest),
-            self.menu("algorithm", say("algorithm"), builders),
-            self.menu("explorer", say("explorer"), explorers()),
+            self.menu("algorithm", say("algorithm"), [], self._follow),
+            self.menu("explorer", say("explorer"), [], self._follow),
             self.button("open", say("Open"), self._open, main=True),
         ]
-        self.open(source, form, [self._columns], use)
+        self.open(source, self._form(), [self._columns], use)
         self.widget.children += (self._slot,)
+        self.controls.pop("save").layout.display = "none"  # the explorer that is open has its own
+
+    def _form(self) -> list[ui.Widget]:
+        infer = (say("infer"), "")
+        marks = [infer, ",", ";", (say("tab"), "\t"), (say("space"), " "), "|"]
+        menus = {
+            "sheet": (say("sheet"), [infer]),
+            "header": (say("header line"), [infer, (say("none"), 0), *range(1, 21)]),
+            "encoding": (say("encoding"), [infer, "utf-8", ("gbk", "gb18030"), "big5", "cp1252"]),
+            "separator": (say("separator"), marks),
+            "decimal": (say("decimal mark"), [infer, ("1.5", "."), ("1,5", ",")]),
+        }
+        words = ui.Text(
+            description=say("missing words"), style=WHOLE_LABEL, continuous_update=False
+        )
+        form = [self.menu(name, *menus[name], self._read) for name in OF_THE_FORM]
+        return [*form, self.watch("missing", words, self._read)]
+
+    def _control_for(self, option: str, value: object) -> str:
+        """What the reader's advice comes to here."""
+        kinds = {"as_text": say("categories"), "drop": say("leave out"), "keep": say("use it")}
+        if option in kinds:
+            return say("“{choice}” in the menu “{menu}”", choice=kinds[option], menu=value)
+        return say(
+            "“{choice}” in the menu “{menu}”", choice=value, menu=self.controls[option].description
+        )
 
     @property
     def table(self) -> pd.DataFrame:
-        """The table as confirmed, with the target last."""
-        return self._confirmed()[0]
+        """The table as confirmed and edited, with the target last."""
+        return self._confirmed(self._current_edits())[0]
+
+    @property
+    def tree(self) -> Tree | None:
+        """That of the explorer that is open."""
+        return getattr(self.explorer, "tree", None)
 
     def _take_file(self) -> None:
         for file in self.controls["file"].value:
-            self._read(content=file["content"])
+            self._take(bytes(file["content"]), file["name"])
 
-    def _read(self, **source: Any) -> None:
-        self._source = source or self._source  # kept on failure, to try again with other settings
-        if not self._source:
-            return
-        form = {name: v for name in ("encoding", "decimal") if (v := self.controls[name].value)}
-        found = self._found = read_table(**{**self._source, **self._options, **form, "quiet": True})
-        for name in self._kinds:
-            close_widgets(self.controls.pop(f"kind of {name}"))
-        self._kinds = {}
-        for name, cells in found.items():
-            kinds = [(say("categories"), "text"), (say("leave out"), "drop")]
-            numbers = [(say("numbers"), "numbers")] if describe(cells, 0).numeric else []
-            self._kinds[name] = self.menu(f"kind of {name}", label(name), numbers + kinds)
-        self._columns.children = list(self._kinds.values())
-        offer(self.controls["target"], [(label(n), n) for n in found.columns], found.columns[-1])
-        self._suggest()
-
-    def _suggest(self) -> None:
+    def _take(self, source: bytes | str, name: str) -> None:
+        """A new table. Nothing of the last one stays, even if this one is refused."""
         self._shut()
-        self.controls["algorithm"].value = builder_for(self.table, None, None)
+        self._source, self._name.value, self._edits = source, name, []
+        self._offer_columns(pd.DataFrame())
+        self._found = None
+        sheets = sheet_names(source) if isinstance(source, bytes) else []
+        offer(self.controls["sheet"], [(say("infer"), ""), *((s, s) for s in sheets)], "")
+        self._read()
 
-    def _confirmed(self) -> tuple[pd.DataFrame, list[str]]:
+    def _read(self) -> None:
+        """Read the same source with the settings as they are now, keeping every choice."""
+        if self._source is None:
+            return
+        was_open, self._found = self._shut(), None
+        form = {n: value for n in OF_THE_FORM if (value := self.controls[n].value) != ""}
+        words = self.controls["missing"].value.replace("，", ",").split(",")
+        missing = (*self._options.missing, *filter(None, map(str.strip, words)))
+        options = replace(self._options, **form, missing=missing)
+        # The columns' menus come first, since a refusal may advise one of them.
+        self._offer_columns(read(self._source, replace(options, as_text=True, target=None))[0])
+        chosen = {name: menu.value for name, menu in zip(self._typed, self._kinds, strict=True)}
+        named = {
+            kind: tuple(n for n in chosen if chosen[n] == kind) for kind in ("text", "keep", "drop")
+        }
+        as_text = options.as_text is True or (*(options.as_text or ()), *named["text"])
+        options = replace(options, as_text=as_text, keep=(*options.keep, *named["keep"]))
+        options = replace(options, drop=(*options.drop, *named["drop"]))
+        self._found, self._notes = read(self._source, options, keep_unanswered=True)
+        self._describe_columns(self._found)
+        self._suggest(reopen=was_open)
+
+    def _offer_columns(self, typed: pd.DataFrame) -> None:
+        old, kinds = self._typed, [menu.value for menu in self._kinds]
+        for name in old:
+            close_widgets(self.controls.pop(f"kind of {name}"))
+        if old.shape == typed.shape:  # the same cells, perhaps spelled anew
+            before, after = ([*table.columns, *table.to_numpy().flat] for table in (old, typed))
+            respelled = dict(zip(before, after, strict=True))
+        else:
+            respelled = {}
+        self._edits = [
+            [action, *(respelled.get(w, w) for w in rest)] for action, *rest in self._edits
+        ]
+        chosen = {respelled.get(name, name): kind for name, kind in zip(old, kinds, strict=True)}
+        target = self.controls["target"].value if len(old.columns) else self._options.target
+        self._typed, self._kinds, self._target = typed, [], respelled.get(target, target)
+        for name in typed:
+            options = [(say("infer"), ""), (say("categories"), "text"), (say("leave out"), "drop")]
+            options += [(say("use it"), "keep")] * (name == typed.columns[0])
+            self._kinds.append(self.menu(f"kind of {name}", label(name), options, self._read))
+            offer(self._kinds[-1], options, chosen.get(name, ""))
+        self._columns.children = self._kinds
+        wanted = self._target if self._target in typed else next(reversed(typed.columns), None)
+        offer(self.controls["target"], [(label(name), name) for name in typed], wanted)
+
+    def _describe_columns(self, found: pd.DataFrame) -> None:
+        numeric = numeric_columns(found)
+        for name, menu in zip(self._typed, self._kinds, strict=True):
+            kind = say("numbers") if name in numeric else say("categories")
+            if not menu.value:
+                words = say("{kind} (inferred)", kind=kind if name in found else say("not used"))
+                offer(menu, [(words, ""), *menu.options[1:]])
+        target = self._target if self._target in found else found.columns[-1]
+        offer(self.controls["target"], [(label(name), name) for name in found], target)
+
+    def _suggest(self, reopen: bool = False) -> None:
+        reopen = self._shut() or reopen
+        if self._found is not None:
+            table, menu = self.table, self.controls["algorithm"]
+            pairs = algorithms_for(table)
+            # Numbers as the target call for another kind of tree than classes do.
+            usable = menu.value in dict(pairs).values() and menu.value is not regression_tree
+            offer(menu, pairs, menu.value if usable else builder_for(table, None, None))
+            self._follow(reopen)
+
+    def _follow(self, reopen: bool = False) -> None:
+        """An open explorer always shows what the menus say."""
+        names = explorers_for(self.table, self.controls["algorithm"].value)
+        offer(self.controls["explorer"], [(name, name) for name in names])
+        if self.explorer or reopen:
+            self._open()
+
+    def _current_edits(self) -> list[Edit]:
+        """With those on columns that the open editor was not given."""
+        if not isinstance(self.explorer, Editor):
+            return self._edits
+        return [*self._set_apart, *self.explorer.moves()]
+
+    def _confirmed(self, edits: list[Edit]) -> tuple[pd.DataFrame, list[str]]:
         if self._found is None:
             raise refusal("Choose a file or paste a table first.")
-        target, kinds = self.controls["target"].value, {n: m.value for n, m in self._kinds.items()}
-        if kinds[target] == "drop":
-            raise refusal("'{name}' is the target, so it cannot be left out.", name=target)
-        as_text = [n for n in kinds if kinds[n] == "text" and describe(self._found[n], 0).numeric]
-        table, notes = self._found.copy(), list(self._found.attrs["notes"])
-        for name in as_text:
-            table[name] = table[name].map(label, na_action="ignore")
-        table = table.drop(columns=[name for name in kinds if kinds[name] == "drop"])
-        return with_target(table, target, notes), notes
+        notes = list(self._notes)
+        table = with_target(self._found, self.controls["target"].value, notes)
+        numeric = numeric_columns(table)
+        for edit in edits:
+            with suppress(DtlabError):  # its column is left out, for now
+                table = edited(table, edit, numeric)
+        return table, notes
 
-    def _shut(self) -> None:
-        if self.explorer:
-            close_widgets(self.explorer.widget)
+    def _shut(self) -> bool:
+        """Says whether an explorer was open."""
+        self._edits, closed = self._current_edits(), self.explorer
+        if closed:
+            close_widgets(closed.widget)
         self.explorer, self._slot.children = None, []
+        return closed is not None
 
     def _open(self) -> None:
-        make = explorers()[self.controls["explorer"].value]
-        opened = make(self.table, self.controls["algorithm"].value)
         self._shut()
+        table, build = self.table, self.controls["algorithm"].value
+        if build is None:
+            raise refusal("No tree can be grown for this target. Choose another, or other kinds.")
+        make = explorers_for(table, build)[self.controls["explorer"].value]
+        if make is EditData:  # it starts from the file's own table, so that Reset goes back to it
+            table = self._confirmed([])[0]
+            shown = [e for e in self._edits if len(e) < 3 or e[2] in map(label, table.columns)]
+        else:
+            shown = []
+        self._set_apart = [edit for edit in self._edits if edit not in shown]
+        opened = make(table, build)
+        if shown:
+            opened.act(lambda: opened.replay(shown))
         self.explorer, self._slot.children = opened, [opened.widget]
 
     def _still(self) -> Sequence[Block]:
@@ -170,14 +242,24 @@ class Upload(Explorer):
         note = Paragraph(say("For example, this table gives this tree."))
         return [note, Beside([some_rows(example), [draw(c45(example))]])]
 
+    def act(self, action: Any = None) -> None:
+        super().act(action)
+        if self._found is None and not self._busy:  # a refused file must not show the last one
+            self._redraw()
+
     def view(self) -> list[Block]:
+        for name in ("target", "algorithm", "explorer", "open"):
+            self.controls[name].disabled = self._found is None
         if self._found is None:
-            return [Paragraph(say("No table yet. CSV, TSV, xlsx and ARFF files are read."))]
-        table, notes = self._confirmed()
+            return [Paragraph(say("No table yet. CSV, TSV, Excel and ARFF files are read."))]
+        table, notes = self._confirmed(self._current_edits())
+        if self.explorer:
+            return (
+                [Fold(say("Notes on the file"), [*map(Paragraph, brief(notes))])] if notes else []
+            )
         news = say(
             "{rows}, predicting {target}. Check the kind of each column, then press Open.",
             rows=n_rows(len(table)),
             target=label(table.columns[-1]),
         )
-        preview = [] if self.explorer else some_rows(table.head(5))
-        return [Verdict(news), *map(Paragraph, brief(notes)), *preview]
+        return [Verdict(news), *map(Paragraph, brief(notes)), *some_rows(table.head(5))]

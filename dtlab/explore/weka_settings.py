@@ -10,9 +10,9 @@ from ..core.prune.ebp import ebp
 from ..core.tables import Name
 from ..explanations.pruning import outcome, steps_table
 from ..render.page import Block, Fold, Verdict
-from ..render.svg import draw
 from ..wording import say
 from .base import Explorer
+from .pictures import fitted
 
 
 class PruneLikeWeka(Explorer):
@@ -29,13 +29,13 @@ class PruneLikeWeka(Explorer):
         self.open([confidence, min_leaf, self.tick("raising", say("raise subtrees"), True)])
 
     def view(self) -> Sequence[Block]:
-        now = {name: control.value for name, control in self.controls.items()}
+        now = {name: self.controls[name].value for name in ("confidence", "min_leaf", "raising")}
         pruning = ebp(self._grown(now["min_leaf"]), now["confidence"], raising=now["raising"])
         self.tree = pruning.tree
         flags = f"-C {now['confidence']:.2f} -M {now['min_leaf']}" + " -S" * (not now["raising"])
         blocks: list[Block] = [
             Verdict([say("In Weka: J48 {flags}.", flags=flags), " ", outcome(pruning)]),
-            draw(pruning.tree),
+            fitted(pruning.tree),
         ]
         steps = steps_table(pruning)
         return [*blocks, Fold(say("The pruning steps"), steps)] if steps else blocks

@@ -1,6 +1,6 @@
 """What a picture of a tree says: a card for each node, with a big tree folded to fit."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -16,6 +16,7 @@ from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_wid
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
 MAX_DEPTH = 12
+MOST_COUNTS = 4  # on one line of a small card
 Drawable = Tree | Pruning | RuleList
 Highlight = str | list[str] | tuple[str, ...] | Path | pd.Series | pd.DataFrame | dict | None
 
@@ -28,6 +29,7 @@ class Card:
     bar: list[tuple[float, float, str]]  # where each stretch starts and ends (0 to 1), its colour
     details: list[str]
     edge: list[str]  # the label on the branch that leads here
+    counts: Sequence[float] = ()
     fill: str = PAPER
     outline: str = LINE
     rounded: bool = False
@@ -49,18 +51,32 @@ class Diagram:
     notes: list[str]
 
 
+def brief(full: Diagram) -> Diagram:
+    """For a small space: each card keeps its question or answer, and its counts."""
+    for card in full.cards:
+        folded = [line for line in card.details if line.startswith("▾")]
+        counts = ":".join(short(count, 1) for count in card.counts)
+        card.details = [counts if 0 < len(card.counts) <= MOST_COUNTS else card.size, *folded]
+        card.size, card.bar = "", []
+    if 0 < len(full.cards[0].counts) <= MOST_COUNTS:
+        full.notes.insert(0, say("Counts of rows are in the order of this key."))
+    return full
+
+
 def diagram(
     tree: Drawable,
     highlight: Highlight = None,
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
+    fixed: bool = False,
 ) -> Diagram:
+    """`fixed` is for a reader who cannot change max_leaves."""
     tree, pruned, moved = subject(tree, pruned)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 2, whole=True)
     return _CardMaker(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved}).diagram(
-        max_leaves
+        max_leaves, fixed
     )
 
 
@@ -111,7 +127,7 @@ class _CardMaker:
             means = [node.prediction for node in tree]
             self.low, self.high = min(means), max(means)
 
-    def diagram(self, max_leaves: int | None) -> Diagram:
+    def diagram(self, max_leaves: int | None, fixed: bool) -> Diagram:
         shown = self._unfold(max_leaves)
         nodes, cards = [self.tree.root], {}
         for node in nodes:
@@ -128,7 +144,7 @@ class _CardMaker:
         classes = self.tree.classes if len(self.tree.classes) <= len(PALETTE) else ()
         key = [(self._fit(label(c), 12, 1)[0], class_colour(i)) for i, c in enumerate(classes)]
         key_title = self._fit(label(self.tree.target.name), 14, 1)[0]
-        return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes))
+        return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes, fixed))
 
     def _unfold(self, max_leaves: int | None) -> dict[str, list[Node]]:
         """The children to show under each node: highlighted ones first, then from the top."""
@@ -158,6 +174,7 @@ class _CardMaker:
             bar=self._bar(node, faded) if self.tree.has_counts else [],
             details=self._details(node) if self.tree.has_counts else [],
             edge=self._edge(node),
+            counts=(node.counts or ()) if self.tree.has_counts else (),
             rounded=node.is_leaf or cut_here,
             lit=node.name in self.lit,
             edge_lit=node.name in self.lit and node.parent in self.lit,
@@ -228,7 +245,7 @@ class _CardMaker:
         self.shortened |= shortened
         return lines
 
-    def _notes(self, shown: list[Node]) -> list[str]:
+    def _notes(self, shown: list[Node], fixed: bool) -> list[str]:
         notes = []
         if not self.tree.classes and self.tree.has_counts:
             notes.append(say("Bar: the mean. Error: summed squares."))
@@ -237,12 +254,16 @@ class _CardMaker:
         if any(node.name in self.changed for node in shown):
             notes.append(say("★ marks what changed."))
         if len(shown) < len(self.tree.nodes):
-            sentence = say(
-                "Folded: {shown} of {all} nodes are shown. Raise max_leaves to draw more.",
-                shown=len(shown),
-                all=len(self.tree.nodes),
-            )
-            notes.append(sentence)
+            facts = {"shown": len(shown), "all": len(self.tree.nodes)}
+            if fixed:
+                notes.append(say("{shown} of {all} nodes. Save the tree to see all.", **facts))
+            else:
+                notes.append(
+                    say(
+                        "Folded: {shown} of {all} nodes are shown. Raise max_leaves to draw more.",
+                        **facts,
+                    )
+                )
         if self.shortened:
             notes.append(say("Long labels are shortened (…). The rules give them in full."))
         return notes

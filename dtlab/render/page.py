@@ -14,6 +14,11 @@ from .svg import Picture
 # Translucent colours and inherited text suit both themes. An untrusted notebook drops <style>.
 RULE = "1px solid rgba(128,128,128,0.4)"
 MARK = "background-color:rgba(0,114,178,0.18)"
+TONES = {
+    "": f"#2b8cc4;{MARK}",
+    "right": "#009e73;background-color:rgba(0,158,115,0.18)",
+    "wrong": "#d55e00;background-color:rgba(213,94,0,0.18)",
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Verdict:
     words: Words
+    tone: str = ""  # or "right", or "wrong"
 
 
 @dataclass(frozen=True)
@@ -142,8 +148,8 @@ def _html(block: Block, unfold: bool) -> str:
             return f'<div style="font-size:1.15em;margin:10px 0 2px"><b>{_inline(words)}</b></div>'
         case Paragraph(words):
             return f'<div style="margin:5px 0">{_inline(words)}</div>'
-        case Verdict(words):
-            style = f"margin:8px 0;padding:6px 10px;border-left:4px solid #2b8cc4;{MARK}"
+        case Verdict(words, tone):
+            style = f"margin:8px 0;padding:6px 10px;border-left:4px solid {TONES[tone]}"
             return f'<div style="{style}">{_inline(words)}</div>'
         case Equation(name, steps):
             lines = "".join(f'<div style="margin:2px 0">= {_inline(s)}</div>' for s in steps[1:])

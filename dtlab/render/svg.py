@@ -14,8 +14,6 @@ from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
 from .text import to_text
 
-SMALLEST_SCALE = 0.55  # a wider picture scrolls, rather than shrinking past reading
-
 
 @dataclass(frozen=True, repr=False)
 class Picture:
@@ -23,6 +21,7 @@ class Picture:
 
     scene: Scene
     description: str
+    smallest_scale: float = 0.55  # a wider picture scrolls, rather than shrinking past reading
 
     @property
     def svg(self) -> str:
@@ -43,7 +42,7 @@ class Picture:
     def _repr_html_(self) -> str:
         # An untrusted notebook hides inline SVG, but shows it as an image.
         source = base64.b64encode(self.svg.encode("utf-8")).decode("ascii")
-        least = round(self.scene.width * SMALLEST_SCALE)
+        least = round(self.scene.width * self.smallest_scale)
         return (
             f'<div style="overflow-x:auto;max-width:100%"><img alt="{escape(self.description)}" '
             f'style="max-width:100%;min-width:{least}px;height:auto" '
@@ -74,13 +73,17 @@ def draw(
     changed: names of nodes to mark with a star.
     """
     scene = lay_out(diagram(tree, highlight, pruned, max_leaves, changed))
+    return Picture(scene, described(tree, highlight, pruned))
+
+
+def described(tree: Drawable, highlight: Highlight, pruned: Tree | None) -> str:
     tree, pruned, _ = subject(tree, pruned)
     lines = [to_text(tree)]
     if lit := lit_nodes(tree, highlight):
         lines.append(say("Highlighted: {nodes}", nodes=listing(lit)))
     if pruned and (gone := [name for name in tree.nodes if name not in pruned.nodes]):
         lines.append(say("Pruned away: {nodes}", nodes=listing(gone)))
-    return Picture(scene, "\n".join(lines))
+    return "\n".join(lines)
 
 
 def to_svg(tree: Drawable, **options: Any) -> str:

@@ -1,7 +1,9 @@
 """Real JupyterLab in Chromium, for the browser tests and the repaint benchmark."""
 
+import html
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -30,22 +32,26 @@ def find_chromium():
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 
+def needs_chromium():
+    import pytest
+
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
+        give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
+
+
 class Lab:
     def __init__(self, browser, server, course):
-        self.window = browser.new_context(viewport={"width": 1280, "height": 800})
+        self.window = browser.new_context(viewport={"width": 1280, "height": 720})
         self.server, self.course = server, course
 
     @contextmanager
-    def run(self, name):
-        """The page of a notebook whose cells have all been run, on a projector-sized screen."""
-        site = self.server["url"]
+    def visit(self, name=None):
+        """The page of a notebook, or the one that `dtlab start` leads to, on a laptop's screen."""
+        site, token = self.server["url"], self.server["token"]
         page = self.window.new_page()
         page.set_default_timeout(PATIENCE)
-        page.goto(f"{site}lab/tree/{name}?reset&token={self.server['token']}")
-        page.wait_for_function(IDLE)
-        page.evaluate(
-            "async () => void await jupyterapp.commands.execute('notebook:run-all-cells')"
-        )
+        page.goto(f"{site}lab/tree/{name}?reset&token={token}" if name else self.server["opens"])
         page.wait_for_function(IDLE)
         try:
             yield page
@@ -53,9 +59,19 @@ class Lab:
             page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
             page.close()
 
+    @contextmanager
+    def run(self, name):
+        """The same, with every cell run."""
+        with self.visit(name) as page:
+            page.evaluate(
+                "async () => void await jupyterapp.commands.execute('notebook:run-all-cells')"
+            )
+            page.wait_for_function(IDLE)
+            yield page
+
 
 @contextmanager
-def open_lab(scratch):
+def open_lab(scratch, lang="en"):
     """Start the course with `dtlab start`, with Jupyter's own files kept in `scratch`."""
     from playwright.sync_api import sync_playwright
 
@@ -64,9 +80,8 @@ def open_lab(scratch):
     settings = scratch / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab"
     for name, values in {
         "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell in the page
-        "apputils-extension/notification": {"fetchNews": "false"},
     }.items():
-        (path := settings / f"{name}.jupyterlab-settings").parent.mkdir(parents=True)
+        (path := settings / f"{name}.jupyterlab-settings").parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values), encoding="utf-8")
     command = [
         sys.executable,
@@ -74,12 +89,14 @@ def open_lab(scratch):
         "dtlab",
         "start",
         str(scratch / "course"),
+        f"--lang={lang}",
         "--",
         "--no-browser",
     ]
     command += ["--ip=127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     with socket.create_server(("127.0.0.1", 0)) as spare:
         command.append(f"--port={spare.getsockname()[1]}")
+    shutil.rmtree(scratch / "JUPYTER_RUNTIME_DIR", ignore_errors=True)  # an earlier server's
     environment = {**os.environ, **{name: str(scratch / name) for name in folders}}
     process = psutil.Popen(
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -102,5 +119,36 @@ def _server(runtime):
                 server = json.loads(text)
                 with socket.socket() as client:
                     if client.connect_ex(("127.0.0.1", server["port"])) == 0:
-                        return server
+                        # The file that Jupyter has the browser open, which leads to the lesson.
+                        opener = path.with_name(f"{path.stem}-open.html").read_text(
+                            encoding="utf-8"
+                        )
+                        address = re.search(r'href="(.*?)"', opener)[1]
+                        return server | {"opens": html.unescape(address)}
     raise TimeoutError("JupyterLab did not start.")
+
+
+# What a student at this screen would lose: text that is too small, and things cut off at the side
+# or below the fold. The explorer's top is taken to be at the top of the notebook.
+OUT_OF_VIEW = """explorer => {
+    const faults = [], top = explorer.getBoundingClientRect().top;
+    const room = explorer.closest('.jp-WindowedPanel-outer').clientHeight;
+    const shown = [...explorer.querySelectorAll('*')].filter(e => e.checkVisibility());
+    for (const e of shown) {
+        const box = e.getBoundingClientRect(), style = getComputedStyle(e);
+        const name = `${e.tagName} ${(e.alt || e.innerText || '').slice(0, 40)}`;
+        if (style.overflowX === 'auto' && e.scrollWidth > e.clientWidth + 4)
+            faults.push(`cut off by ${e.scrollWidth - e.clientWidth}: ${name}`);
+        let size = [...e.childNodes].some(n => n.nodeType === 3 && n.data.trim())
+            && !e.matches('sub, sup') ? parseFloat(style.fontSize) : 99;
+        if (e.matches('img[src*="svg"]')) {
+            const sizes = [...atob(e.src.split(',')[1]).matchAll(/font-size="([\\d.]+)"/g)];
+            size = Math.min(...sizes.map(found => found[1])) * box.width / e.naturalWidth;
+        }
+        if (size < 10.95) faults.push(`${size.toFixed(1)} px: ${name}`);
+        if (e.matches('img, button, select, .noUi-handle') && box.bottom - top > room)
+            faults.push(`${Math.round(box.bottom - top - room)} below the fold: ${name}`);
+        if (e.matches('.noUi-base') && box.width < 80) faults.push('a squeezed slider');
+    }
+    return faults;
+}"""

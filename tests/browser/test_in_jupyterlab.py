@@ -1,11 +1,10 @@
 """Every lesson in real JupyterLab. Set DTLAB_REQUIRE_BROWSER=1 to fail rather than skip."""
 
-import os
 from pathlib import Path
 
 import nbformat
 import pytest
-from lab import find_chromium, open_lab
+from lab import OUT_OF_VIEW, needs_chromium, open_lab
 from nbformat.v4 import new_code_cell, new_notebook
 
 from dtlab import explore
@@ -14,12 +13,10 @@ LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
 
 
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    if not find_chromium():
-        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
-    with open_lab(tmp_path_factory.mktemp("lab")) as opened:
+@pytest.fixture(scope="module", params=["en", "zh"])
+def lab(request, tmp_path_factory):
+    needs_chromium()
+    with open_lab(tmp_path_factory.mktemp("lab"), request.param) as opened:
         yield opened
 
 
@@ -35,10 +32,13 @@ def press(explorer, control, key):
 
 def operate(explorer):
     kind = explorer.get_attribute("class")
-    button, slider = explorer.locator("button:visible"), explorer.locator(".noUi-handle:visible")
+    button, slider = (
+        explorer.locator("button:visible:not(.dtlab-save)"),
+        explorer.locator(".noUi-handle:visible"),
+    )
     if "dtlab-Upload" in kind:
         explorer.locator("textarea").fill("wind\trace\nweak\thold\nstrong\tcancel")
-        press(explorer, explorer.get_by_role("button", name="Read the text"), "Enter")
+        press(explorer, explorer.locator(".dtlab-read"), "Enter")
     elif "dtlab-EditData" in kind:
         label = explorer.locator(".dtlab-grid select").last
         press(explorer, label, "ArrowUp" if label.evaluate("e => e.selectedIndex") else "ArrowDown")
@@ -69,8 +69,9 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
         assert explorers.count() == expected
         assert "has changed" not in "".join(explorers.all_inner_texts())  # by merely appearing
         for explorer in explorers.all():
+            assert explorer.evaluate(OUT_OF_VIEW) == []
             operate(explorer)
-            assert explorer.evaluate("e => e.scrollWidth <= e.clientWidth + 4"), "too wide"
+            assert explorer.evaluate(OUT_OF_VIEW) == []
         assert page.locator(f"{FAULTS}, .dtlab-explorer [role=alert]").all_inner_texts() == []
         assert page.evaluate("() => [...document.images].every(i => !i.src || i.naturalWidth)")
 

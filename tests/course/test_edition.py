@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import dtlab
 from dtlab.cli import main
 from dtlab.course.edition import carry
-from dtlab.course.folders import lessons
+from dtlab.data.bundled import lessons
 
 each_lesson = pytest.mark.parametrize("english", lessons("en"), ids=lambda path: path.stem)
 

@@ -12,11 +12,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from dtlab import DtlabError
 from dtlab.cli import main
-from dtlab.course.folders import lessons
 from dtlab.course.site import place_of
 from dtlab.course.site.lesson import read_lesson
 from dtlab.course.site.mathml import mathml
 from dtlab.course.site.writing import RECORD, write_site
+from dtlab.data.bundled import lessons
 from dtlab.wording import LANGUAGES
 
 LESSONS = {

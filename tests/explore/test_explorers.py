@@ -88,7 +88,8 @@ def test_the_cases_cover_every_explorer():
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_every_control_at_its_extremes(case):
+def test_every_control_at_its_extremes(case, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # one of the buttons saves a picture
     explorer, other = CASES[case](), CASES[case]()
     first, screens = repr(other), set()
     for control in list(explorer.controls.values()):
@@ -209,7 +210,7 @@ def test_regions_shows_the_errors_of_the_tree_it_draws():
 def test_compare_says_where_and_why():
     shown = repr(CASES["compare"]())
     assert "ID3 and C4.5 part the rows in the same way" in shown and "always cuts in two" in shown
-    assert "ID3 cannot use continuous" in repr(CASES["compare numbers"]())
+    assert "ID3 takes no numbers" in repr(CASES["compare numbers"]())
     close = RACES.assign(race=RACES.race.mask(RACES.index == 4, "cancel"))
     assert "ID3 asks weather, and C4.5 asks humidity. Dividing by Q" in repr(explore.Compare(close))
 

@@ -1,9 +1,9 @@
 """The course as a static site. Each page stands alone: no script, and nothing to fetch."""
 
 from ... import __version__
+from ...data.bundled import lessons
 from ...render.shell import TAGS, html_file
 from ...wording import LANGUAGES, say, speaking
-from ..folders import lessons
 from .lesson import Lesson, read_lesson
 
 HOME = "index.html"

@@ -93,7 +93,11 @@ def _source(table: pd.DataFrame, file: Path, options: Options, folder: Path) -> 
         return _literal(table)
     file, folder = file.expanduser().resolve(), folder.resolve()
     file = file.relative_to(folder) if file.is_relative_to(folder) else file
-    given = {f.name: getattr(options, f.name) for f in fields(options) if f.name != "flags"}
+    given = {
+        f.name: getattr(options, f.name)
+        for f in fields(options)
+        if f.name not in ("flags", "controls")
+    }
     arguments = {name: value for name, value in given.items() if value not in (None, ())}
     return _call("read_table", repr(file.as_posix()), arguments | {"quiet": True})
 

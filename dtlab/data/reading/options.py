@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.tables import Name
@@ -30,6 +31,7 @@ class Options:
     separator: str | None = None
     decimal: str | None = None
     flags: str = ""  # how they start, if the user is at the command line
+    controls: Callable[[str, object], str] | None = None  # words them, if the user has a form
 
     def __post_init__(self) -> None:
         if self.header is not None:
@@ -42,6 +44,8 @@ class Options:
 
     def spell(self, name: str, value: object) -> str:
         """An argument as this user would type it."""
+        if self.controls:
+            return self.controls(name, value[0] if isinstance(value, list) else value)
         if not self.flags:
             return f"{name}={value!r}"
         value = value[0] if isinstance(value, list) else value

@@ -1,0 +1,91 @@
+"""What dtlab changes in Jupyter's server, so that a lesson reopens as the student left it.
+
+On JupyterHub: c.ServerApp.contents_manager_class = "dtlab.course.server.LessonFiles"
+"""
+
+import re
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from nbformat.v4 import new_markdown_cell
+
+from ..wording import say, speaking
+from .traces import BOOKMARK, RUN, SERVED, drop_live_views
+
+LESSON_CELL = re.compile(r"\d\d-\d{3}")
+
+
+class OwnPython(KernelSpecManager):
+    """With no folder to look in, `python3` is the Python that runs the server, and has dtlab."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, kernel_dirs=[])
+
+
+class LessonFiles(AsyncLargeFileManager):
+    async def get(self, *arguments: Any, **options: Any) -> Any:
+        model = await super().get(*arguments, **options)
+        if model["type"] == "notebook" and model["content"]:
+            as_opened(model["content"])
+        return model
+
+    async def save(self, model: Any, path: str = "") -> Any:
+        if model.get("type") == "notebook" and model.get("content"):
+            as_saved(model["content"])
+        return await super().save(model, path)
+
+
+def as_opened(notebook: dict[str, Any]) -> None:
+    """A lesson comes with every cell numbered. Show numbers only where the student ran one."""
+    cells = notebook["cells"]
+    drop_live_views(cells)
+    if not any(LESSON_CELL.fullmatch(cell.get("id", "")) for cell in cells):
+        return
+    for cell in _code(cells):
+        cell["metadata"][SERVED] = cell["execution_count"]
+        if RUN not in cell["metadata"]:
+            _number(cell, None)
+    if last := [n for n, cell in enumerate(cells) if cell["metadata"].get(RUN) == "last"]:
+        with speaking(notebook["metadata"].get("dtlab", {}).get("lang", "en")):
+            cells.insert(last[-1] + 1, _bookmark())
+
+
+def as_saved(notebook: dict[str, Any]) -> None:
+    """Undo `as_opened`, so that `dtlab check` finds the file as it was, and note what was run."""
+    cells = notebook["cells"] = [cell for cell in notebook["cells"] if cell.get("id") != BOOKMARK]
+    drop_live_views(cells)
+    if not any(SERVED in cell["metadata"] for cell in cells):
+        return
+    run_now = []
+    for cell in _code(cells):
+        served = cell["metadata"].pop(SERVED, None)
+        if cell["execution_count"] is None:
+            _number(cell, served)
+        elif cell["execution_count"] != served or RUN not in cell["metadata"]:
+            run_now.append(cell)
+    for cell in _code(cells) if run_now else []:
+        if cell in run_now or RUN in cell["metadata"]:
+            cell["metadata"][RUN] = "earlier"
+    if run_now:
+        max(run_now, key=lambda cell: cell["execution_count"])["metadata"][RUN] = "last"
+
+
+def _code(cells: list[Any]) -> list[Any]:
+    return [cell for cell in cells if cell["cell_type"] == "code"]
+
+
+def _number(cell: dict[str, Any], count: int | None) -> None:
+    for part in (cell, *cell["outputs"]):
+        if "execution_count" in part:
+            part["execution_count"] = count
+
+
+def _bookmark() -> Any:
+    words = say(
+        "<b>You stopped here.</b> Python forgets everything when it is closed. To go on, click "
+        "this note and choose <b>Run ▸ Run All Above Selected Cell</b>. Your answers, trees and "
+        "tables are kept."
+    )
+    html = f'<div class="alert alert-info">{words}</div>'
+    return new_markdown_cell(html, id=BOOKMARK, metadata={"editable": False})

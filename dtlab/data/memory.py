@@ -1,0 +1,63 @@
+"""What a student has done, kept in the course folder from one day to the next.
+
+{"format": "dtlab progress", "version": 1, "exercises": {"5.4": "right" or "tried"},
+ "explorers": {name and a fingerprint of the table: the moves made}}
+"""
+
+import json
+import os
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..wording import DtlabError
+from .files import write_atomically
+
+FILE = ".dtlab-progress.json"
+FORMAT = {"format": "dtlab progress", "version": 1}
+FORGET = "DTLAB_FORGET"  # set while notebooks are checked or refreshed, which must start clean
+LESSONS = "[01][0-9]_*.ipynb"
+
+# What could not be written, as in a read-only folder. It lasts as long as this Python.
+_unsaved: dict[tuple[Path, str], dict[str, Any]] = defaultdict(dict)
+
+
+def recall(part: str) -> dict[str, Any]:
+    if os.environ.get(FORGET):
+        return {}
+    return (_stored() or {}).get(part, {}) | _unsaved[Path.cwd(), part]
+
+
+def keep(part: str, name: str, value: Any) -> None:
+    if os.environ.get(FORGET) or recall(part).get(name) == value:
+        return
+    unsaved = _unsaved[Path.cwd(), part]
+    unsaved[name] = value
+    if (stored := _stored()) is not None:  # a file that cannot be read is never replaced
+        stored[part] = stored.get(part, {}) | unsaved
+        with suppress(DtlabError):
+            write_atomically(FILE, json.dumps(stored).encode())
+            unsaved.clear()
+
+
+def in_a_course() -> bool:
+    return any(Path().glob(LESSONS))
+
+
+def is_lasting() -> bool:
+    return _stored() is not None and not any(
+        v for (at, _), v in _unsaved.items() if at == Path.cwd()
+    )
+
+
+def _stored() -> dict[str, Any] | None:
+    """None if the file is damaged, or comes from a newer dtlab."""
+    if not Path(FILE).exists():
+        return dict(FORMAT)
+    with suppress(OSError, ValueError, AttributeError):
+        stored = json.loads(Path(FILE).read_bytes())
+        parts = [stored.get(part, {}) for part in ("exercises", "explorers")]
+        if FORMAT.items() <= stored.items() and all(isinstance(part, dict) for part in parts):
+            return dict(stored)
+    return None

@@ -1,0 +1,39 @@
+"""A tree for an explorer, where it shares a laptop's screen with the controls and the working."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..render.cards import MAX_LEAVES, Drawable, brief, diagram
+from ..render.layout import FULL, TIGHT, lay_out
+from ..render.style import text_width
+from ..render.svg import Picture, described
+from ..wording import label
+from .pieces import MOST_ROWS
+
+WHOLE, HALF, HEIGHT = 840, 410, 490  # pixels to spare at 1280×720, beside the file browser
+LEAST_SCALE = 0.92  # which leaves the smallest text at 11 pixels
+
+
+def fitted(tree: Drawable, width: float = WHOLE, height: float = HEIGHT, **options: Any) -> Picture:
+    """With full cards if they fit, or else with small ones, folded as far as it takes."""
+    tries = [(FULL, MAX_LEAVES), *((TIGHT, leaves) for leaves in (16, 12, 10, 8, 6, 4))]
+    for sizes, leaves in tries:
+        cards = diagram(tree, max_leaves=leaves, fixed=True, **options)
+        scene = lay_out(cards if sizes is FULL else brief(cards), sizes)
+        if scene.width * LEAST_SCALE <= width and scene.height <= height:
+            break
+    words = described(tree, options.get("highlight"), options.get("pruned"))
+    return Picture(scene, words, LEAST_SCALE)
+
+
+def width_of(rows: pd.DataFrame) -> float:
+    """About what a table of these rows takes, up to half of the room."""
+    columns = [[label(name), *cells.head(MOST_ROWS)] for name, cells in rows.items()]
+    widths = (max(text_width(label(c), 12, bold=True) for c in cells) + 10 for cells in columns)
+    return min(sum(widths) + 40, HALF)
+
+
+def shares(room: float) -> tuple[int, int]:
+    """The widths of a picture with this much room, and of what stands beside it."""
+    return round(room / 10), round((WHOLE - room) / 10)
