@@ -58,8 +58,9 @@ def brief(full: Diagram) -> Diagram:
         counts = ":".join(short(count, 1) for count in card.counts)
         card.details = [counts if 0 < len(card.counts) <= MOST_COUNTS else card.size, *folded]
         card.size, card.bar = "", []
+    full.notes = [note for note in full.notes if note != _about_bars()]
     if 0 < len(full.cards[0].counts) <= MOST_COUNTS:
-        full.notes.insert(0, say("Counts of rows are in the order of this key."))
+        full.notes.insert(0, say("Counts are in this key's order."))
     return full
 
 
@@ -109,6 +110,10 @@ def lit_nodes(tree: Tree, highlight: Highlight) -> list[str]:
 def counts_text(classes: Iterable[Value], counts: Iterable[float]) -> list[str]:
     """'hold: 9' for each class that is present."""
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
+
+
+def _about_bars() -> str:
+    return say("Bar: the mean. Error: summed squares.")
 
 
 class _CardMaker:
@@ -248,7 +253,7 @@ class _CardMaker:
     def _notes(self, shown: list[Node], fixed: bool) -> list[str]:
         notes = []
         if not self.tree.classes and self.tree.has_counts:
-            notes.append(say("Bar: the mean. Error: summed squares."))
+            notes.append(_about_bars())
         if any(node.name not in self.kept for node in shown):
             notes.append(say("Grey and dashed: removed by pruning."))
         if any(node.name in self.changed for node in shown):
@@ -256,7 +261,7 @@ class _CardMaker:
         if len(shown) < len(self.tree.nodes):
             facts = {"shown": len(shown), "all": len(self.tree.nodes)}
             if fixed:
-                notes.append(say("{shown} of {all} nodes. Save the tree to see all.", **facts))
+                notes.append(say("{shown} of {all} nodes. Save to see all.", **facts))
             else:
                 notes.append(
                     say(
