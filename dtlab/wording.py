@@ -11,6 +11,7 @@ from typing import Any
 
 LANGUAGES = ("en", "zh")
 _language = "en"
+_hints = True
 
 
 class DtlabError(ValueError):
@@ -41,6 +42,21 @@ def speaking(lang: str) -> Iterator[None]:
         yield
     finally:
         set_language(before)
+
+
+def gives_hints() -> bool:
+    return _hints
+
+
+@contextmanager
+def without_hints() -> Iterator[None]:
+    """For a reader who cannot pass an argument: in an explorer, or on paper."""
+    global _hints
+    before, _hints = _hints, False
+    try:
+        yield
+    finally:
+        _hints = before
 
 
 @cache

@@ -5,8 +5,9 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..data.reading.options import OF_ANY_SHEET
 from ..wording import LANGUAGES, check_number, refusal, say
-from .reading import OF_ANY_SHEET, add_reading, reading_options
+from .reading import add_reading, reading_options
 
 Arguments = TypeVar("Arguments")
 

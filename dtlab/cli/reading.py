@@ -7,15 +7,13 @@ from typing import Any
 
 from ..data.reading.options import Options
 
-OF_ANY_SHEET = ("header", "sheet", "encoding", "separator")
-
 
 def add_reading(group: Any, prefix: str = "--", only: Collection[str] | None = None) -> None:
     columns = {"action": "append", "default": [], "metavar": "COLUMN"}
     flags: dict[str, dict[str, Any]] = {
         "as-text": {**columns, "help": "keep a column as typed, so that numbers are categories"},
         "drop": {**columns, "help": "leave a column out"},
-        "keep": {**columns, "help": "keep a first column that only numbers the rows"},
+        "keep": {**columns, "help": "ask about a column that seems to name or count the rows"},
         "missing": {**columns, "metavar": "WORD", "help": "means 'no value'"},
         "header": {
             "type": int,

@@ -1,6 +1,7 @@
 """Judge a tree on rows that it was not grown from."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ from ..reporter import PATIENCE, Reporter
 from ..wording import check_number, refusal, say
 from . import criteria
 from .criteria import Ints
+from .near_misses import NearMiss
 from .tables import UNSEEN, Data, Name, Rows, encode, target_of, weighed
 from .tree import Node, Tree, check_tree
 
@@ -158,7 +160,8 @@ def error_on(tree: Tree, data: Data) -> float:
 def _fold_error(tree: Tree, test: pd.DataFrame) -> float:
     """A small fold may hold only a class that the other folds lack."""
     all_new = tree.classes and (tree.target.encode(test[tree.target.name]) == UNSEEN).all()
-    return 1.0 if all_new else error_rate(tree, test)
+    with warnings.catch_warnings(action="ignore", category=NearMiss):  # it is only a rare value
+        return 1.0 if all_new else error_rate(tree, test)
 
 
 def _impurity_shares(tree: Tree) -> criteria.Floats:

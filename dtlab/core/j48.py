@@ -44,8 +44,8 @@ def j48(
     collapse: False keeps splits that correct no training error.
     The other arguments are those of `id3`.
 
-    As in Weka, rows with no class are left out, and a column of pandas' `category` type
-    has the categories that it declares, in their declared order.
+    As in Weka, rows with no class are left out, and a column of an ARFF file, or of
+    pandas' `category` type, has the categories that it declares, in their declared order.
     """
     check_confidence(confidence)
     check_number("min_leaf", min_leaf, 1, whole=True)
@@ -67,9 +67,11 @@ def j48(
 
 
 def _as_declared(column: Column, cells: pd.Series) -> Column:
-    if column.ordinal or not isinstance(cells.dtype, pd.CategoricalDtype):
+    declared = tuple(dict.fromkeys(cells.attrs.get("categories", {}).get(column.name, ())))
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        declared = tuple(cells.cat.categories.tolist())
+    if column.is_cut or not set(column.categories or ()) <= set(declared):
         return column
-    declared = tuple(cells.cat.categories.tolist())
     preferred = (
         None if column.preferred is None else declared.index(column.category(column.preferred))
     )

@@ -1,5 +1,7 @@
 """Check a table, and encode it as the numbers that the grower works on."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import repeat
@@ -19,6 +21,7 @@ Orders = Names | Mapping[Name, Sequence[Value]]  # ordinal columns, perhaps with
 UNSEEN = -1  # the code of a category that the training table did not have
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time"}
+DATE = re.compile(r"\d{4}-\d\d-\d\d(?: .*)?")  # which sorts as it runs
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,20 @@ class Column:
         # A category is also found by its spelling: 3 in one file may be "3" in the next.
         codes: dict[Value, int] = {label(c): i for i, c in enumerate(self.categories)}
         codes.update({c: i for i, c in enumerate(self.categories)})
-        unseen = np.nan if self.ordinal else UNSEEN  # it has no place in the order
         values, distinct = _distinct(cells)
-        found = {value: codes.get(value, codes.get(label(value), unseen)) for value in distinct}
-        return np.fromiter(map(found.get, values, repeat(np.nan)), float, len(values))
+        found = {value: codes.get(value, codes.get(label(value))) for value in distinct}
+        places = {v: self._place_of_new(v) if code is None else code for v, code in found.items()}
+        return np.fromiter(map(places.get, values, repeat(np.nan)), float, len(values))
+
+    def _place_of_new(self, value: Value) -> float:
+        known, text = self.categories or (), label(value).removesuffix(" 00:00:00")
+        if text.lower() in ("true", "false"):  # Excel writes TRUE, Python True, and Weka true
+            same = [i for i, other in enumerate(known) if label(other).lower() == text.lower()]
+            if len(same) == 1:
+                return same[0]
+        if self.ordinal and all(DATE.fullmatch(label(v)) for v in (text, known[0], known[-1])):
+            return min(bisect_left(known, text, key=label), len(known) - 1)
+        return np.nan if self.ordinal else UNSEEN  # it has no place in the order
 
     def spell(self, x: float) -> str:
         """A number, or the last category of an order that does not pass it."""
@@ -123,6 +136,7 @@ def encode(
     target = target_of(table, target, weights)
     orders = ordinal if isinstance(ordinal, Mapping) else dict.fromkeys(as_names(ordinal))
     require(table, [*categorical, *orders])
+    orders = {**_dates(table, categorical), **orders}
     table, counts = weighed(table, weights)
     cells = {
         name: its_cells for name, its_cells in table.items() if weights is None or name != weights
@@ -256,6 +270,17 @@ def weighed(table: pd.DataFrame, weights: Name) -> tuple[pd.DataFrame, Floats]:
     if not counts.any():
         raise refusal("The weights in '{name}' are all zero.", name=weights)
     return table[counts > 0], counts[counts > 0]
+
+
+def _dates(table: pd.DataFrame, categorical: Collection[Name]) -> dict[Name, Any]:
+    """The order of each column that `read_table` found to hold dates, and that still does."""
+    names = [n for n in table.attrs.get("dates", ()) if n in table and n not in categorical]
+    found = {name: _distinct(table[name])[1] for name in names}
+    return {
+        name: sorted(days)
+        for name, days in found.items()
+        if days and all(isinstance(day, str) and DATE.fullmatch(day) for day in days)
+    }
 
 
 def _in_order(cells: pd.Series, position: int, order: Sequence[Value] | None) -> Column:

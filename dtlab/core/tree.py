@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..wording import label, listing, refusal, say, short
 from .criteria import OF_COUNTS, Floats, mean, shares, squared_error
+from .near_misses import warn_of_near_misses
 from .recipe import Limits, Recipe, Stop
 from .rules import Condition, Path, essential, outcome, rule
 from .search.router import Router
@@ -174,12 +175,15 @@ class Tree:
         """False for a tree that was written down with no table."""
         return self.root.n_rows > 0
 
-    def children(self, node: Node) -> list[Node]:
-        return [self.nodes[name] for name in node.children]
+    def _node(self, node: Node | str) -> Node:
+        return node if isinstance(node, Node) else self[node]
 
-    def walk(self, start: Node | None = None) -> Iterator[Node]:
+    def children(self, node: Node | str) -> list[Node]:
+        return [self.nodes[name] for name in self._node(node).children]
+
+    def walk(self, start: Node | str | None = None) -> Iterator[Node]:
         """A node and all below it, depth-first and left to right."""
-        waiting = [start or self.root]
+        waiting = [self._node(start or self.root)]
         while waiting:
             node = waiting.pop()
             yield node
@@ -191,9 +195,9 @@ class Tree:
         assert parent.split
         return parent.split, parent.children.index(node.name)
 
-    def lineage(self, node: Node) -> list[Node]:
+    def lineage(self, node: Node | str) -> list[Node]:
         """The nodes from the root down to this one."""
-        line = [node]
+        line = [self._node(node)]
         while parent := line[-1].parent:
             line.append(self.nodes[parent])
         return line[::-1]
@@ -257,18 +261,19 @@ class Tree:
             target = replace(target, name=last)
         data = encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)
         self._check_can_answer(data.x, data.table)
+        warn_of_near_misses(data.table, data.x, self.asked)
         return data
 
     def rules(self) -> list[str]:
         """One if-then rule for each leaf, from left to right."""
         return [self.rule(node) for node in self.walk() if node.is_leaf]
 
-    def conditions(self, node: Node) -> list[Condition]:
+    def conditions(self, node: Node | str) -> list[Condition]:
         """What a row must satisfy to reach a node."""
         return essential([self.branch_to(step) for step in self.lineage(node)[1:]])
 
-    def rule(self, node: Node) -> str:
-        return rule(self.conditions(node), self._outcome(node.prediction))
+    def rule(self, node: Node | str) -> str:
+        return rule(self.conditions(node), self._outcome(self._node(node).prediction))
 
     def path(self, row: object) -> Path:
         """The nodes that one row visits, and the question it answers at each."""
@@ -341,6 +346,7 @@ class Tree:
     def _encode(self, table: pd.DataFrame) -> Floats:
         x = encode_rows(table, self.columns, self.asked)
         self._check_can_answer(x, table)
+        warn_of_near_misses(table, x, self.asked)
         return x
 
     def _check_can_answer(self, x: Floats, table: pd.DataFrame) -> None:

@@ -10,7 +10,7 @@ from ..core.tables import Data, Rows
 from ..core.tree import Node, Tree
 from ..render.cards import counts_text
 from ..render.page import Fraction, Words, joined
-from ..wording import fixed, label, listing, say, short
+from ..wording import fixed, gives_hints, label, listing, say, short
 
 MOST_TERMS = 8
 
@@ -66,6 +66,8 @@ def level_vote(tree: Tree, node: Node) -> str:
     ):
         return ""
     if tree.classes.index(node.prediction) == tree.target.preferred:
+        if not gives_hints():
+            return say("The vote is level ({level}), so by convention it goes to {label}.", **facts)
         return say("The vote is level ({level}), so the leaf says {label}, as you prefer.", **facts)
     return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
 

@@ -25,7 +25,7 @@ from ..render.page import (
     Words,
 )
 from ..render.svg import draw
-from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .formulas import added, level_vote, row_name
 from .worked_ebp import ebp_table, work_ebp
 
@@ -122,6 +122,8 @@ def outcome(pruning: Pruning) -> str:
 
 
 def more_steps(hidden: int) -> list[Block]:
+    if hidden > 0 and not gives_hints():
+        return [Paragraph(say("… and {n} more steps.", n=hidden))]
     return [Paragraph(say("{n} more steps are in .steps.", n=hidden))] if hidden > 0 else []
 
 
@@ -176,6 +178,8 @@ def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     )
     if step.pruned:
         verdict = say("{leaf} ≤ {subtree}, so prune: {node} becomes a leaf.", **facts)
+    elif math.isclose(step.as_leaf, step.as_subtree) and not gives_hints():
+        verdict = say("{leaf} = {subtree}. That is a tie, so keep the subtree.", **facts)
     elif math.isclose(step.as_leaf, step.as_subtree):
         verdict = say('{leaf} = {subtree}, and ties="keep", so keep the subtree.', **facts)
     else:

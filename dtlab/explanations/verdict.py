@@ -11,7 +11,7 @@ from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
 from ..core.tree import Node, Tree, branch_out, leaf_of, leaf_of_counts
 from ..render.page import Block, Paragraph, Verdict
-from ..wording import fixed, label, listing, n_leaves, n_rows, say, short
+from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .formulas import level_vote
 from .worked_screening import why_none_passes
 
@@ -82,6 +82,13 @@ def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
         return say("It has {merit}.", merit=merit)
     tied = listing(c.column.name for c in sorted(best, key=lambda c: c.column.position))
     facts = {"tied": tied, "merit": merit, "winner": label(best[0].column.name)}
+    if not gives_hints() and not tree.recipe.screening:
+        rule = (
+            say("the order of preference")
+            if best[0].column.name in tree.recipe.prefer
+            else say("the order of the columns")
+        )
+        return say("It is a tie for {merit}: {tied}. By {rule}, take {winner}.", rule=rule, **facts)
     if best[0].column.name in tree.recipe.prefer:
         return say("It is a tie for {merit}: {tied}. You asked to prefer {winner}.", **facts)
     if tree.recipe.screening:

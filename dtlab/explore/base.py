@@ -15,7 +15,7 @@ import pandas as pd
 from ..data import memory
 from ..render.images import save_image
 from ..render.page import TONES, Block, Page, Paragraph
-from ..wording import DtlabError, label, refusal, say
+from ..wording import DtlabError, label, refusal, say, without_hints
 
 WHOLE_LABEL = {"description_width": "initial"}
 PROBLEM = f"padding:6px 10px;border-left:4px solid {TONES['wrong']}"
@@ -179,7 +179,8 @@ class Explorer:
         return self._problem.value
 
     def _redraw(self) -> None:
-        page = Page(self.view())
+        with without_hints():
+            page = Page(self.view())
         self._screen.value = page.to_html()
         self._page = page
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 
@@ -28,6 +29,11 @@ Opener = Callable[[pd.DataFrame, Builder], Explorer]
 FEWEST_TO_SPLIT = 4  # rows, to hold some out
 
 
+def counting(build: Builder, table: pd.DataFrame) -> Builder:
+    """The builder, told of the table's column of counts if it has one."""
+    return partial(build, weights=table.attrs["weights"]) if "weights" in table.attrs else build
+
+
 def algorithms_for(table: pd.DataFrame) -> list[tuple[str, Builder]]:
     builders: dict[str, Builder] = {"ID3": id3, "C4.5": c45, "CART": cart}
     if holds_measurements(table.iloc[:, -1]):
@@ -35,13 +41,14 @@ def algorithms_for(table: pd.DataFrame) -> list[tuple[str, Builder]]:
     found = []
     for name, build in {**builders, say("regression"): regression_tree}.items():
         with suppress(DtlabError):
-            build(table, max_depth=0)
+            counting(build, table)(table, max_depth=0)
             found.append((name, build))
     return found
 
 
 def explorers_for(table: pd.DataFrame, algorithm: Builder | None) -> dict[str, Opener]:
-    numbers = [name for name in numeric_columns(table) if table[name].nunique() > 1]
+    weights = table.attrs.get("weights")
+    numbers = [n for n in numeric_columns(table) if n != weights and table[n].nunique() > 1]
     features = [name for name in numbers if name != table.columns[-1]]
     classes, long = algorithm is not regression_tree, len(table) >= FEWEST_TO_SPLIT
     every: dict[str, tuple[object, Opener]] = {
@@ -59,6 +66,12 @@ def explorers_for(table: pd.DataFrame, algorithm: Builder | None) -> dict[str, O
         say("Step through CCP"): (True, lambda t, build: StepThrough(ccp(build(t)))),
         say("Step through REP"): (long, _rep_steps),
     }
+    if weights is not None:  # these grow trees of their own, in which each row counts once
+        del (
+            every[say("Compare algorithms")],
+            every[say("Regions")],
+            every[say("Add a random column")],
+        )
     return {name: opener for name, (suits, opener) in every.items() if suits}
 
 

@@ -19,7 +19,7 @@ def fitted(tree: Drawable, width: float = WHOLE, height: float = HEIGHT, **optio
     """With full cards if they fit, or else with small ones, folded as far as it takes."""
     tries = [(FULL, MAX_LEAVES), *((TIGHT, leaves) for leaves in (16, 12, 10, 8, 6, 4))]
     for sizes, leaves in tries:
-        cards = diagram(tree, max_leaves=leaves, fixed=True, **options)
+        cards = diagram(tree, max_leaves=leaves, **options)
         scene = lay_out(cards if sizes is FULL else brief(cards), sizes)
         if scene.width * LEAST_SCALE <= width and scene.height <= height:
             break

@@ -20,7 +20,7 @@ from ..render.page import Beside, Block, Fold, Paragraph, Verdict
 from ..render.svg import draw
 from ..wording import DtlabError, label, language, n_rows, refusal, say
 from .base import WHOLE_LABEL, Explorer, close_widgets, offer, wrapping
-from .choices import algorithms_for, explorers_for
+from .choices import algorithms_for, counting, explorers_for
 from .editing import EditData, Editor
 from .edits import Edit, edited, numeric_columns
 from .pieces import builder_for, some_rows
@@ -37,7 +37,7 @@ class Upload(Explorer):
 
     def __init__(self, **options: Any) -> None:
         super().__init__()
-        options.pop("quiet", None)
+        options = {"for_tree": True, **options, "quiet": True}
         options |= {
             n: as_names(options[n]) for n in LISTS if options.get(n, True) not in (True, False)
         }
@@ -90,6 +90,7 @@ class Upload(Explorer):
     def _control_for(self, option: str, value: object) -> str:
         """What the reader's advice comes to here."""
         kinds = {"as_text": say("categories"), "drop": say("leave out"), "keep": say("use it")}
+        kinds["weights"] = say("counts of rows")
         if option in kinds:
             return say("“{choice}” in the menu “{menu}”", choice=kinds[option], menu=value)
         return say(
@@ -133,11 +134,13 @@ class Upload(Explorer):
         self._offer_columns(read(self._source, replace(options, as_text=True, target=None))[0])
         chosen = {name: menu.value for name, menu in zip(self._typed, self._kinds, strict=True)}
         named = {
-            kind: tuple(n for n in chosen if chosen[n] == kind) for kind in ("text", "keep", "drop")
+            kind: tuple(n for n in chosen if chosen[n] == kind)
+            for kind in ("text", "keep", "drop", "weights")
         }
         as_text = options.as_text is True or (*(options.as_text or ()), *named["text"])
         options = replace(options, as_text=as_text, keep=(*options.keep, *named["keep"]))
         options = replace(options, drop=(*options.drop, *named["drop"]))
+        options = replace(options, weights=next(iter(named["weights"]), None))
         self._found, self._notes = read(self._source, options, keep_unanswered=True)
         self._describe_columns(self._found)
         self._suggest(reopen=was_open)
@@ -159,7 +162,7 @@ class Upload(Explorer):
         self._typed, self._kinds, self._target = typed, [], respelled.get(target, target)
         for name in typed:
             options = [(say("infer"), ""), (say("categories"), "text"), (say("leave out"), "drop")]
-            options += [(say("use it"), "keep")] * (name == typed.columns[0])
+            options += [(say("use it"), "keep"), (say("counts of rows"), "weights")]
             self._kinds.append(self.menu(f"kind of {name}", label(name), options, self._read))
             offer(self._kinds[-1], options, chosen.get(name, ""))
         self._columns.children = self._kinds
@@ -167,14 +170,18 @@ class Upload(Explorer):
         offer(self.controls["target"], [(label(name), name) for name in typed], wanted)
 
     def _describe_columns(self, found: pd.DataFrame) -> None:
-        numeric = numeric_columns(found)
+        weights = found.attrs.get("weights")
+        kinds = dict.fromkeys(found, say("categories"))
+        kinds |= dict.fromkeys(numeric_columns(found), say("numbers"))
+        kinds |= dict.fromkeys(found.attrs.get("dates", ()), say("dates"))
+        kinds[weights] = say("counts of rows")
         for name, menu in zip(self._typed, self._kinds, strict=True):
-            kind = say("numbers") if name in numeric else say("categories")
             if not menu.value:
-                words = say("{kind} (inferred)", kind=kind if name in found else say("not used"))
+                words = say("{kind} (inferred)", kind=kinds.get(name, say("not used")))
                 offer(menu, [(words, ""), *menu.options[1:]])
-        target = self._target if self._target in found else found.columns[-1]
-        offer(self.controls["target"], [(label(name), name) for name in found], target)
+        names = [name for name in found if name != weights]
+        target = self._target if self._target in names else names[-1]
+        offer(self.controls["target"], [(label(name), name) for name in names], target)
 
     def _suggest(self, reopen: bool = False) -> None:
         reopen = self._shut() or reopen
@@ -224,6 +231,7 @@ class Upload(Explorer):
         if build is None:
             raise refusal("No tree can be grown for this target. Choose another, or other kinds.")
         make = explorers_for(table, build)[self.controls["explorer"].value]
+        build = counting(build, table)
         if make is EditData:  # it starts from the file's own table, so that Reset goes back to it
             table = self._confirmed([])[0]
             shown = [e for e in self._edits if len(e) < 3 or e[2] in map(label, table.columns)]

@@ -11,7 +11,7 @@ from ..core.rules import Path
 from ..core.splits import Threshold
 from ..core.tables import Value
 from ..core.tree import Node, Tree, check_tree
-from ..wording import check_number, label, listing, n_leaves, n_rows, say, short
+from ..wording import check_number, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_width, tint, wrap
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
@@ -58,7 +58,7 @@ def brief(full: Diagram) -> Diagram:
         counts = ":".join(short(count, 1) for count in card.counts)
         card.details = [counts if 0 < len(card.counts) <= MOST_COUNTS else card.size, *folded]
         card.size, card.bar = "", []
-    full.notes = [note for note in full.notes if note != _about_bars()]
+    full.notes = [note for note in full.notes if note != about_bars()]
     if 0 < len(full.cards[0].counts) <= MOST_COUNTS:
         full.notes.insert(0, say("Counts are in this key's order."))
     return full
@@ -70,15 +70,12 @@ def diagram(
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
-    fixed: bool = False,
 ) -> Diagram:
-    """`fixed` is for a reader who cannot change max_leaves."""
     tree, pruned, moved = subject(tree, pruned)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 2, whole=True)
-    return _CardMaker(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved}).diagram(
-        max_leaves, fixed
-    )
+    maker = _CardMaker(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved})
+    return maker.diagram(max_leaves)
 
 
 def subject(tree: Drawable, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:
@@ -112,7 +109,7 @@ def counts_text(classes: Iterable[Value], counts: Iterable[float]) -> list[str]:
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
 
 
-def _about_bars() -> str:
+def about_bars() -> str:
     return say("Bar: the mean. Error: summed squares.")
 
 
@@ -132,7 +129,7 @@ class _CardMaker:
             means = [node.prediction for node in tree]
             self.low, self.high = min(means), max(means)
 
-    def diagram(self, max_leaves: int | None, fixed: bool) -> Diagram:
+    def diagram(self, max_leaves: int | None) -> Diagram:
         shown = self._unfold(max_leaves)
         nodes, cards = [self.tree.root], {}
         for node in nodes:
@@ -149,7 +146,7 @@ class _CardMaker:
         classes = self.tree.classes if len(self.tree.classes) <= len(PALETTE) else ()
         key = [(self._fit(label(c), 12, 1)[0], class_colour(i)) for i, c in enumerate(classes)]
         key_title = self._fit(label(self.tree.target.name), 14, 1)[0]
-        return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes, fixed))
+        return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes))
 
     def _unfold(self, max_leaves: int | None) -> dict[str, list[Node]]:
         """The children to show under each node: highlighted ones first, then from the top."""
@@ -250,18 +247,18 @@ class _CardMaker:
         self.shortened |= shortened
         return lines
 
-    def _notes(self, shown: list[Node], fixed: bool) -> list[str]:
+    def _notes(self, shown: list[Node]) -> list[str]:
         notes = []
         if not self.tree.classes and self.tree.has_counts:
-            notes.append(_about_bars())
+            notes.append(about_bars())
         if any(node.name not in self.kept for node in shown):
             notes.append(say("Grey and dashed: removed by pruning."))
         if any(node.name in self.changed for node in shown):
             notes.append(say("★ marks what changed."))
         if len(shown) < len(self.tree.nodes):
             facts = {"shown": len(shown), "all": len(self.tree.nodes)}
-            if fixed:
-                notes.append(say("{shown} of {all} nodes. Save to see all.", **facts))
+            if not gives_hints():
+                notes.append(say("{shown} of {all} nodes are shown.", **facts))
             else:
                 notes.append(
                     say(

@@ -13,6 +13,7 @@ import graphviz
 from ..wording import DtlabError, refusal
 from .cards import Card, Diagram, Drawable, diagram
 from .layout import EDGE, PAD, SMALL, TITLE, card_width
+from .printing import styled
 from .style import FADED, GRID, LINE, LIT, MUTED
 from .svg import Picture, draw
 
@@ -31,11 +32,11 @@ class TreeGraph(graphviz.Digraph):
             return {"image/svg+xml": self.picture.svg, "text/plain": self.source}
 
 
-def to_graphviz(tree: Drawable, **options: Any) -> graphviz.Digraph:
+def to_graphviz(tree: Drawable, *, style: str = "colour", **options: Any) -> graphviz.Digraph:
     """The tree as a graph to restyle or to save as DOT. The options are those of `draw`."""
     graph = TreeGraph()
-    graph.picture = draw(tree, **options)
-    cards = diagram(tree, **options)
+    graph.picture = draw(tree, style=style, **options)
+    cards = styled(diagram(tree, **options), style)
     graph.graph_attr.update(
         ordering="out", nodesep="0.2", ranksep="0.3", pad="0.15", splines="line"
     )
@@ -49,11 +50,11 @@ def to_graphviz(tree: Drawable, **options: Any) -> graphviz.Digraph:
         for i, card in enumerate(cards.cards)
     }
     for card in cards.cards:
-        style = ["filled", *["rounded"] * card.rounded, *["dashed"] * card.faded]
+        looks = ["filled", *["rounded"] * card.rounded, *["dashed"] * card.faded]
         graph.node(
             names[card],
             _table(card),
-            style=",".join(style),
+            style=",".join(looks),
             color=card.outline,
             fillcolor=card.fill,
             fontcolor=card.ink,

@@ -11,6 +11,7 @@ from ..wording import DtlabError, refusal
 from .cards import Drawable
 from .dot import run_graphviz, to_graphviz
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, warn_if_no_font
+from .shapes import Scene
 from .svg import to_svg
 
 DPI = 144
@@ -46,12 +47,17 @@ def graph_image(graph: Digraph, format: str) -> bytes:
     except DtlabError:
         if getattr(graph, "picture", None) is None:
             raise
+    return painted(graph.picture.scene, format)
+
+
+def painted(scene: Scene, format: str, scale: float = 1, dpi: int = DPI) -> bytes:
     from matplotlib.figure import Figure
 
     from .mpl import inches, paint
 
-    figure, image = Figure(figsize=inches(graph.picture.scene)), io.BytesIO()
-    paint(graph.picture.scene, figure.add_axes((0, 0, 1, 1)))
+    width, height = inches(scene)
+    figure, image = Figure(figsize=(width * scale, height * scale)), io.BytesIO()
+    paint(scene, figure.add_axes((0, 0, 1, 1)))
     with no_font_warnings():
-        figure.savefig(image, format=format, dpi=DPI)
+        figure.savefig(image, format=format, dpi=dpi)
     return image.getvalue()

@@ -10,6 +10,7 @@ from ..core.tree import Tree
 from ..wording import listing, say
 from .cards import MAX_LEAVES, Drawable, Highlight, diagram, lit_nodes, subject
 from .layout import lay_out
+from .printing import styled
 from .shapes import Box, Line, Scene, Shape
 from .style import FONTS, PAPER, printable
 from .text import to_text
@@ -63,6 +64,7 @@ def draw(
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
+    style: str = "colour",
 ) -> Picture:
     """A picture that shows itself in a notebook.
 
@@ -71,9 +73,11 @@ def draw(
         passed as the tree, does the same.
     max_leaves: a wider tree is folded. None draws everything.
     changed: names of nodes to mark with a star.
+    style: "plain" is for black-and-white print, and "blank" is for a student to fill in.
     """
-    scene = lay_out(diagram(tree, highlight, pruned, max_leaves, changed))
-    return Picture(scene, described(tree, highlight, pruned))
+    scene = lay_out(styled(diagram(tree, highlight, pruned, max_leaves, changed), style))
+    words = say("A tree to fill in") if style == "blank" else described(tree, highlight, pruned)
+    return Picture(scene, words)
 
 
 def described(tree: Drawable, highlight: Highlight, pruned: Tree | None) -> str:

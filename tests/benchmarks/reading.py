@@ -10,7 +10,7 @@ from pathlib import Path
 
 import dtlab
 
-SIZES = {"csv": (10_000, 100_000, 1_000_000), "xlsx": (10_000, 100_000)}
+SIZES = {"csv": (10_000, 100_000, 1_000_000), "xlsx": (10_000, 100_000, 1_000_000)}
 MEASURE = """
 import pathlib, sys, time
 import dtlab, openpyxl, pandas

@@ -15,8 +15,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from ...data.reading.options import Options
 from ...wording import language, say
 from ..notebooks import execute
-from .problem import ALGORITHMS, Solution, validation_options
-from .worked import MOST_ANSWERS, MOST_RULES, nodes_to_work
+from .held_out import validation_options
+from .method import builder
+from .problem import Solution
+from .solving import prunes_on_rows
+from .worked import MOST_ANSWERS, MOST_RULES, about_the_table, nodes_to_work, pruning_verdict
 
 MOST_WRITTEN_CELLS = 500  # a larger table is read from its file
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -25,11 +28,11 @@ KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language":
 def as_notebook(solution: Solution, path: Path) -> NotebookNode:
     """The notebook with its outputs, as it runs in the folder of `path`."""
     problem, code = solution.problem, new_code_cell
-    opening = "\n".join([problem.path.name, *solution.notes])
+    opening = "\n".join([problem.path.name, *about_the_table(solution)])
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", opening)))
     setup = "import pandas as pd\n\nimport dtlab"
     setup += f"\n\ndtlab.set_language({language()!r})" if language() != "en" else ""
-    algorithm = ALGORITHMS[problem.algorithm or ""].__name__
+    training = "table, validation=validation" if problem.prune == "pre" else "table"
     nodes, remark = nodes_to_work(solution.grown)
     cells = [
         new_markdown_cell(f"# {say('Worked solution')}\n\n{fence}text\n{opening}\n{fence}"),
@@ -37,18 +40,19 @@ def as_notebook(solution: Solution, path: Path) -> NotebookNode:
         _heading(say("The table")),
         *map(code, _tables(solution, path.parent)),
         _heading(say("Growing the tree"), remark),
-        code(f"tree = {_call(algorithm, 'table', problem.growth)}\ntree"),
+        code(f"tree = {_call(builder(problem).__name__, training, problem.growth)}\ntree"),
         *(code(f"dtlab.explain(tree, {n.name!r})") for n in nodes),
     ]
-    if problem.prune:
-        rows = "tree, validation" if "validation" in solution.choosing else "tree"
-        choosing = {k: v for k, v in solution.choosing.items() if k != "validation"}
+    if problem.prune and solution.pruning:
+        rows = "tree, validation" if prunes_on_rows(problem) else "tree"
         cells += [
             _heading(say("Pruning")),
-            code(f"pruning = {_call(problem.prune, rows, choosing)}\npruning"),
+            code(f"pruning = {_call(problem.prune, rows, problem.pruning)}\npruning"),
             code("dtlab.explain(pruning, None)"),
             code("tree = pruning.tree\ntree"),
         ]
+    if problem.prune:
+        cells.append(new_markdown_cell(" ".join(pruning_verdict(solution))))
     first = f"[:{MOST_RULES}]" if solution.tree.n_leaves > MOST_RULES else ""
     cells += [_heading(say("Rules")), code(f'print(*tree.rules(){first}, sep="\\n")')]
     if len(solution.unanswered):
@@ -76,14 +80,15 @@ def _call(function: str, first: str, arguments: dict[str, Any]) -> str:
 def _tables(solution: Solution, folder: Path) -> list[str]:
     problem = solution.problem
     options = replace(problem.reading, target=solution.tree.target.name)
-    sources = [
-        f"table = {_source(solution.table, problem.path, options, folder)}\ndtlab.show(table)"
-    ]
-    if problem.validation:
+    lines = [f"table = {_source(solution.table, problem.path, options, folder)}"]
+    if known := {k: v for k, v in solution.table.attrs.items() if k in ("categories", "dates")}:
+        lines.append(f"table.attrs.update({known!r})")
+    sources = ["\n".join([*lines, "dtlab.show(table)"])]
+    if problem.validation and solution.validation is not None:
         options = validation_options(problem, solution.grown)
-        rows = _source(solution.choosing["validation"], problem.validation, options, folder)
+        rows = _source(solution.validation, problem.validation, options, folder)
         sources.append(f"validation = {rows}\ndtlab.show(validation)")
-    elif "validation" in solution.choosing:
+    elif solution.validation is not None:
         sources.append(f"table, validation = dtlab.split_table(table, seed={problem.seed})")
     return sources
 
@@ -96,7 +101,7 @@ def _source(table: pd.DataFrame, file: Path, options: Options, folder: Path) -> 
     given = {
         f.name: getattr(options, f.name)
         for f in fields(options)
-        if f.name not in ("flags", "controls")
+        if f.name not in ("flags", "controls", "weights")
     }
     arguments = {name: value for name, value in given.items() if value not in (None, ())}
     return _call("read_table", repr(file.as_posix()), arguments | {"quiet": True})

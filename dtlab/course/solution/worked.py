@@ -1,71 +1,141 @@
 """A whole solution as the blocks of a page: the table, the tree, each node, the rules."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
 
 from ...core.evaluate import error_rate
-from ...core.prune.result import Pruning
 from ...core.recipe import Stop
 from ...core.tree import Node, Tree
 from ...explanations.node import explain_node
 from ...explanations.pruning import outcome, steps_table, worked
+from ...render.cards import Drawable, brief, diagram
+from ...render.layout import FULL, TIGHT, lay_out
 from ...render.page import Block, Fold, Heading, Paragraph, Table, Verdict
+from ...render.printing import styled
 from ...render.show import as_block, more_rows
-from ...render.svg import draw
-from ...wording import fixed, label, say, short
-from .problem import Solution
+from ...render.svg import Picture, described
+from ...wording import fixed, label, n_leaves, say, short
+from .marks import Scheme, marking_scheme
+from .problem import Look, Solution
 
 SMALL_TABLE = 40  # rows: such a table is shown whole, and all its nodes are worked
 TOP_NODES = 3  # worked for a larger table
 MOST_RULES = 100
 MOST_ANSWERS = 20
 MOST_SHOWN_COLUMNS = 16
+MOST_DRAWN = 24  # leaves
+PAGE = 900, 620  # pixels; a larger tree gets small cards
 
 Section = tuple[str, list[Block]]
 
 
-def sections(solution: Solution) -> list[Section]:
-    parts = [(say("The table"), _table(solution))]
-    parts += tree_sections(solution.pruning or solution.grown)
+def sections(solution: Solution, look: Look) -> list[Section]:
+    grown, tree, pruning = solution.grown, solution.tree, solution.pruning
+    scheme = scheme_of(solution) if look.marks else Scheme()
+    parts = [] if look.marks and look.brief else [(say("The table"), _tables(solution))]
+    growing = _growing(grown, look, scheme)
+    if pruning:
+        growing += [picture(grown, look.style), *scheme.line("tree")]
+    else:
+        parts.append(
+            (say("The tree"), [picture(tree, look.style), *_fit(tree), *scheme.line("tree")])
+        )
+    parts.append((say("Growing the tree"), growing))
+    if pruning:
+        steps = [*([] if look.brief else worked(pruning, None)), *steps_table(pruning)]
+        steps += [*scheme.line("pruning"), *map(Verdict, pruning_verdict(solution))]
+        after = [picture(tree, look.style)] * (tree != grown)
+        parts.append((say("Pruning"), [*steps, *scheme.line("accuracy"), *after]))
+    elif solution.problem.prune:
+        steps = [picture(solution.unpruned, look.style)] * (not look.brief)
+        steps += [*map(Verdict, pruning_verdict(solution)), *scheme.line("accuracy")]
+        parts.append((say("Without pre-pruning"), steps))
+    parts.append((say("Rules"), [*_rules(tree), *scheme.line("rules")]))
     if len(solution.unanswered):
-        parts.append((say("Rows with no target"), answers(solution)))
+        parts.append((say("Rows with no target"), [*answers(solution), *scheme.line("answers")]))
     return parts
 
 
-def tree_sections(result: Tree | Pruning) -> list[Section]:
-    grown, tree = (
-        (result.original, result.tree) if isinstance(result, Pruning) else (result, result)
-    )
-    parts = [(say("The tree"), [draw(tree), *_fit(tree)])]
-    if isinstance(result, Pruning):
-        steps = [*worked(result, None), *steps_table(result), Verdict(outcome(result))]
-        parts.append((say("Growing the tree"), [*_growing(grown), draw(grown)]))
-        parts.append((say("Pruning"), [*steps, *[draw(result)] * (tree != grown)]))
+def scheme_of(solution: Solution) -> Scheme:
+    return marking_scheme(solution, nodes_to_work(solution.grown)[0])
+
+
+def picture(tree: Drawable, style: str) -> Picture:
+    scene = lay_out(styled(diagram(tree, max_leaves=MOST_DRAWN), style), FULL)
+    if style == "blank":
+        return Picture(scene, say("A tree to fill in"))
+    if scene.width > PAGE[0] or scene.height > PAGE[1]:
+        scene = lay_out(styled(brief(diagram(tree, max_leaves=MOST_DRAWN)), style), TIGHT)
+    return Picture(scene, described(tree, None, None))
+
+
+def pruning_verdict(solution: Solution) -> list[str]:
+    """What pruning did to the tree's size, and to its accuracy."""
+    before, after = solution.unpruned, solution.tree
+    if solution.pruning:
+        lines = [outcome(solution.pruning)]
+    elif solution.problem.prune:
+        sizes = {"before": n_leaves(before.n_leaves), "after": n_leaves(after.n_leaves)}
+        lines = [say("Pruning takes the tree from {before} to {after}.", **sizes)]
     else:
-        parts.append((say("Growing the tree"), _growing(grown)))
-    return [*parts, (say("Rules"), _rules(tree))]
+        return []
+    rows = solution.training if solution.validation is None else solution.validation
+    facts = {
+        "rows": say("the training rows")
+        if solution.validation is None
+        else say("the validation rows"),
+        "before": _accuracy(before, rows),
+        "after": _accuracy(after, rows),
+    }
+    if after.classes:
+        return [
+            *lines,
+            say("Accuracy on {rows}: {before} before pruning, {after} after.", **facts),
+        ]
+    return [
+        *lines,
+        say("Mean squared error on {rows}: {before} before pruning, {after} after.", **facts),
+    ]
 
 
-def _growing(tree: Tree) -> list[Block]:
+def _accuracy(tree: Tree, rows: pd.DataFrame) -> str:
+    error, n = error_rate(tree, rows), float(tree.held_out(rows).weights.sum())
+    if not tree.classes:
+        return fixed(error)
+    return f"{short((1 - error) * n, 2)}/{short(n, 2)} = {fixed(100 * (1 - error), 1)}%"
+
+
+def _growing(tree: Tree, look: Look, scheme: Scheme) -> list[Block]:
     nodes, remark = nodes_to_work(tree)
-    blocks = [block for node in nodes for block in explain_node(tree, node).blocks]
-    if tree.root.n_rows > SMALL_TABLE:
-        return [*[Paragraph(remark)] * bool(remark), *blocks]
-    # A closed fold does not print. Open them all, and drop the note that each node repeats.
-    opened: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Fold) and list(map(type, opened[-2:])) == [Heading, Paragraph]:
-            opened.pop()
-        opened.append(replace(block, open=True) if isinstance(block, Fold) else block)
     rounding = say("Results come from unrounded values, so a last digit may differ from yours.")
-    return [Paragraph(rounding), *opened]
+    blocks: list[Block] = [Paragraph(remark or rounding)]
+    for node in nodes:
+        blocks += [*_node(tree, node, look.brief), *scheme.line(node.name)]
+    return blocks
+
+
+def _node(tree: Tree, node: Node, is_brief: bool) -> Iterator[Block]:
+    """In brief, only the root's best column is worked, as an example. Every score still shows."""
+    heading, *blocks = explain_node(tree, node).blocks
+    yield heading
+    for before, block in zip([heading, *blocks], blocks, strict=False):
+        about_folds = before == Heading(say("Try each column"))
+        if not (isinstance(block, Heading | Fold) or about_folds):
+            yield block
+        elif isinstance(block, Fold) and (not is_brief or (block.open and node is tree.root)):
+            yield replace(block, open=block.open or _is_small(tree))  # a closed one does not print
+
+
+def _is_small(tree: Tree) -> bool:
+    return tree.data is not None and len(tree.data.y) <= SMALL_TABLE
 
 
 def nodes_to_work(tree: Tree) -> tuple[list[Node], str]:
     """The nodes that call for arithmetic, and what to say if some of them are left out."""
-    if tree.root.n_rows <= SMALL_TABLE:
+    if _is_small(tree):
         # A pure leaf needs no working; any other leaf needs its reason.
         plain = (Stop.PURE, Stop.DEPTH)
         return [n for n in tree if n.parent is None or n.stop not in plain], ""
@@ -96,10 +166,21 @@ def answers(solution: Solution) -> list[Block]:
     return blocks + more_rows(len(rows) - MOST_ANSWERS)
 
 
-def _table(solution: Solution) -> list[Block]:
-    blocks = [*map(Paragraph, solution.notes), *_rows(solution.table)]
-    if solution.problem.validation:
-        blocks += [Heading(say("Validation rows")), *_rows(solution.choosing["validation"])]
+def about_the_table(solution: Solution) -> list[str]:
+    tree = solution.grown
+    facts = [say("The column to predict is {target}.", target=label(tree.target.name))]
+    if tree.recipe.weights is not None:
+        name = label(tree.recipe.weights)
+        facts.append(say("The column {name} says how many rows each line stands for.", name=name))
+    if solution.table.isna().any(axis=None):
+        facts.append(say("A dash (—) is a missing value."))
+    return facts
+
+
+def _tables(solution: Solution) -> list[Block]:
+    blocks = [Paragraph(" ".join(about_the_table(solution))), *_rows(solution.training)]
+    if solution.validation is not None:
+        blocks += [Heading(say("Validation rows")), *_rows(solution.validation)]
     return blocks
 
 
@@ -114,9 +195,10 @@ def _rows(table: pd.DataFrame) -> list[Block]:
 
 def _fit(tree: Tree) -> list[Block]:
     assert tree.data
-    error, n = error_rate(tree, tree.data.table), len(tree.data.y)
+    error, n = error_rate(tree, tree.data.table), tree.root.n_rows
     if tree.classes:
-        fit = say("It gets {wrong} of its {n} training rows wrong.", wrong=round(error * n), n=n)
+        facts = {"wrong": short(error * n, 2), "n": short(n, 2)}
+        fit = say("It gets {wrong} of its {n} training rows wrong.", **facts)
     else:
         fit = say("Its mean squared error on the training rows is {error}.", error=fixed(error))
     return [Paragraph([fit, say(" Expect it to do worse on new rows.")])]

@@ -7,14 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from ...core.tables import Name, Names, as_names, require
-from ...wording import choices, listing, refusal, say
-from .boundaries import find_table
+from ...wording import DtlabError, choices, listing, refusal, say
+from .boundaries import SAMPLE, find_table
 from .columns import Cells, as_categories, as_numbers, decimal_marks
 from .delimited import find_separator, split_lines, text_of, unfenced
 from .grid import Grid, gather, tidy
-from .options import MOST_MEGABYTES, Options
-from .roles import check_categories, label_rows, with_target
-from .weka import is_arff, read_arff
+from .options import MOST_LINE, MOST_MEGABYTES, Options
+from .roles import check_categories, find_counts, find_dates, label_rows, with_target, without_names
+from .weka import WEIGHTS, Attribute, is_arff, read_arff
 from .workbook import is_workbook, read_workbook
 
 MOST_NOTES = 12  # printed; attrs["notes"] has them all
@@ -36,8 +36,9 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     quiet: bool = False,
+    for_tree: bool = False,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx, xls or ARFF file, with its rows numbered from 1.
+    """Read a CSV, TSV, xlsx, xls, ods or ARFF file, with its rows numbered from 1.
 
     target: the column to predict. It is put last, and rows that lack it are left out.
     text: a pasted table, in place of a file.
@@ -45,11 +46,13 @@ def read_table(
     as_text: columns to keep as typed, such as 007 or NA. True keeps every column so.
     missing: more words that mean "no value".
     drop: columns to leave out.
-    keep: a first column to keep as a column, although it only numbers the rows.
+    keep: columns to keep as they are, although they seem only to name or count the rows.
     header: the line that names the columns, counted from 1; 0 if there is none.
     sheet: a workbook's sheet, by name or counted from 1.
     encoding, separator, decimal: inferred unless they are given.
     quiet: do not print the notes on what was inferred. They are always in .attrs["notes"].
+    for_tree: as `dtlab solve` does, leave out columns that only name the rows, have trees cut
+        dates in order, and name any column of counts in .attrs["weights"].
     """
     options = Options(
         target=target,
@@ -62,6 +65,8 @@ def read_table(
         encoding=encoding,
         separator=separator,
         decimal=decimal,
+        for_tree=for_tree,
+        quiet=quiet,
     )
     table, notes = read(_source(path, text, content), options)
     table.attrs["notes"] = notes
@@ -83,20 +88,43 @@ def read(
     source = read_file(source) if isinstance(source, Path) else source
     _check_length(len(source))
     grid, separator, declared = read_cells(source, options, notes)
-    if declared is not None:
+    if declared:
         options = replace(options, header=1, decimal=".")
-    names, body = find_table(grid, options, notes, delimited=bool(separator))
-    chosen = () if isinstance(options.as_text, bool) else options.as_text
-    target = () if options.target is None else (options.target,)
-    require(pd.DataFrame(columns=names), [*chosen, *options.drop, *options.keep, *target])
-    literal = set(names) if options.as_text is True else {*chosen, *(declared or ())}
+    names, body = find_table(grid, options, notes, bool(separator), declared=bool(declared))
+    chosen = [name for name in (options.target, options.weights) if name is not None]
+    dropped = [name for name in options.drop if name not in grid.cells[:SAMPLE]]  # perhaps empty
+    require(pd.DataFrame(columns=names), [*options.typed_columns, *dropped, *options.keep, *chosen])
+    literal = {*options.typed_columns, *(a.name for a in declared if a.kind != "numeric")}
+    literal = set(names) if options.as_text is True else literal
     table = _typed(names, body, literal, separator or "\t", options, notes)
     if options.as_text is not True:
+        _as_declared(table, declared, options, notes)
+        find_dates(table, options, notes)
         table = label_rows(table, options, notes)
-        check_categories(table, options, notes)
-    if target and not keep_unanswered:
+        if options.for_tree:
+            find_counts(table, options, notes)
+        table = without_names(table, options, notes)
+        check_categories(table, options)
+    if options.target is not None and not keep_unanswered:
         table = with_target(table, options.target, notes)
     return table, notes
+
+
+def _as_declared(
+    table: pd.DataFrame, declared: list[Attribute], options: Options, notes: list[str]
+) -> None:
+    """What an ARFF file says of its columns goes into .attrs, where the builders look for it."""
+    used = [a for a in declared if a.name in table and a.name not in options.typed_columns]
+    counted = any(a.name == WEIGHTS for a in used) and WEIGHTS not in options.keep
+    found = {
+        "categories": {a.name: list(map(tidy, a.categories)) for a in used if a.categories},
+        "dates": [a.name for a in used if a.kind == "date"],
+        "weights": options.weights or (WEIGHTS if counted else None),
+    }
+    table.attrs |= {key: value for key, value in found.items() if value}
+    if counted and not options.for_tree:
+        fix = options.spell("weights", WEIGHTS)
+        notes.append(say("The rows have weights. Grow a tree with {fix}.", fix=fix))
 
 
 def _source(path: object, text: object, content: object) -> Path | bytes | str:
@@ -119,7 +147,7 @@ def read_file(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MOST_MEGABYTES * 10**6 + 1)  # a pipe has no size to ask for
     except FileNotFoundError:
-        kinds = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".arff")
+        kinds = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".arff")
         near = sorted(p.name for p in path.parent.glob("*") if p.suffix.lower() in kinds)
         hint = choices(path.name, near) if near else ""
         raise refusal("There is no file '{path}'. {hint}", path=path, hint=hint) from None
@@ -134,16 +162,26 @@ def _check_length(size: int) -> None:
         raise refusal("The file is larger than {n} MB, which is the limit.", n=MOST_MEGABYTES)
 
 
+def _check_lines(content: bytes) -> None:
+    start = 0
+    while (end := start + MOST_LINE) < len(content):
+        if not (start := 1 + max(content.rfind(mark, start, end) for mark in b"\r\n")):
+            raise refusal(
+                "A line is longer than {n} MB, so this is no table.", n=MOST_LINE // 10**6
+            )
+
+
 def read_cells(
     source: bytes | str, options: Options, notes: list[str]
-) -> tuple[Grid, str, list[str] | None]:
-    """The cells, their separator if any, and the columns declared to be text, if any are.
+) -> tuple[Grid, str, list[Attribute]]:
+    """The cells, their separator if any, and their kinds if the file declares them.
 
     The content tells the format, since a file's name is often wrong.
     """
     if isinstance(source, bytes):
         if is_workbook(source):
-            return read_workbook(source, options, notes), "", None
+            return read_workbook(source, options, notes), "", []
+        _check_lines(source)
         source = text_of(source, options, notes)
     text = unfenced(source.lstrip("\ufeff"))
     if "\0" in text:
@@ -153,9 +191,9 @@ def read_cells(
         )
     if is_arff(text):
         grid, declared = read_arff(text)
-        return grid, "", [tidy(name) for name in declared]
+        return grid, "", declared
     separator = options.separator or find_separator(text)
-    return gather(split_lines(text, separator, options, notes)), separator, None
+    return gather(split_lines(text, separator, options, notes)), separator, []
 
 
 def _typed(
@@ -174,13 +212,19 @@ def _typed(
     if not columns:
         raise refusal("The table is empty: it needs at least one row and one column.")
     marks = decimal_marks(cells for cells in columns if cells.name not in literal)
-    found = {}
+    found, problems = {}, []
     for cells in columns:
         as_typed = cells.name in literal
-        numbers = None if as_typed else as_numbers(cells, marks, separator, options, notes)
+        try:
+            numbers = None if as_typed else as_numbers(cells, marks, separator, options, notes)
+        except DtlabError as problem:  # all are reported together
+            problems.append(str(problem))
+            continue
         found[cells.name] = (
             as_categories(cells, as_typed, options, notes) if numbers is None else numbers
         )
+    if problems:
+        raise DtlabError("\n".join(brief(problems)))
     if options.as_text is not True:
         _note_gaps(columns, options, notes)
     return pd.DataFrame(found, index=pd.RangeIndex(1, len(body.lines) + 1))

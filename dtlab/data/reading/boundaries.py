@@ -1,6 +1,7 @@
 """Find the table among a file's lines: its header, its rows, and what only stands around it."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
@@ -14,9 +15,9 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum|average|[合总總小][计計][:：]
 
 
 def find_table(
-    grid: Grid, options: Options, notes: list[str], delimited: bool
+    grid: Grid, options: Options, notes: list[str], delimited: bool, declared: bool = False
 ) -> tuple[list[str], Grid]:
-    """The names of the columns, and the rows under them."""
+    """The names of the columns, and the rows under them. A `declared` table is all data."""
     if not len(grid.lines):
         raise refusal("There is nothing to read: the file or the text is empty.")
     if options.header == 0:
@@ -32,12 +33,15 @@ def find_table(
                     title=excerpt(first),
                 )
             )
-        names, body = grid.cells[at], _without_extras(grid, at, notes)
+        names, body = grid.cells[at], grid.take(slice(at + 1, None))
+        body = body if declared else _without_extras(names, body, notes)
         if not len(body.lines):
             raise refusal("The table has a header but no rows under it.")
         if delimited:
             names = _check_widths(names, int(grid.widths[at]), body, options, notes)
     filled = (body.cells != "").any(axis=0)
+    if options.as_text is not True:
+        _check_formulas(grid.uncalculated, names, filled, options, notes)
     # A roster's blank column is there to be filled in.
     used = filled | (names != "") if options.as_text is True else filled
     if empty := [name for name in names[~used] if name]:
@@ -66,7 +70,15 @@ def _header_at(grid: Grid, options: Options) -> int:
         first = 0
     # A wide title, or a line that groups the columns, has gaps where the header has none.
     full = int((counts == width).argmax())
-    return full if first < full < first + 10 and _stands_apart(cells[full:]) else first
+    if not first < full < first + 10 or not _stands_apart(cells[full:]):
+        return first
+    # But many a header has no name over the rows' names.
+    over_numbers = any(_is_mostly_numbers(column) for column in cells[full + 1 :].T)
+    return first if usual[first, 1:].all() and not over_numbers else full
+
+
+def _is_mostly_numbers(column: np.ndarray) -> bool:
+    return sum(map(is_number, column)) > 0.7 * len(column)
 
 
 def _stands_apart(cells: np.ndarray) -> bool:
@@ -75,9 +87,8 @@ def _stands_apart(cells: np.ndarray) -> bool:
     return not again.any() and not any(map(is_number, cells[0]))
 
 
-def _without_extras(grid: Grid, at: int, notes: list[str]) -> Grid:
+def _without_extras(names: np.ndarray, body: Grid, notes: list[str]) -> Grid:
     """Leave out repeats of the header, a line of units, and totals and remarks at the end."""
-    names, body = grid.cells[at], grid.take(slice(at + 1, None))
     named = np.flatnonzero(names != "")
     extra = (body.cells == names).all(axis=1)
     extra[:1] |= _starts_with_units(body.cells[:SAMPLE])
@@ -86,7 +97,8 @@ def _without_extras(grid: Grid, at: int, notes: list[str]) -> Grid:
         alone = len(words) == 1 and len(named) > 1 and not is_number(words[0])
         remark = alone and not body.cells[i, named[0] + 1 :].any()
         remark = remark and (" " in words[0] or len(words[0]) > 12 or "：" in words[0])
-        total = TOTAL.fullmatch(words[0]) and all(map(is_number, words[1:]))
+        summing = all(is_number(word) or _is_a_tally(word, body.cells[:i]) for word in words[1:])
+        total = TOTAL.fullmatch(words[0]) and summing
         if not (remark or (total and words[0] not in body.cells[:i])):
             break
         extra[i] = True
@@ -100,15 +112,40 @@ def _without_extras(grid: Grid, at: int, notes: list[str]) -> Grid:
     return body.take(~extra) if extra.any() else body
 
 
+def _is_a_tally(word: str, above: np.ndarray) -> bool:
+    """Such as "3 rows" or 共3人."""
+    return any(map(str.isdigit, word)) and word not in above
+
+
 def _starts_with_units(cells: np.ndarray) -> bool:
     """Does the first line hold nothing but words, each above a column of numbers?"""
     if len(cells) < 4:
         return False
-    return all(
-        not is_number(column[0]) and sum(map(is_number, column)) > 0.7 * len(column)
-        for column in cells.T
-        if column[0]
-    )
+    return all(not is_number(c[0]) and _is_mostly_numbers(c) for c in cells.T if c[0])
+
+
+def _check_formulas(
+    places: Collection[int],
+    names: np.ndarray,
+    filled: np.ndarray,
+    options: Options,
+    notes: list[str],
+) -> None:
+    """A program that writes a workbook leaves its formulas for a spreadsheet to work out."""
+    places = [i for i in sorted(places) if i < len(names) and names[i] not in ("", *options.drop)]
+    if lacking := [names[i] for i in places if not filled[i]]:
+        raise refusal(
+            "These columns hold formulas that were never calculated: {names}. Open the workbook "
+            "in Excel and save it, or leave them out with {fix}.",
+            names=listing(lacking),
+            fix=options.spell("drop", lacking),
+        )
+    if places:
+        words = say(
+            "Formulas that were never calculated are empty, in: {names}.",
+            names=listing(names[places]),
+        )
+        notes.append(words)
 
 
 def _check_widths(

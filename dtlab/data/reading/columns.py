@@ -21,9 +21,11 @@ MARKERS |= {"NULL", "null", "Null", "缺失", "#N/A", "#DIV/0!", "#VALUE!", "#RE
 DASHES = {"-", "--", "–", "—", "——", "－", "."}
 # Among words these may be real answers. Among numbers they can only mean "no value".
 NUMBER_MARKERS = {"None", "none", "missing", "Missing", "unknown", "Unknown", "无", "未知", "/"}
+MOST_STRAYS = 12  # words to name in a column of numbers
 CODE = re.compile(r"0\d+|\d{16,}")
 GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa and aa really differ
-DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?(?:[ T].*)?")
+LETTERED = re.compile(r"(?=.*[A-Z])(?=.*\d)[A-Z\d /.#_-]+")  # a code such as K/2 118
+THOUSANDS = re.compile(r"-?(?:\d{1,3}|[1-9]\d{0,2}\.\d{3})")  # 950 and 1.200, in Germany
 
 
 @dataclass(eq=False)
@@ -81,6 +83,8 @@ def as_numbers(
     """The column's numbers, or None if it holds categories."""
     likely = options.decimal or (next(iter(marks)) if len(marks) == 1 else None)
     values = np.full(len(cells.texts), np.nan)
+    if likely is None and separator != ";":
+        _note_thousands(cells, options, notes)
     if likely == "." or (likely is None and separator != ";"):
         plain = plain_numbers(cells.texts[~cells.gaps].tolist())
         if plain is not None:
@@ -108,12 +112,26 @@ def as_numbers(
     return _whole_if_possible(values)[cells.places]
 
 
+def _note_thousands(cells: Cells, options: Options, notes: list[str]) -> None:
+    if not all(map(THOUSANDS.fullmatch, cells.texts[~cells.gaps])):
+        return
+    if (dotted := ~cells.gaps & np.array(["." in text for text in cells.texts])).any():
+        text = cells.cite(dotted)["value"]
+        notes.append(
+            say(
+                "In '{name}', read '{value}' as {one}. If it is {other}, use {fix}.",
+                one=label(float(text)),
+                other=text.replace(".", ""),
+                fix=options.spell("decimal", ","),
+                **cells.cite(dotted),
+            )
+        )
+
+
 def as_categories(cells: Cells, literal: bool, options: Options, notes: list[str]) -> np.ndarray:
     texts = cells.texts.copy()
     if not literal:
         _merge_spellings(cells, texts, options, notes)
-        if all(DATE.fullmatch(text) for text in texts[~cells.gaps]):
-            notes.append(say("'{name}' holds dates, which are read as text.", name=cells.name))
     texts[cells.gaps] = np.nan
     return texts[cells.places]
 
@@ -138,11 +156,16 @@ def _holds_numbers(cells: Cells, options: Options, notes: list[str]) -> bool:
         cells.gaps |= blanks
         return True
     share = cells.counts[numbers].sum() / cells.counts[numbers | words].sum()
+    if _are_codes(cells.texts[numbers], cells.texts[words]):
+        notes.append(
+            say("'{name}' holds codes such as {value}, kept as text.", **cells.cite(words))
+        )
+        return False
     if numbers.sum() > max(3, words.sum()) and (share > 0.7 or numbers.sum() > 10 * words.sum()):
         raise refusal(
             "Column '{name}' holds numbers, but row {row} (line {line}) has '{value}'. Correct "
             "it, or use {missing} if it means no value, or {as_text} if these are categories.",
-            missing=options.spell("missing", [cells.texts[words][0]]),
+            missing=options.spell("missing", cells.texts[words][:MOST_STRAYS].tolist()),
             as_text=options.spell("as_text", [cells.name]),
             **cells.cite(words),
         )
@@ -155,6 +178,13 @@ def _holds_numbers(cells: Cells, options: Options, notes: list[str]) -> bool:
             )
         )
     return False
+
+
+def _are_codes(numbers: np.ndarray, words: np.ndarray) -> bool:
+    """Tickets are whole numbers, of which too many have letters for that to be a slip."""
+    lettered = sum(bool(LETTERED.fullmatch(word)) for word in words)
+    too_many = lettered > max(2, len(words) / 2, min(len(numbers) / 10, 10))
+    return too_many and all(number.isdigit() for number in numbers)
 
 
 def _decimal_mark(cells: Cells, likely: str | None, separator: str, options: Options) -> str:

@@ -75,7 +75,9 @@ def find_separator(text: str) -> str:
 def split_lines(text: str, separator: str, options: Options, notes: list[str]) -> Iterator[Line]:
     if separator not in ",\t" and separator in text and not options.separator:
         notes.append(say("Cells are separated by '{mark}'.", mark=separator))
-    reader, number = _reader(text, separator), 1
+    if (quote := quotation_mark(text, separator)) == "'":
+        notes.append(say("Removed the single quotation marks around values."))
+    reader, number = _reader(text, separator, quote), 1
     try:
         for row in reader:
             # A cell may hold a line break, but not a whole row.
@@ -93,16 +95,27 @@ def split_lines(text: str, separator: str, options: Options, notes: list[str]) -
         ) from None
 
 
-def _reader(text: str, separator: str) -> Any:
+def quotation_mark(text: str, separator: str) -> str:
+    """Weka quotes as 'a b'. An apostrophe that no other closes is only text, as in '007."""
+    sample, mark = text[: text.find("\n", 200_000) + 1 or None], re.escape(separator)
+    rest = re.sub(rf"(?m)(^|{mark}) *'(?:\\.|[^'\\\n])*+' *(?={mark}|\r?$)", r"\1", sample)
+    return "'" if rest != sample and not re.search(rf"""(?m)(^|{mark}) *['"]""", rest) else '"'
+
+
+def _reader(text: str, separator: str, quote: str = '"') -> Any:
     if separator in "，；":  # typed by hand, so the narrow form is often mixed in
         narrow = ",;"["，；".index(separator)]
         text, separator = text.replace(separator, narrow), narrow
     # Going through bytes spares the copy at four bytes a character that StringIO would make.
     lines = io.TextIOWrapper(io.BytesIO(text.encode("utf-8", "replace")), "utf-8")
+    quoting: Any = {
+        "quotechar": quote,
+        "escapechar": "\\" if quote == "'" and "\\'" in text else None,
+    }
     if separator == " ":
         spaced = (" ".join(line.split()) for line in lines)
-        return csv.reader(spaced, delimiter=" ")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return csv.reader(spaced, delimiter=" ", **quoting)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **quoting)
 
 
 def _swallows_a_row(row: list[str], separator: str) -> bool:

@@ -23,6 +23,7 @@ class Grid:
     cells: np.ndarray  # [line, column]; an empty cell is ""
     lines: Ints  # each line's number in the file
     widths: Ints  # how many cells it had there
+    uncalculated: frozenset[int] = frozenset()  # columns with formulas that have no result
 
     def take(self, chosen: slice | np.ndarray) -> "Grid":
         return Grid(self.cells[chosen], self.lines[chosen], self.widths[chosen])

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ MOST_ROWS = 2_000_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 25_000_000
 MOST_CATEGORIES = 10_000
+MOST_LINE = 10_000_000  # bytes
+OF_ANY_SHEET = ("header", "sheet", "encoding", "separator")  # a second file has its own flags
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,9 @@ class Options:
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
+    for_tree: bool = False
+    quiet: bool = False
+    weights: Name = None  # a column that the user says holds counts
     flags: str = ""  # how they start, if the user is at the command line
     controls: Callable[[str, object], str] | None = None  # words them, if the user has a form
 
@@ -42,20 +48,28 @@ class Options:
         if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
             raise refusal("separator must be one character, not {value!r}.", value=mark)
 
+    @property
+    def typed_columns(self) -> tuple[Name, ...]:
+        return () if isinstance(self.as_text, bool) else self.as_text
+
     def spell(self, name: str, value: object) -> str:
         """An argument as this user would type it."""
+        values = value if isinstance(value, list) else [value]
         if self.controls:
-            return self.controls(name, value[0] if isinstance(value, list) else value)
+            return ", ".join(self.controls(name, each) for each in values)
         if not self.flags:
             return f"{name}={value!r}"
-        value = value[0] if isinstance(value, list) else value
-        word = (
-            str(value)
-            if re.fullmatch(r"\w+", str(value))
-            else json.dumps(value, ensure_ascii=False)
-        )
-        start = "--" if name == "target" else self.flags
-        return f"{start}{name.replace('_', '-')} {word}"
+        flag = (self.flags if name in OF_ANY_SHEET else "--") + name.replace("_", "-")
+        return " ".join(flag + _for_a_shell(str(each)) for each in values)
+
+
+def _for_a_shell(word: str) -> str:
+    between = "=" if word.startswith("-") else " "
+    if re.fullmatch(r"\w+", word):
+        return between + word
+    # Double quotes work in every shell, unless it would expand what is inside them.
+    expands = re.search(r"[$`!]", word)
+    return between + (shlex.quote(word) if expands else json.dumps(word, ensure_ascii=False))
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -1,4 +1,4 @@
-"""Which column is the target, and which only names the rows."""
+"""Which column is the target, which only name the rows, and which count or date them."""
 
 import re
 
@@ -8,16 +8,21 @@ import pandas as pd
 from ...core.labels_or_counts import ROW_NAMES
 from ...core.tables import Name, target_of
 from ...wording import label, listing, refusal, say
+from .dates import readings
 from .options import MOST_CATEGORIES, Options
 
 VARIABLE = re.compile(r"[xt]\d?", re.IGNORECASE)
 COUNTED = re.compile(r"(\D*)(\d{1,15})(\D*)")
+NUMBERED = re.compile(r"(?i:.*[ _-](?:no|nr|num|number|code)\.?)|.*[a-z](?:No|Number)|.*[号號码碼]")
+COUNTS = re.compile(r"counts?|freq\.?|frequency|[计計频頻][数數]|[频頻]次", re.IGNORECASE)
+PERHAPS_COUNTS = re.compile(r"n|num(ber)?|cases|.*[ _]count|.*[数數]|[数數]量", re.IGNORECASE)
+MANY = 20  # categories; fewer may be real even if most rows differ, as in a textbook's table
 
 
 def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.DataFrame:
     """A first column that numbers the rows would win every split, so it becomes the index."""
     name, first = table.columns[0], table.iloc[:, 0]
-    wanted = name == options.target or name in options.keep
+    wanted = name in (options.target, *options.keep, *table.attrs.get("dates", ()))
     if wanted or table.shape[1] < 3 or len(table) < 2 or first.hasnans or not first.is_unique:
         return table
     named = ROW_NAMES.fullmatch(name) and first.dtype.kind != "f"
@@ -33,31 +38,105 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
     return table.set_index(name)
 
 
-def check_categories(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
-    last = table.columns[-1] if options.target is None else options.target
-    for name, cells in table.items():
-        numbers = cells.dtype.kind in "if"
-        if numbers and not ROW_NAMES.fullmatch(str(name)):
-            continue
-        n, fix = cells.nunique(), options.spell("drop", [name])
-        if not numbers and n > MOST_CATEGORIES:
-            raise refusal(
-                "Column '{name}' has {n:,} categories; the limit is {most:,}. "
-                "Leave it out with {fix}.",
-                name=name,
-                n=n,
-                most=MOST_CATEGORIES,
-                fix=fix,
+def without_names(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.DataFrame:
+    """Names, tickets and staff numbers are left out for a tree, and otherwise only reported."""
+    weights = table.attrs.get("weights")
+    asked = [n for n in table if n not in (target_of(table, options.target, weights), weights)]
+    wanted = (*options.keep, *table.attrs.get("dates", ()))
+    n = None if weights is None else table[weights].sum()
+    names = [name for name in asked if name not in wanted and _names_rows(table[name], n)]
+    if len(names) == len(asked):  # a tree must have something to ask about
+        return table
+    if names and options.for_tree:
+        notes.append(
+            say(
+                "Left out columns that only name the rows: {names}. To use them: {fix}.",
+                names=listing(names),
+                fix=options.spell("keep", names),
             )
-        if n > max(5, 0.9 * cells.count()) and name not in (last, *options.keep):
+        )
+        return table.drop(columns=names)
+    notes += [
+        say(
+            "'{name}' differs in nearly every row, so a tree could use it to memorise "
+            "them. Leave it out with {fix}.",
+            name=name,
+            fix=options.spell("drop", [name]),
+        )
+        for name in names
+    ]
+    return table
+
+
+def check_categories(table: pd.DataFrame, options: Options) -> None:
+    words = table.drop(columns=table.attrs.get("dates", [])).select_dtypes(exclude="number")
+    if many := {name: n for name, n in words.nunique().items() if n > MOST_CATEGORIES}:
+        raise refusal(
+            "Column '{name}' has {n:,} categories; the limit is {most:,}. Leave it out with {fix}.",
+            name=listing(many),
+            n=max(many.values()),
+            most=MOST_CATEGORIES,
+            fix=options.spell("drop", list(many)),
+        )
+
+
+def find_dates(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
+    """For a tree they are written alike, and listed in attrs["dates"] to be cut in order."""
+    settled = (*table.attrs.get("dates", ()), *options.typed_columns)
+    for name, cells in table.select_dtypes(exclude="number").items():
+        found = [] if name in settled else readings(cells.dropna().unique())
+        if found and not options.for_tree:
+            notes.append(say("'{name}' holds dates, which are read as text.", name=name))
+        elif len(found) == 1:
+            table[name] = cells.map(found[0])
+            table.attrs["dates"] = [*table.attrs.get("dates", ()), name]
+        elif found:
+            text = next(text for text in found[0] if found[0][text] != found[1][text])
             notes.append(
                 say(
-                    "'{name}' differs in nearly every row, so a tree could use it to memorise "
-                    "them. Leave it out with {fix}.",
+                    "In '{name}', {text} could be {one} or {other}, so its dates are only "
+                    "categories. To have them cut in order, write the year first.",
                     name=name,
-                    fix=fix,
+                    text=text,
+                    one=found[0][text],
+                    other=found[1][text],
                 )
             )
+    if options.for_tree and (dated := table.attrs.get("dates")):
+        notes.append(
+            say(
+                "Dates are cut in order: {names}. To make them categories, use {fix}.",
+                names=listing(dated),
+                fix=options.spell("as_text", dated),
+            )
+        )
+
+
+def find_counts(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
+    """In a table of counts no two rows are alike. attrs["weights"] names the column of counts."""
+    for name, cells in table.items() if "weights" not in table.attrs else ():
+        sure, perhaps = (heading.fullmatch(str(name)) for heading in (COUNTS, PERHAPS_COUNTS))
+        if not (sure or perhaps) or name in (options.target, *options.keep) or table.shape[1] < 3:
+            continue
+        others = table.drop(columns=[name])
+        if cells.dtype.kind != "i" or cells.min() < 0 or others.duplicated().any():
+            continue
+        if sure and others.select_dtypes("float").columns.empty:
+            table.attrs["weights"] = name
+            break
+        if sure or others.select_dtypes("number").columns.empty:
+            fix = options.spell("weights", name)
+            notes.append(say("If '{name}' counts rows, use {fix}.", name=name, fix=fix))
+    if (weights := table.attrs.get("weights")) is not None and options.weights is None:
+        notes.append(
+            say(
+                "'{name}' says how many rows each line stands for: {n} in all. "
+                "To ask about it instead, use {fix}.",
+                name=weights,
+                n=label(float(table[weights].sum())),
+                fix=options.spell("keep", [weights]),
+            )
+        )
 
 
 def with_target(table: pd.DataFrame, target: Name, notes: list[str]) -> pd.DataFrame:
@@ -74,6 +153,18 @@ def with_target(table: pd.DataFrame, target: Name, notes: list[str]) -> pd.DataF
         if values.dtype.kind == "f" and (values % 1 == 0).all() and values.abs().max() < 2**53:
             table[target] = values.astype(np.int64)  # only the gaps made these floats
     return table
+
+
+def _names_rows(cells: pd.Series, n_rows: float | None) -> bool:
+    name, values = str(cells.name), cells.dropna()
+    n, filled = values.nunique(), max(n_rows or 0, len(values))
+    nearly_all = n > max(5, 0.9 * filled)
+    if values.dtype.kind not in "if":
+        return nearly_all or n > max(MANY, filled / 2)
+    if not nearly_all or (values % 1).any() or VARIABLE.fullmatch(name):
+        return False
+    headed = name != "column 1" and (ROW_NAMES.fullmatch(name) or NUMBERED.fullmatch(name))
+    return bool(headed) or (values.is_monotonic_increasing and _counts_up(values))
 
 
 def _counts_up(cells: pd.Series) -> bool:

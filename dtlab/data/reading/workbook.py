@@ -1,27 +1,92 @@
-"""A sheet of an Excel workbook."""
+"""A sheet of a workbook: xlsx, xls or ods."""
 
 import datetime
 import io
 import re
-import warnings
+import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import lru_cache
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...wording import DtlabError, choices, listing, refusal, say
+from . import xlsx
 from .grid import Grid, Line, gather
-from .options import MOST_CELLS, MOST_UNPACKED_MEGABYTES, Options, check_size
+from .options import MOST_UNPACKED_MEGABYTES, Options
 
-PADDED = re.compile("00+")  # the number format that shows 7 as 007
 MOST_SWELLING = 200  # times its packed size; real workbooks stay under about 30
+SLOW = 50 * 10**6  # bytes of a sheet's XML, which take a few seconds
+HIDDEN_IN_ODS = re.compile(rb'table:visibility="(?:collapse|filter)"')
 
 
-class Tab(NamedTuple):
-    title: str
-    visible: bool
-    lines: Callable[[], Iterator[Line]]
+class Workbook:
+    def __init__(self, content: bytes, quiet: bool) -> None:
+        self.quiet, self.grids = quiet, dict[str, Grid]()
+        self.with_hidden: set[str] = set()
+        self.archive = None if is_old_workbook(content) else zipfile.ZipFile(io.BytesIO(content))
+        if self.archive:
+            _check_unpacked_size(self.archive, len(content))
+        self.book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [s for s in self.book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.titles = [sheet.name for sheet in sheets]
+        self.visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+
+    def title_of(self, sheet: str | int) -> str:
+        numbered = {str(n): title for n, title in enumerate(self.titles, 1)}
+        if str(sheet) not in (*self.titles, *numbered):
+            hint = choices(sheet, self.titles)
+            raise refusal("There is no sheet '{name}'. {hint}", name=sheet, hint=hint)
+        return str(sheet) if str(sheet) in self.titles else numbered[str(sheet)]
+
+    def widths(self) -> dict[str, int]:
+        """For each visible sheet that is not empty, the most cells that one line fills."""
+        found = {}
+        for title in self.visible:
+            try:
+                found[title] = int((self.grid(title).cells != "").sum(axis=1).max(initial=0))
+            except DtlabError:  # too large, which matters only if it is chosen
+                found[title] = 2
+        return {title: width for title, width in found.items() if width}
+
+    def grid(self, title: str) -> Grid:
+        if title not in self.grids:
+            odd = self._look_inside(title)
+            lacking = frozenset(place[1] for place, text in odd.items() if text is None)
+            self.grids[title] = replace(gather(self._lines(title, odd)), uncalculated=lacking)
+        return self.grids[title]
+
+    def _look_inside(self, title: str) -> dict[xlsx.Place, str | None]:
+        parts = self.archive.namelist() if self.archive else []
+        if self.archive and "content.xml" in parts:
+            if HIDDEN_IN_ODS.search(self.archive.read("content.xml")):
+                self.with_hidden.add(title)
+        elif self.archive and "xl/workbook.xml" in parts:
+            xml = xlsx.sheet_xml(self.archive, title)
+            if len(xml) > SLOW and not self.quiet:
+                print(say("Sheet '{name}' is large. Reading it…", name=title), file=sys.stderr)
+            xlsx.check_extent(xml)
+            if xlsx.has_hidden(xml):
+                self.with_hidden.add(title)
+            return xlsx.odd_cells(self.archive, xml)
+        return {}
+
+    def _lines(self, title: str, odd: dict[xlsx.Place, str | None]) -> Iterator[Line]:
+        by_line: dict[int, dict[int, str]] = defaultdict(dict)
+        for (number, column), text in odd.items():
+            by_line[number][column] = text or ""
+        rows = self.book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        for number, row in enumerate(rows, 1):
+            cells = [value if isinstance(value, str) else _text(value) for value in row]
+            for column, text in by_line.get(number, {}).items():
+                cells[column : column + 1] = [text]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield number, cells
 
 
 def is_old_workbook(content: bytes) -> bool:
@@ -33,23 +98,26 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(content: bytes, options: Options, notes: list[str]) -> Grid:
-    with _opened(content) as tabs:
-        return _read_sheet(tabs, options, notes)
+    with opened(content, options.quiet) as book:
+        title = _chosen(book, options, notes)
+        grid = book.grid(title) if title else gather([])
+    if title in book.with_hidden:
+        notes.append(say("The workbook has hidden rows or columns. They are read like the rest."))
+    return grid
 
 
 def sheet_names(content: bytes) -> list[str]:
     """The visible ones. A file that is no workbook has none."""
     if not is_workbook(content):
         return []
-    with _opened(content) as tabs:
-        return [tab.title for tab in tabs if tab.visible]
+    with opened(content) as book:
+        return book.visible
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator[list[Tab]]:
+def opened(content: bytes, quiet: bool = True) -> Iterator[Workbook]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            yield _old_tabs(content) if is_old_workbook(content) else _tabs(content)
+        yield Workbook(content, quiet)
     except (DtlabError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a damaged part can fail in any way, even as a panic in Rust
@@ -59,38 +127,33 @@ def _opened(content: bytes) -> Iterator[list[Tab]]:
                 "Save it as xlsx or CSV."
             ) from error
         raise refusal(
-            "This file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV."
+            "This file is damaged, or is not a workbook. Save it again as xlsx or CSV."
         ) from error
 
 
-def _tabs(content: bytes) -> list[Tab]:
-    import openpyxl  # slow to import, and most files are not workbooks
-
-    _check_unpacked_size(content)
-    file = io.BytesIO(content)
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    return [Tab(s.title, s.sheet_state == "visible", partial(_lines, s)) for s in book.worksheets]
-
-
-def _old_tabs(content: bytes) -> list[Tab]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    def lines(title: str) -> Iterator[Line]:
-        rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-        return ((number, [_text(value) for value in row]) for number, row in enumerate(rows, 1))
-
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return [
-        Tab(sheet.name, sheet.visible == SheetVisibleEnum.Visible, partial(lines, sheet.name))
-        for sheet in book.sheets_metadata
-    ]
+def _chosen(book: Workbook, options: Options, notes: list[str]) -> str:
+    if options.sheet is not None:
+        return book.title_of(options.sheet)
+    if len(book.visible) == 1:
+        return book.visible[0]
+    used = book.widths()
+    # A cover sheet has words in one column only.
+    chosen = next((title for title in used if used[title] > 1), next(iter(used), ""))
+    if others := [title for title in used if title != chosen]:
+        notes.append(
+            say(
+                "Read sheet '{name}' and not {others}. To change that, use {fix}.",
+                name=chosen,
+                others=listing(others, 5),
+                fix=options.spell("sheet", max(others, key=lambda title: used[title] > 1)),
+            )
+        )
+    return chosen
 
 
-def _check_unpacked_size(content: bytes) -> None:
-    """zipfile never unpacks more than a part declares, so the declared sizes can be trusted."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        size = sum(part.file_size for part in archive.infolist())
-    most = min(MOST_UNPACKED_MEGABYTES * 10**6, max(MOST_SWELLING * len(content), 10**7))
+def _check_unpacked_size(archive: zipfile.ZipFile, packed: int) -> None:
+    size = sum(part.file_size for part in archive.infolist())
+    most = min(MOST_UNPACKED_MEGABYTES * 10**6, max(MOST_SWELLING * packed, 10**7))
     if size > most:
         raise refusal(
             "This workbook unpacks to {size:,} MB; the limit for a file of its size is "
@@ -100,49 +163,8 @@ def _check_unpacked_size(content: bytes) -> None:
         )
 
 
-def _read_sheet(tabs: list[Tab], options: Options, notes: list[str]) -> Grid:
-    sheets = {sheet.title: sheet for sheet in tabs}
-    if options.sheet is not None:
-        by_number = {str(n): sheet for n, sheet in enumerate(sheets.values(), 1)}
-        if (sheet := (by_number | sheets).get(str(options.sheet))) is None:
-            hint = choices(options.sheet, sheets)
-            raise refusal("There is no sheet '{name}'. {hint}", name=options.sheet, hint=hint)
-        return gather(sheet.lines())
-    visible = [sheet for sheet in sheets.values() if sheet.visible]
-    used = [sheet for sheet in visible if any(any(cells) for _, cells in sheet.lines())]
-    if not used:
-        return gather([])
-    # A cover sheet has words in one column only.
-    tables = (sheet for sheet in used if any(sum(map(bool, c)) > 1 for _, c in sheet.lines()))
-    chosen = next(tables, used[0])
-    if others := [sheet.title for sheet in used if sheet is not chosen]:
-        notes.append(
-            say(
-                "Read sheet '{name}' and not {others}. To change that, use {fix}.",
-                name=chosen.title,
-                others=listing(others, 5),
-                fix=options.spell("sheet", others[0]),
-            )
-        )
-    return gather(chosen.lines())
-
-
-def _lines(sheet: Any) -> Iterator[Line]:
-    sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-    visited = 0
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        visited += len(row)
-        if visited > MOST_CELLS:
-            check_size(visited, visited // number + 1)
-        check_size(number - 1, 0)
-        cells = ["" if cell.value is None else _text(cell.value, cell) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
-
-
-def _text(value: object, cell: Any = None) -> str:
+@lru_cache(maxsize=10_000, typed=True)
+def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.datetime):
@@ -150,6 +172,4 @@ def _text(value: object, cell: Any = None) -> str:
     if isinstance(value, float):
         value = float(f"{value:.15g}")  # all that Excel shows of a formula's result
         value = int(value) if value.is_integer() and abs(value) < 1e15 else value
-    if isinstance(value, int) and cell and PADDED.fullmatch(cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))
     return str(value)

@@ -70,9 +70,9 @@ def _as_path(path: object) -> Path:
 
 def _is_a_tree(path: Path) -> bool:
     try:
-        with path.open("rb") as file:
-            return f'"{FORMAT}"'.encode() in file.read(200)
-    except OSError:
+        stored = json.loads(path.read_bytes())
+        return stored["format"] == FORMAT and "version" in stored and "nodes" in stored
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return False
 
 

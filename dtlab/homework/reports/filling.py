@@ -10,7 +10,9 @@ import xlwt
 from python_calamine import CalamineWorkbook
 
 from ...data.decoding import CODECS, decode
+from ...data.reading.delimited import quotation_mark
 from ...data.reading.workbook import is_old_workbook
+from ...wording import refusal
 from ..class_list import ClassList
 
 Marks = dict[int, float]  # by line
@@ -26,13 +28,14 @@ def _in_text(sheet: ClassList, place: int, marks: Marks, encoding: str | None) -
     """Only the cells change, so the quoting, encoding and line ends stay the platform's own."""
     text, encoding = decode(sheet.content, encoding)
     separator = sheet.separator
-    field = re.compile(rf' *"(?:[^"]|"")*"[^{separator}\r\n]*|[^{separator}\r\n]*')
+    q = quotation_mark(text, separator)
+    field = re.compile(rf" *{q}(?:[^{q}]|{q}{q})*{q}[^{separator}\r\n]*|[^{separator}\r\n]*")
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
     point = _decimal_mark(sheet)
     for line in sorted(marks, reverse=True):
         start, end, lacking = _span(text, starts[line - 1], place, field, separator)
         cell = f"{marks[line]:g}".replace(".", point)
-        cell = f'"{cell}"' if text[start:end].startswith('"') or separator in cell else cell
+        cell = q + cell + q if text[start:end].startswith(q) or separator in cell else cell
         text = text[:start] + separator * lacking + cell + text[end:]
     return text.encode(CODECS.get(encoding.lower(), encoding))
 
@@ -61,6 +64,8 @@ def _in_workbook(sheet: ClassList, place: int, marks: Marks) -> bytes:
     if is_old_workbook(content):
         _copy_of_old(content, name, cells).save(file)
         return file.getvalue()
+    if b"opendocument.spreadsheet" in content[:100]:
+        raise refusal("An .ods gradebook cannot be filled in. Export it as xlsx or CSV.")
     with warnings.catch_warnings(action="ignore"):  # about styles
         book = openpyxl.load_workbook(io.BytesIO(content))
     for (y, x), mark in cells.items():
