@@ -1,28 +1,30 @@
 import re
+from functools import partial
 from html import escape
+from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
+from peers import REFERENCE, reference
 
 import dtlab
-from dtlab.cli import main
 
 AWKWARD = ["<script>x</script>", "a&b", '6"', "it's", "a\\b", "$5-$9", "{x}", "```", "'''"]
 
 
-@pytest.fixture
-def solve(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name in ("dragon_boat", "loan_default", "loan_default_test", "least_squares", "penguins"):
-        dtlab.load(name).to_csv(f"{name}.csv", index=False)
+ZHOU = (
+    "--algorithm id3 --prefer 脐部 --prefer 色泽 --prefer 根蒂 --prefer-class 是 --empty-branches"
+)
+COUNTS = "team,age,rank,count\nx,young,low,40\nx,old,high,5\ny,young,high,3\ny,old,low,2\n"
+
+
+@pytest.fixture(autouse=True)
+def tables(solve):
     pd.DataFrame({"<i>$x$": AWKWARD, "y'": [*"pqpqpqpq", "<u>"]}).to_csv("awkward.csv", index=False)
-
-    def run(line, status=0):
-        assert main(["solve", *line.split()]) == status
-        return capsys.readouterr()
-
-    return run
+    Path("counts.csv").write_text(COUNTS, encoding="utf-8")
+    days = "".join(f"{n}/3/2024,{'yes' if n > 13 else 'no'}\n" for n in range(8, 18))
+    Path("days.csv").write_text(f"day,busy\n{days}", encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -89,6 +91,15 @@ def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
         ("penguins.csv --algorithm id3", "row 4"),
         ("least_squares.csv --algorithm cart", "--algorithm regression"),
         ("least_squares.csv --prune pep", "ccp or rep"),
+        ("least_squares.csv --criterion gain", "--criterion squared_error"),
+        ("dragon_boat.csv --algorithm j48 --max-depth 2", "takes no --max-depth"),
+        ("dragon_boat.csv --ties keep", "--prune rep"),
+        ("dragon_boat.csv --prefer-class held", "Did you mean 'hold'"),
+        ("dragon_boat.csv --ordinal temperature", '--ordinal "temperature=hot,mild,cold"'),
+        ("dragon_boat.csv --prune rep --validation-sheet 2", "not a workbook"),
+        ("dragon_boat.csv --question a.md --out a.md", "different names"),
+        ("dragon_boat.csv --question a.md --prune ccp", "by hand"),
+        ("penguins.csv --question a.md", "at most 40 rows"),
     ],
 )
 def test_a_mistake_gets_one_line(solve, line, cause):
@@ -133,6 +144,9 @@ def test_text_stays_text_in_the_page(solve, tmp_path):
     "line",
     [
         "awkward.csv",
+        "counts.csv",
+        "days.csv --algorithm j48",
+        f"训练.csv {ZHOU} --prune pre --validation 验证.csv",
         "penguins.csv --target sex --drop island --algorithm cart --max-depth 3 --prune rep",
         "loan_default.csv --algorithm cart --prune ccp --validation loan_default_test.csv",
     ],
@@ -152,3 +166,93 @@ def test_a_gbk_file_solved_in_chinese(solve, tmp_path):
     page = (tmp_path / "解.html").read_text(encoding="utf-8")
     assert "G(D, 天气)" in page
     assert "生成决策树" in page
+
+
+@pytest.mark.parametrize(("method", "leaves"), [("rep --ties keep", "7"), ("pre", "3")])
+def test_zhous_pruning_from_one_command(solve, method, leaves):
+    out = solve(f"训练.csv {ZHOU} --prune {method} --validation 验证.csv").out
+    assert f"from 11 leaves to {leaves} leaves" in out
+    assert "3/7 = 42.9% before pruning, 5/7 = 71.4% after" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "grow"),
+    [
+        ("melons.csv --criterion gain", dtlab.grow_tree),
+        ("penguins.csv --algorithm j48", dtlab.j48),
+        ("penguins.csv --algorithm j48 --prune none", partial(dtlab.j48, prune=False)),
+        (
+            "penguins.csv --algorithm j48 --confidence 0.01 --min-leaf 5",
+            partial(dtlab.j48, confidence=0.01, min_leaf=5),
+        ),
+        (
+            "melons.csv --algorithm cart --criterion error",
+            partial(dtlab.grow_tree, criterion="error", branches="one_against_rest"),
+        ),
+        (
+            "dragon_boat.csv --ordinal weather=rain,overcast,sunny",
+            partial(dtlab.id3, ordinal={"weather": ["rain", "overcast", "sunny"]}),
+        ),
+        ("counts.csv", partial(dtlab.id3, weights="count")),
+        ("counts.csv --keep count --target rank", partial(dtlab.c45, target="rank")),
+    ],
+)
+def test_the_options_give_the_librarys_tree(solve, line, grow):
+    tree = grow(dtlab.read_table(line.split()[0], quiet=True))
+    assert re.findall("(?m)^(?:IF|ALWAYS) .*", solve(line).out) == tree.rules()
+
+
+def test_dates_are_cut_in_order(solve):
+    assert "IF day ≤ 2024-03-13 THEN busy = no" in solve("days.csv").out
+
+
+def test_the_validation_rows_can_be_another_sheet(solve):
+    with pd.ExcelWriter("both.xlsx") as book:
+        for name in ("训练", "验证"):
+            pd.read_csv(f"{name}.csv").to_excel(book, sheet_name=name, index=False)
+    right = solve(f"训练.csv {ZHOU} --prune rep --validation 验证.csv").out
+    for way in (
+        "--validation both.xlsx",
+        "--validation-sheet 验证",
+        "--sheet 1 --validation-sheet 2",
+    ):
+        out, err = solve(f"both.xlsx {ZHOU} --prune rep {way}")
+        assert out == right and "--sheet" not in err
+    assert "own" in solve("both.xlsx --prune rep --sheet 1 --validation-sheet 1", status=2).err
+
+
+@pytest.mark.parametrize("line", ["--algorithm c45", "--algorithm j48", "--drop x --drop x2"])
+def test_the_advice_on_a_large_tree_cures_it(solve, line):
+    table = dtlab.generate(900, noise=0.3).rename(columns={"x1": "x"})
+    table["label"] = (table.x // 1 + table.x2 // 2) % 2 > 0
+    table.insert(0, "town", [f"town {n % 30}" for n in range(900)])
+    table.to_csv("big.csv", index=False)
+    advice = re.search(
+        "too many to read. For a smaller one, add (.*)\\.", solve(f"big.csv {line}").err
+    )
+    out, err = solve(f"big.csv {line} {advice[1]}")
+    assert "too many" not in err and 1 < out.count("IF ") <= 20
+
+
+def test_one_option_settles_every_column_of_codes(solve):
+    Path("codes.csv").write_text("0,0,0,0\n1,1,2,1\n2,0,1,1\n0,2,1,0\n", encoding="utf-8")
+    line = "codes.csv --header 0 --algorithm id3"
+    assert re.search("column 1, column 2, column 3.*--categorical", solve(line, status=2).err)
+    assert "column 1 = 2" in solve(f"{line} --categorical").out
+
+
+@pytest.mark.parametrize("stray", ["-x", "$gone", "not known"])
+def test_advice_survives_a_shell(solve, stray):
+    rows = "".join(f"{n * 3},{'pq'[n > 9]}\n" for n in range(20))
+    Path("t.csv").write_text(f"a,y\n{rows}{stray},q\n", encoding="utf-8")
+    advice = re.search("or use (.*) if it means", solve("t.csv", status=2).err)[1]
+    assert '"$' not in advice and "a ≤ 28.5" in solve(f"t.csv {advice}").out
+
+
+def test_kaggles_titanic(solve):
+    reference("titanic")  # or skip
+    [path] = REFERENCE.parent.glob("inputs/*/titanic*")
+    line = f"'{path}' --target Survived"
+    out, err = solve(line)
+    assert "254 leaves" in out and "only name the rows: Name, Ticket, Cabin" in err
+    assert "23 leaves, depth" in solve(f"{line} --algorithm j48").out

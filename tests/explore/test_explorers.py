@@ -100,7 +100,9 @@ def test_every_control_at_its_extremes(case, tmp_path, monkeypatch):
                 assert any(words in explorer.problem for words in FAIR_REFUSALS), explorer.problem
                 assert explorer._screen.value == good
             else:
-                assert explorer._screen.value == dtlab.render.page.Page(explorer.view()).to_html()
+                with dtlab.wording.without_hints():
+                    fresh = dtlab.render.page.Page(explorer.view()).to_html()
+                assert explorer._screen.value == fresh
             assert " nan" not in repr(explorer)
             screens.add(explorer._screen.value)
     assert len(screens) > 1 or case == "upload"

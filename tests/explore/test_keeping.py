@@ -195,3 +195,29 @@ def test_upload_offers_only_what_opens(name):
             put(upload, explorer=explorer)
             press(upload, "open")
             assert not upload.problem, (algorithm, explorer)
+
+
+@pytest.mark.parametrize("kind", ["counts", "dates"])
+def test_upload_chooses_columns_as_solve_does_and_every_explorer_opens(kind):
+    table = pd.DataFrame({"sky": ["grey", "blue"] * 4, "who": [f"Guest {c}" for c in "ABCDEFGH"]})
+    if kind == "counts":
+        table = table.assign(who=list("ppqqrrss"), busy=["no"] * 5 + ["yes"] * 3, count=5)
+    else:
+        table = table.assign(
+            day=[f"{n}/3/2024" for n in range(9, 17)], busy=["no"] * 5 + ["yes"] * 3
+        )
+    upload = explore.Upload()
+    put(upload, text=table.to_csv(index=False))
+    press(upload, "read", "open")
+    for _, name in upload.controls["explorer"].options:
+        put(upload, explorer=name)
+        assert not upload.problem
+    put(upload, explorer="Edit the data")
+    press(upload.explorer, "add")
+    if kind == "counts":
+        assert upload.tree.root.n_rows == 45
+    else:
+        assert upload.tree.rules()[0] == "IF day ≤ 2024-03-13 THEN busy = no"
+        assert "who" not in upload.table
+        put(upload, **{"kind of who": "keep"})
+        assert "who" in upload.table

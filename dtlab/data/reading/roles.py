@@ -9,6 +9,7 @@ from ...core.labels_or_counts import ROW_NAMES
 from ...core.tables import Name, target_of
 from ...wording import label, listing, refusal, say
 from .dates import readings
+from .numerals import is_number
 from .options import MOST_CATEGORIES, Options
 
 VARIABLE = re.compile(r"[xt]\d?", re.IGNORECASE)
@@ -43,6 +44,8 @@ def without_names(table: pd.DataFrame, options: Options, notes: list[str]) -> pd
     weights = table.attrs.get("weights")
     asked = [n for n in table if n not in (target_of(table, options.target, weights), weights)]
     wanted = (*options.keep, *table.attrs.get("dates", ()))
+    # Numbers or dates that the user has made categories of are meant to be asked about.
+    wanted += tuple(name for name in options.typed_columns if _is_retyped(table.get(name)))
     n = None if weights is None else table[weights].sum()
     names = [name for name in asked if name not in wanted and _names_rows(table[name], n)]
     if len(names) == len(asked):  # a tree must have something to ask about
@@ -153,6 +156,13 @@ def with_target(table: pd.DataFrame, target: Name, notes: list[str]) -> pd.DataF
         if values.dtype.kind == "f" and (values % 1 == 0).all() and values.abs().max() < 2**53:
             table[target] = values.astype(np.int64)  # only the gaps made these floats
     return table
+
+
+def _is_retyped(cells: pd.Series | None) -> bool:
+    if cells is None or ROW_NAMES.fullmatch(name := str(cells.name)) or NUMBERED.fullmatch(name):
+        return False
+    texts = cells.dropna().unique()
+    return all(map(is_number, texts)) or bool(readings(texts))
 
 
 def _names_rows(cells: pd.Series, n_rows: float | None) -> bool:
