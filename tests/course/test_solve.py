@@ -224,7 +224,7 @@ def test_the_validation_rows_can_be_another_sheet(solve):
 @pytest.mark.parametrize("line", ["--algorithm c45", "--algorithm j48", "--drop x --drop x2"])
 def test_the_advice_on_a_large_tree_cures_it(solve, line):
     table = dtlab.generate(900, noise=0.3).rename(columns={"x1": "x"})
-    table["label"] = (table.x // 1 + table.x2 // 2) % 2 > 0
+    table["label"] = (table.x > 8) | ((table.x // 1 + table.x2 // 2) % 2 > 0) & (table.x < 5)
     table.insert(0, "town", [f"town {n % 30}" for n in range(900)])
     table.to_csv("big.csv", index=False)
     advice = re.search(

@@ -234,7 +234,10 @@ def test_for_a_tree_names_are_left_out_wherever_they_stand():
     assert "guest" in read(text, for_tree=True, keep="guest")
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%Y年%m月%d日"])
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%Y年%m月%d日"],
+)
 def test_for_a_tree_dates_are_cut_in_order(form):
     days = pd.date_range("1999-12-28", periods=8).strftime(form)
     table = pd.DataFrame({"day": days, "sky": "grey", "busy": ["no"] * 5 + ["yes"] * 3})

@@ -87,7 +87,7 @@ def _cure(solution: Solution) -> str:
         growth: dict[str, Any] = problem.growth | {"min_leaf": int(tree.recipe.min_leaf)}
         smaller: Tree = tree
         while smaller.n_leaves > MANY_LEAVES:
-            growth["min_leaf"] *= 2
+            growth["min_leaf"] += 1 + growth["min_leaf"] // 2
             smaller = builder(problem)(solution.training, **growth)
             if problem.prune == "ebp":
                 smaller = PRUNERS["ebp"](smaller, **problem.pruning).tree

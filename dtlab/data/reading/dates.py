@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 
 DATE = re.compile(
     r"(\d{1,4})([-/.年])(\d{1,2})[-/.月](\d{1,4})日?(?:[ T](\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?)?"
 )
 ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))  # where the year, the month and the day stand
+NAMED = [f"{start} %{year}" for start in ("%d %b", "%d %B", "%b %d", "%B %d") for year in "Yy"]
 LAST_YEAR = 68  # of two digits that mean 20xx, as in POSIX
 
 
@@ -26,7 +28,7 @@ def readings(texts: Iterable[str]) -> list[dict[str, str]]:
 
 def _date(text: str, order: tuple[int, int, int]) -> str:
     if not (parts := DATE.fullmatch(text)):
-        raise ValueError
+        return _with_a_months_name(text)
     year, month, day = (parts.group(1, 3, 4)[place] for place in order)
     if len(year) == 2 and parts[2] in "/年":  # 10.1.12 and 10-1-12 may well be codes
         year = ("20" if int(year) <= LAST_YEAR else "19") + year
@@ -35,3 +37,10 @@ def _date(text: str, order: tuple[int, int, int]) -> str:
     hour, minute, second = (int(n or 0) for n in parts.group(5, 6, 7))
     moment = datetime(int(year), int(month), int(day), hour, minute, second)
     return str(moment).removesuffix(" 00:00:00")
+
+
+def _with_a_months_name(text: str) -> str:
+    for form in NAMED:
+        with suppress(ValueError):
+            return str(datetime.strptime(re.sub(r"[-/,. ]+", " ", text), form).date())
+    raise ValueError

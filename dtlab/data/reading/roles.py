@@ -122,12 +122,11 @@ def find_counts(table: pd.DataFrame, options: Options, notes: list[str]) -> None
         if not (sure or perhaps) or name in (options.target, *options.keep) or table.shape[1] < 3:
             continue
         others = table.drop(columns=[name])
-        if cells.dtype.kind != "i" or cells.min() < 0 or others.duplicated().any():
-            continue
-        if sure and others.select_dtypes("float").columns.empty:
+        fits = cells.dtype.kind == "i" and cells.min() >= 0 and not others.duplicated().any()
+        if sure and fits and others.select_dtypes("float").columns.empty:
             table.attrs["weights"] = name
             break
-        if sure or others.select_dtypes("number").columns.empty:
+        if cells.dtype.kind in "if" and (sure or fits and others.select_dtypes("number").empty):
             fix = options.spell("weights", name)
             notes.append(say("If '{name}' counts rows, use {fix}.", name=name, fix=fix))
     if (weights := table.attrs.get("weights")) is not None and options.weights is None:
