@@ -73,6 +73,11 @@ def say(sentence: str, /, **values: object) -> str:
     return sentence.format(**values)
 
 
+def either(english: str, chinese: str) -> str:
+    """A teacher's own words, in whichever language is being spoken."""
+    return chinese if _language == "zh" else english
+
+
 def refusal(sentence: str, /, **values: object) -> DtlabError:
     return DtlabError(say(sentence, **values))
 

@@ -13,9 +13,9 @@ import dtlab
 
 LAYERS = {
     "dtlab": """wording reporter readable core estimators data render explanations exercises
-        explore homework course cli __main__""",
-    "dtlab.core": """criteria tables splits recipe search rules tree frontier grow algorithms
-        by_hand labels_or_counts measures evaluate from_dict prune j48""",
+        explore homework authoring course cli __main__""",
+    "dtlab.core": """criteria tables near_misses splits recipe search rules tree frontier grow
+        algorithms by_hand labels_or_counts measures evaluate from_dict prune j48""",
     "dtlab.homework": """storing record journal identities class_list puzzles assignments blocks
         document setting marking reports assign grade totals hand_in practising""",
 }
@@ -58,6 +58,7 @@ def test_imports_run_one_way(package):
         for name, waits in imports(module)
         if layer(name)
         and order.index(layer(name)) > order.index(layer(module))
+        and not (".assignments." in module and layer(name) == "authoring")  # a teacher's examples
         and not (waits and (module, layer(name)) in ON_CALL)
     ]
     assert upwards == []

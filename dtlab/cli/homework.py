@@ -5,6 +5,7 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..data.own_code import naming_lines
 from ..data.reading.options import OF_ANY_SHEET
 from ..wording import LANGUAGES, check_number, refusal, say
 from .reading import add_reading, reading_options
@@ -33,17 +34,25 @@ def _add_assign(commands: _SubParsersAction) -> None:
         epilog="Run it again to add late students. Nobody's problem changes.",
     )
     add = assign.add_argument
-    add("assignment", nargs="?", metavar="NAME", help="entropy, id3, c45, regression or cart")
+    add("assignment", nargs="?", metavar="NAME", help="a built-in assignment, or FILE.py")
     add("--list", action="store_true", help="list the assignments, or the questions of NAME")
+    add("--template", type=_path, metavar="FILE.py", help="write a copy of NAME for you to edit")
+    add("--moodle", type=_path, metavar="FILE.xml", help="write a question bank, and no folder")
+    add("--variants", type=int, metavar="N", help="of the problem, in that bank (default: 30)")
     add("--roster", type=_path, metavar="FILE", help="IDs and names, or a platform's export")
     add("--out", type=_path, metavar="DIR", help="the folder to write")
     add("--lang", choices=LANGUAGES, help="default: en")
-    add("--points", metavar="LIST", help="for every question (2,2,3,…) or for some (q1=3,q7=0)")
+    add(
+        "--points",
+        metavar="LIST",
+        help="for every question (2,2,3,…) or for some (q1=3); 0 leaves one out",
+    )
     add("--table", type=_path, metavar="FILE", help="sample the problems from your own table")
     add("--target", metavar="COLUMN", help="that table's column to predict (default: the last)")
     add("--story", metavar="TEXT", help="a sentence that introduces that table")
     add("--id-column", metavar="COLUMN", help="the roster's column of IDs, if it is not found")
     add("--name-column", metavar="COLUMN", help="the roster's column of names, if it is not found")
+    add("--lang-column", metavar="COLUMN", help="the roster's column that says en or zh")
     add("--rename", action="store_true", help="take this roster's names for IDs that are in use")
     add_reading(assign.add_argument_group("reading the roster"), only=OF_ANY_SHEET)
     add_reading(assign.add_argument_group("reading your own table"), "--table-")
@@ -97,17 +106,36 @@ def _filled(kind: type[Arguments], arguments: Namespace, **others: Any) -> Argum
 
 
 def _assign(arguments: Namespace) -> None:
-    from ..homework.assign import Request, assign
+    name = arguments.assignment and str(_path(arguments.assignment))
+    with naming_lines(name or ""):
+        print("\n".join(_set(name, arguments)))
+
+
+def _set(name: str, arguments: Namespace) -> list[str]:
+    from ..homework.assign import Request, assign, write_bank
+    from ..homework.assignments import write_template
     from ..homework.setting.listing import overview
 
     if arguments.list:
-        print(overview(arguments.assignment))
-        return
-    if not (arguments.assignment and arguments.roster and arguments.out):
+        return [repr(overview(name))]
+    jobs = [arguments.template, arguments.moodle, arguments.roster or arguments.out]
+    if sum(map(bool, jobs)) > 1 or (arguments.variants is not None and not arguments.moodle):
+        raise refusal(
+            "Give one of these: --roster with --out, --moodle with --variants, or --template."
+        )
+    if name and arguments.template:
+        write_template(name, arguments.template)
+        return [say("Edit {path}, then give it to dtlab assign.", path=arguments.template)]
+    if not (name and (arguments.moodle or (arguments.roster and arguments.out))):
         raise refusal("Give NAME, --roster and --out, or see dtlab assign --list.")
     arguments.reading = reading_options(arguments, only=OF_ANY_SHEET)
     arguments.table_reading = reading_options(arguments, "--table-")
-    print("\n".join(assign(_filled(Request, arguments))))
+    request = _filled(Request, arguments, assignment=name)
+    if not arguments.moodle:
+        return assign(request)
+    variants = 30 if arguments.variants is None else arguments.variants
+    check_number("--variants", variants, 1, whole=True)
+    return write_bank(request, arguments.moodle, variants)
 
 
 def _grade(arguments: Namespace) -> None:

@@ -5,19 +5,25 @@
 {"kind": "counts", "length": n}
 {"kind": "labels", "length": n, "options": […]}
 {"kind": "function", "name": …, "parameters": […], "example": […], "gives": …}
+{"kind": "tree", "columns": {name: its categories, or None for numbers}, "classes": […]}
+{"kind": "written"}
 """
 
 import numbers
 import re
 import unicodedata
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
 from ..core.tables import Value
+from ..core.tree import Tree
 from ..wording import label, listing, say
+from .trees import as_nested
 
 Form = dict[str, Any]
 
+SIGNS = {"<=": "≤", "<": "≤", ">=": ">", "≥": ">", "!=": "≠"}  # no row lies on a midpoint
 LARGEST = 1e100  # its square is still a float
 
 
@@ -29,12 +35,16 @@ def wanted(form: Form) -> str:
     match form["kind"]:
         case "number":
             return say("a number")
+        case "tree":
+            return say('a tree, as {{"column": {{"value": "class", "other value": {{…}}}}}}')
+        case "written":
+            return say("your own words")
         case "counts":
             return say("a list of {n} whole numbers, in square brackets", n=form["length"])
         case "labels":
             facts = {"n": form["length"], "options": _quoted(form["options"])}
             return say("a list of {n} labels from {options}, in square brackets", **facts)
-    if isinstance(form["options"][0], int):
+    if form["options"] == list(range(1, len(form["options"]) + 1)):
         return say("a row number, from 1 to {n}", n=len(form["options"]))
     return say("one of {options}", options=_quoted(form["options"]))
 
@@ -48,17 +58,23 @@ def tidy(value: object, form: Form) -> Value:
             case "choice":
                 others = {_spelling(word): option for word, option in form.get("also", {}).items()}
                 return _option(others.get(_spelling(value), value), form["options"])
+            case "tree":
+                return _tree(as_nested(value) if isinstance(value, Tree) else value, form)
+            case "written":
+                return str(value)
             case "counts":
                 return [_count(part) for part in _parts(value, form["length"])]
             case _:
                 return [_option(part, form["options"]) for part in _parts(value, form["length"])]
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError, AttributeError):
         raise BadForm(say("The answer should be {form}.", form=wanted(form))) from None
 
 
 def resembles(value: object, answer: Value) -> bool:
     """Could a value that is not in the right form have been meant as this answer?"""
     typed, meant = _spelling(value), _spelling(answer)
+    if isinstance(answer, dict):
+        return True
     if isinstance(answer, str):
         return meant in typed or bool(get_close_matches(typed, [meant], cutoff=0.7))
     if isinstance(answer, float):
@@ -70,6 +86,8 @@ def as_code(value: object) -> str:
     """A value as a student would type it."""
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_code, value)) + "]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{as_code(k)}: {as_code(v)}" for k, v in value.items()) + "}"
     if isinstance(value, str):
         text = repr(value)
         return text if '"' in value else f'"{text[1:-1]}"'
@@ -118,6 +136,27 @@ def _option(value: object, options: list[Value]) -> Value:
     if len(found) != 1:
         raise ValueError
     return found[0]
+
+
+def _tree(value: Any, form: Form) -> Value:
+    if not isinstance(value, dict):
+        return _option(value, form["classes"]) if form["classes"] else _number(value)
+    [(name, branches)] = value.items()
+    name = _option(name, list(form["columns"]))
+    found = {_branch(key, form["columns"][name]): below for key, below in branches.items()}
+    return {name: {key: _tree(below, form) for key, below in found.items()}}
+
+
+def _branch(key: object, categories: list[str] | None) -> str:
+    with suppress(ValueError):
+        return str(_option(key, categories or []))
+    if not (test := re.fullmatch(r"(<=|>=|!=|[<>≤≥≠=])=?(.+)", _spelling(key))):
+        raise ValueError
+    sign = SIGNS.get(test[1], test[1])
+    value = _option(test[2], categories) if categories else label(_number(test[2]))
+    if sign == "≠" and len(categories or ()) == 2:
+        sign, [value] = "=", {*(categories or ())} - {value}
+    return value if sign == "=" else f"{sign} {value}"
 
 
 def _parts(value: object, length: int) -> list[Value]:

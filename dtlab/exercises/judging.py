@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import pandas as pd
@@ -15,6 +16,7 @@ from .calls import run
 from .forms import BadForm, tidy
 from .question import Question
 from .slips import slip_named
+from .trees import compared
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,12 @@ def judge(question: Question, answer: object) -> Mark:
         return Mark("blank", 0)
     except (Wrong, BadForm, DtlabError) as fault:
         return Mark("wrong", 0, str(fault))
+    if question.kind == "tree":
+        near = partial(is_near, within=question.within)
+        share, amiss = max(compared(value, right, near) for right in question.right)
+        if amiss:
+            return Mark("part" if share else "wrong", share, amiss, value=value)
+        return Mark("right", 1, question.praise, value=value)
     if any(is_near(value, right, question.within) for right in question.right):
         return Mark("right", 1, question.praise, value=value)
     if slips := slips_behind(question, value):

@@ -8,16 +8,20 @@ number(
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import isfinite
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..core.algorithms import id3
 from ..core.by_hand import tree_from_counts
 from ..core.tables import Value
-from ..core.tree import Tree
+from ..core.tree import Tree, check_tree
 from ..render.svg import Picture
+from ..wording import label, refusal
 from .forms import Form
+from .trees import as_nested
 
 WITHIN = 0.002  # three decimals, worked from rounded values
 
@@ -37,13 +41,18 @@ class Worked(NamedTuple):
 
 @dataclass(frozen=True)
 class Exhibit:
-    """What the reader is shown before a question: words, then a table or a tree of counts."""
+    """What the reader is shown before a question: words, then a table or a tree."""
 
     text: str
-    table: Columns | None = None
+    table: Any = None  # Columns; a DataFrame is turned into them
     shape: list[Any] | None = None  # a leaf is a list of counts; an inner node, a list of nodes
     classes: list[str] = field(default_factory=list)
     title: str = ""  # for one that starts a new part
+    grown: bool = False  # show the table's ID3 tree in its place
+
+    def __post_init__(self) -> None:
+        if isinstance(self.table, pd.DataFrame):
+            object.__setattr__(self, "table", self.table.rename(columns=label).to_dict("list"))
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -52,7 +61,11 @@ class Exhibit:
 
     @property
     def tree(self) -> Tree:
-        return tree_from_counts(_with_tuples(self.shape), self.classes)
+        return (
+            id3(self.frame)
+            if self.grown
+            else tree_from_counts(_with_tuples(self.shape), self.classes)
+        )
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,15 @@ class Question:
     hidden: list[Any] = field(default_factory=list)  # a function's [arguments, result] pairs
     given: dict[str, Any] = field(default_factory=dict)  # from the prompt, for the working
     exhibit: Exhibit | None = None
+    earlier: list[Exhibit] = field(default_factory=list)  # shown before that one
+    points: float = 1  # as first set; a record keeps them apart
+
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        return [*self.earlier, *filter(None, [self.exhibit])]
+
+    def after(self, exhibits: list[Exhibit]) -> "Question":
+        return replace(self, earlier=exhibits[:-1], exhibit=exhibits[-1] if exhibits else None)
 
     @property
     def kind(self) -> str:
@@ -85,7 +107,9 @@ def number(
 ) -> Question:
     """Where two slips lead to one value, the first is named, and your own come first."""
     value, usual = right if isinstance(right, Worked) else (right, {})
-    pairs = slip_pairs(slips or {}) + slip_pairs(usual)
+    pairs = [[s, float(v)] for s, v in slip_pairs(slips or {}) + slip_pairs(usual)]
+    if not isfinite(value):
+        raise refusal("The right answer must be a number, not {value}.", value=value)
     return Question({"kind": "number"}, [float(value)], pairs, within, praise=praise)
 
 
@@ -93,9 +117,21 @@ def choice(
     options: Iterable[Value], right: Value, slips: Slips | None = None, *, praise: str = ""
 ) -> Question:
     """`right` is one of the options, or a list of those that tie."""
-    tied = right if isinstance(right, list) else [right]
+    tied, options = right if isinstance(right, list) else [right], list(options)
+    if lost := [answer for answer in tied if answer not in options]:
+        raise refusal("The right answer, {answer!r}, is not among the options.", answer=lost[0])
     pairs = [pair for pair in slip_pairs(slips or {}) if pair[1] not in tied]
-    return Question({"kind": "choice", "options": list(options)}, tied, pairs, praise=praise)
+    return Question({"kind": "choice", "options": options}, tied, pairs, praise=praise)
+
+
+def whole_tree(right: Tree, *, praise: str = "") -> Question:
+    """The answer is typed as nested dictionaries, and each node earns its share."""
+    check_tree(right)
+    columns = {
+        label(c.name): c.categories and list(map(label, c.categories)) for c in right.columns
+    }
+    form = {"kind": "tree", "columns": columns, "classes": list(map(label, right.classes))}
+    return Question(form, [as_nested(right)], praise=praise)
 
 
 def by_rule(rule: Rule) -> Callable[[], Question]:

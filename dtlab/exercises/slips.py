@@ -16,6 +16,7 @@ class Slip(NamedTuple):
 def slip_named(code: str) -> Slip:
     """Anything that is not a code is one question's own advice, and has no name."""
     known = {**_of_entropy(), **_of_gini_and_regression(), **_of_pruning(), **_of_code()}
+    known |= _of_held_out_rows_and_gaps()
     return Slip(*known.get(code, ("", code)))
 
 
@@ -191,6 +192,38 @@ def _of_pruning() -> dict[str, tuple[str, str]]:
         "largest_alpha": (
             say("Largest α chosen"),
             say("The weakest link has the smallest α: it saves the least error for each leaf."),
+        ),
+    }
+
+
+def _of_held_out_rows_and_gaps() -> dict[str, tuple[str, str]]:
+    return {
+        "right_for_wrong": (say("Right rows counted"), say("The question asks for the errors.")),
+        "validation_votes": (
+            say("Validation rows chose the label"),
+            say(
+                "A leaf takes its label from the training rows. The validation rows only judge it."
+            ),
+        ),
+        "kept_a_tie": (
+            say("A tie was kept"),
+            say("With equal errors REP prunes, since the smaller tree does as well."),
+        ),
+        "unscaled": (
+            say("Gain not scaled"),
+            say("Multiply the gain by the share of rows that have a value."),
+        ),
+        "gap_as_category": (
+            say("A gap taken for a category"),
+            say("Rows with no value get no branch of their own. Score the other rows."),
+        ),
+        "gaps_in_share": (
+            say("Gaps counted in the share"),
+            say("A branch's share is of the rows that have a value."),
+        ),
+        "even_shares": (
+            say("Shared out evenly"),
+            say("A row with no value goes down each branch in proportion to that branch's rows."),
         ),
     }
 

@@ -15,8 +15,9 @@ __all__ = ["check_homework", "practice"]
 
 
 def practice(assignment: str = "entropy", seed: int | None = None) -> "Practice":
-    """Endless problems with instant feedback: "entropy", "id3", "c45", "regression" or "cart".
+    """Endless problems with instant feedback.
 
+    assignment: "entropy", "id3", "c45", "regression", "cart", "pruning", or a teacher's .py file.
     The same seed gives the same problem. Type answers in the boxes, or call `.check(q1=…)`.
     """
     from .practising import Practice  # ipywidgets is slow to import

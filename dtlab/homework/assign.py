@@ -2,6 +2,7 @@
 
 import hmac
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -12,17 +13,17 @@ from ..data.reading import read
 from ..data.reading.options import Options
 from ..exercises.question import Question
 from ..reporter import counting
-from ..wording import language, listing, refusal, say, speaking
+from ..wording import DtlabError, language, listing, refusal, say, speaking
 from .assignments import find_assignment
-from .assignments.draft import Assignment
+from .assignments.draft import Assignment, Source
 from .class_list import Entry
 from .document import document
 from .journal import Journal
 from .record import FILE, Record, Student, load_record, save_record
-from .setting import handout, paper, post
+from .setting import handout, moodle, paper, post
 from .setting.own_table import OwnTable, prepare
-from .setting.problems import ProblemSetter
-from .setting.roster import file_stem, newcomers, read_roster
+from .setting.problems import ProblemSetter, outline
+from .setting.roster import file_stem, languages_of, newcomers, read_roster
 from .setting.stories import Stories
 
 FOLDERS = ("students", "keys", "sheets")
@@ -42,6 +43,7 @@ class Request:
     story: str | None = None
     id_column: str | None = None
     name_column: str | None = None
+    lang_column: str | None = None
     rename: bool = False
     reading: Options = Options(flags="--")  # of the roster
     table_reading: Options = Options(flags="--table-")
@@ -57,15 +59,18 @@ def assign(request: Request) -> list[str]:
             request.roster, request.reading, request.id_column, request.name_column
         )
         if record:
-            _check_same(record, request)
+            _check_same(record, request, assignment)
         else:
             _check_unused(out)
             record = _begin(assignment, request, news)
         _set_points(record, request.points, news)
-        added = _enrol(record, assignment, roster, request.rename, news)
+        langs = languages_of(roster, request.lang_column, record.lang)
+        editions = {record.lang: assignment} | _other_editions(record, request, langs.values())
+        added = _enrol(record, editions, roster, langs, request.rename, news)
+        files = _students_files(record, editions)  # a fault in the working leaves nothing written
         out.mkdir(parents=True, exist_ok=True)
         save_record(record, out)  # first, so that no notebook exists without its answers
-        news += _write_files(record, assignment, out)
+        news += _write_files(files, out)
         facts = {"title": record.title, "new": added, "old": len(record.students) - added}
         return [
             *news,
@@ -81,23 +86,57 @@ def assign(request: Request) -> list[str]:
 
 def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
     secret = token_hex(16)
-    points = {f"q{n}": worth for n, worth in enumerate(assignment.points, 1)}
-    function = assignment.function.question(f"q{len(points)}", Random(secret))
-    record = Record(request.assignment, assignment.title, language(), secret, points, function)
+    record = Record(Path(request.assignment).name, assignment.title, language(), secret, {}, None)
     if request.table:
-        record.table, notes = _own_table(request)
+        record.table, notes = _own_table(request, assignment)
         target = list(record.table)[-1]
         record.story = request.story or say("Predict “{target}” from this table.", target=target)
         news += notes
     elif request.target or request.story:
         raise refusal("--target and --story describe your own table. Name it with --table.")
+    questions = ProblemSetter(assignment, _source(record)).sample()
+    if assignment.function:
+        record.function = assignment.function.question(f"q{len(questions) + 1}", Random(secret))
+    record.points = {q.name: q.points for q in filter(None, [*questions, record.function])}
     return record
 
 
-def _own_table(request: Request) -> tuple[dict[str, list], list[str]]:
+def write_bank(request: Request, path: Path, variants: int) -> list[str]:
+    """`dtlab assign --moodle`. It needs no roster, and keeps no record."""
+    if path.exists():
+        raise refusal("'{path}' already exists. Choose another name.", path=path)
+    assignment, news = find_assignment(request.assignment), list[str]()
+    record = _begin(assignment, request, news)
+    _set_points(record, request.points, news)
+    setter, numbers = ProblemSetter(assignment, _source(record)), range(variants)
+    seeds = counting(numbers, variants, say("Drawing problems"))
+    problems = [_drawn(setter, record, f"variant {n}") for n in seeds]
+    write_atomically(path, moodle.question_bank(assignment, problems, record.points))
+    every = filter(None, [*problems[0], record.function])
+    if unfit := [f"{q.name} ({q.topic})" for q in every if not moodle.fits_a_gap(q)]:
+        news.append(say("Left out, as Moodle cannot mark them: {names}.", names=listing(unfit)))
+    return [*news, say("Written: {path}", path=path)]
+
+
+def _source(record: Record) -> Source:
+    return OwnTable(record.table, record.story) if record.table else Stories()
+
+
+def _other_editions(
+    record: Record, request: Request, wanted: Iterable[str]
+) -> dict[str, Assignment]:
+    editions = {}
+    for lang in {*wanted, *record.editions} - {record.lang}:
+        with speaking(lang):
+            editions[lang] = other = find_assignment(request.assignment)
+        record.editions[lang] = [other.title, other.function.prompt if other.function else ""]
+    return editions
+
+
+def _own_table(request: Request, assignment: Assignment) -> tuple[dict[str, list], list[str]]:
     assert request.table
     table, on_file = read(request.table, replace(request.table_reading, target=request.target))
-    columns, on_columns = prepare(table, request.assignment == "regression")
+    columns, on_columns = prepare(table, assignment.measured)
     return columns, on_file + on_columns
 
 
@@ -110,10 +149,13 @@ def _check_unused(out: Path) -> None:
         )
 
 
-def _check_same(record: Record, request: Request) -> None:
-    same = request.assignment == record.assignment and request.lang in (None, record.lang)
+def _check_same(record: Record, request: Request, assignment: Assignment) -> None:
+    same = Path(request.assignment).name == record.assignment and request.lang in (
+        None,
+        record.lang,
+    )
     same = same and request.story in (None, record.story)
-    if not same or (request.table and _own_table(request)[0] != record.table):
+    if not same or (request.table and _own_table(request, assignment)[0] != record.table):
         raise refusal(
             "'{out}' already holds the assignment {name} ({lang}). "
             "Another assignment, language, table or story needs a new folder.",
@@ -151,24 +193,31 @@ def _set_points(record: Record, text: str | None, news: list[str]) -> None:
 
 
 def _enrol(
-    record: Record, assignment: Assignment, roster: list[Entry], rename: bool, news: list[str]
+    record: Record,
+    editions: dict[str, Assignment],
+    roster: list[Entry],
+    langs: dict[str, str],
+    rename: bool,
+    news: list[str],
 ) -> int:
-    known = list(record.students)
-    new, gone = newcomers(roster, known, rename)
-    source = OwnTable(record.table, record.story) if record.table else Stories()
-    setter = ProblemSetter(assignment, source, (student.questions for student in record.students))
+    new, gone = newcomers(roster, list(record.students), rename)
+    setter = ProblemSetter(
+        editions[record.lang], _source(record), (s.questions for s in record.students)
+    )
     taken = {student.stem.casefold() for student in record.students}
     for entry in counting(new, len(new), say("Drawing problems")):
-        id = entry.id
-        questions = setter.new_problem(_derived(record, f"problem {id}"))
-        if known and _outline(questions) != _outline(record.students[0].questions):
-            raise refusal(
-                "This dtlab sets other questions than the one that made this assignment. "
-                "It can mark it, but put late students in a new folder."
-            )
+        id, lang = entry.id, langs[entry.id]
+        with speaking(lang):
+            setter.assignment = editions[lang]
+            questions = _drawn(setter, record, f"problem {id}")
+        if record.students and outline(questions) != outline(record.students[0].questions):
+            raise _other_questions()
         stem, ticket = file_stem(id, taken), f"dtlab-{_derived(record, f'ticket {id}')[:12]}"
         taken.add(stem.casefold())
-        record.students.append(Student(id, entry.name, stem, ticket, questions, entry.cells))
+        own_lang = "" if lang == record.lang else lang
+        record.students.append(
+            Student(id, entry.name, stem, ticket, questions, entry.cells, own_lang)
+        )
     if gone:
         news.append(say("Not on this roster, but kept: {ids}.", ids=listing(gone)))
     if setter.repeats:
@@ -178,34 +227,50 @@ def _enrol(
     return len(new)
 
 
-def _outline(questions: list[Question]) -> list[tuple[str, bool]]:
-    return [(question.kind, question.puzzle is None) for question in questions]
+def _drawn(setter: ProblemSetter, record: Record, purpose: str) -> list[Question]:
+    questions = setter.new_problem(_derived(record, purpose))
+    if len(questions) + bool(record.function) != len(record.points):
+        raise _other_questions()
+    return questions
+
+
+def _other_questions() -> DtlabError:
+    return refusal(
+        "Every student must get the same number and kinds of question, and these differ. If the "
+        "questions have changed since this folder was made, put late students in a new folder."
+    )
 
 
 def _derived(record: Record, purpose: str) -> str:
     return hmac.digest(record.secret.encode(), purpose.encode(), "sha256").hex()
 
 
-def _write_files(record: Record, assignment: Assignment, out: Path) -> list[str]:
+def _students_files(record: Record, editions: dict[str, Assignment]) -> dict[str, bytes]:
+    files, sheets, keys = dict[str, bytes](), [], []
+    for student in counting(record.students, len(record.students), say("Writing files")):
+        with speaking((seen := record.seen_by(student)).lang):
+            working = editions[seen.lang].working(student.questions)
+            sheets.append(paper.sheet(seen, student))
+            keys.append(paper.key(seen, student, working))
+            files |= {
+                f"students/{student.stem}.ipynb": handout.notebook(seen, student),
+                f"keys/{student.stem}.ipynb": handout.notebook(seen, student, working),
+                f"sheets/{student.stem}.html": document(student.title, sheets[-1:]),
+                f"keys/{student.stem}.html": document(student.title, keys[-1:]),
+            }
+    files["all-sheets.html"] = document(record.title, sheets)
+    files["all-keys.html"] = document(record.title, keys)
+    return files | {post.FILE: post.notebook_to_post(record, _derived(record, "salt")[:16])}
+
+
+def _write_files(files: dict[str, bytes], out: Path) -> list[str]:
     """A student's file is written only if it is not there, since the teacher may have edited it."""
+    journal = Journal(out)
     for folder in FOLDERS:
         (out / folder).mkdir(exist_ok=True)
-    sheets, keys = [], []
-    for student in counting(record.students, len(record.students), say("Writing files")):
-        working = assignment.work(student.questions)
-        sheets.append(paper.sheet(record, student))
-        keys.append(paper.key(record, student, working))
-        files = {
-            f"students/{student.stem}.ipynb": handout.notebook(record, student),
-            f"keys/{student.stem}.ipynb": handout.notebook(record, student, working),
-            f"sheets/{student.stem}.html": document(student.title, sheets[-1:]),
-            f"keys/{student.stem}.html": document(student.title, keys[-1:]),
-        }
-        for name, content in files.items():
-            if not (out / name).exists():
-                write_atomically(out / name, content)
-    journal = Journal(out)
-    journal.write("all-sheets.html", document(record.title, sheets))
-    journal.write("all-keys.html", document(record.title, keys))
-    journal.write(post.FILE, post.notebook_to_post(record, _derived(record, "salt")[:16]))
+    for name, content in files.items():
+        if "/" not in name:
+            journal.write(name, content)
+        elif not (out / name).exists():
+            write_atomically(out / name, content)
     return journal.news()

@@ -23,10 +23,14 @@ def precision(questions: list[Question]) -> str:
     return say("Give three decimals.")
 
 
-def exhibit_blocks(exhibit: Exhibit) -> list[Block]:
+def exhibit_blocks(question: Question) -> list[Block]:
+    return [block for exhibit in question.exhibits for block in _shown(exhibit)]
+
+
+def _shown(exhibit: Exhibit) -> list[Block]:
     words: list[Block] = [Heading(exhibit.title)] if exhibit.title else []
     words.append(Paragraph(exhibit.text))
-    if exhibit.table is None:
+    if exhibit.table is None or exhibit.grown:
         return [*words, draw(exhibit.tree)]
     rows = enumerate(zip(*exhibit.table.values(), strict=True), 1)
     cells = [[str(number), *map(label, row)] for number, row in rows]

@@ -78,7 +78,7 @@ def grade(marking: Marking) -> list[str]:
         start_adjustments(folder)
 
         found, journal = standing(folder, record, book), Journal(folder)
-        news = [*_overview(found, book, named), *news]
+        news = [*_overview(found, book, named), *_unasked(record, named), *news]
         if gradebook:
             content, told = filled_in(gradebook, found.results, record.possible, marking.out_of)
             path = journal.write(f"upload/{gradebook.path.name}", content)
@@ -162,9 +162,11 @@ def _try_out(trial: MarkBook, marking: Marking, record: Record, book: MarkBook) 
 
 def _sharpen(record: Record, folder: Path) -> list[str]:
     """An older dtlab could draw hidden inputs on which a slip gives the right results."""
-    if not untold(old := record.function):
+    if not ((old := record.function) and untold(old)):
         return []
-    new = find_assignment(record.assignment).function.question(old.name, Random(record.secret))
+    function = find_assignment(record.assignment).function
+    assert function
+    new = function.question(old.name, Random(record.secret))
     record.function = replace(old, hidden=new.hidden, slips=new.slips)
     save_record(record, folder)
     return [say("The hidden inputs let a known mistake pass, so new ones were drawn.")]
@@ -175,14 +177,29 @@ def _read(files: list[Submission], marking: Marking, record: Record) -> None:
     function, limits, journal = record.function, marking.limits, Journal(marking.folder)
     if marking.fresh:
         journal.runs.clear()
-    called = record.points[function.name] > 0
-    hidden = [arguments for arguments, _ in function.hidden]
-    task = Task(function.form, called, hidden, limits) if marking.code else None
+    called = function is not None and record.points[function.name] > 0
+    hidden = [arguments for arguments, _ in function.hidden] if function else []
+    task = Task(record.function_form, called, hidden, limits) if marking.code else None
     notebooks = {f: f.typed for f in files if f.typed and (not f.work or task and not f.aside)}
     jobs = marking.jobs or usual_jobs(limits)
-    works = read_all(list(notebooks.values()), function.form, task, journal, jobs)
+    works = read_all(list(notebooks.values()), record.function_form, task, journal, jobs)
     for file, work in zip(notebooks, works, strict=True):
         file.work = work
+
+
+def _unasked(record: Record, files: list[Submission]) -> list[str]:
+    """A question that was typed into the notebooks is not in the record."""
+    answers = (file.work.answers for file in files if file.work)
+    extra = Counter(name for given in answers for name in given.keys() - {"q0", *record.points})
+    return [
+        say(
+            "Notebooks that answer {name}: {n}. The assignment has no such question, so it is not "
+            "marked. To add questions, see dtlab assign --template.",
+            name=name,
+            n=n,
+        )
+        for name, n in extra.most_common(3)
+    ]
 
 
 def _overview(found: Standing, book: MarkBook, named: list[Submission]) -> list[str]:

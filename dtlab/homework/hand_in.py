@@ -18,11 +18,10 @@ from .marking.marks import established, mark_unread, mark_unrun, on_example, rem
 from .marking.process import RunLimits, Task, run_steps
 from .marking.program import steps_of
 from .marking.statements import Typed
-from .record import NOTEBOOK_VERSION
+from .record import NO_FUNCTION, NOTEBOOK_VERSION
 
 Line = tuple[bool, str]  # is it ready, and what marking will make of it
 OWN_PATH = ("__session__", "__vsc_ipynb_file__")  # as JupyterLab and VS Code tell it
-NO_FUNCTION: Form = {"name": "_", "parameters": [], "example": []}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -86,6 +85,13 @@ def _as_marked(typed: Typed, names: Mapping[str, Any], forms: Mapping[str, Form]
 
 
 def _answer(written: Written | None, form: Form, on_screen: object) -> Line:
+    if form["kind"] == "written":
+        length = len(written.text) if written else 0
+        return (
+            (True, say("{n} characters, for your teacher to read", n=length))
+            if length
+            else _blank()
+        )
     if written is None:
         return _blank()
     value = established(written, form)

@@ -1,12 +1,13 @@
 """Endless practice problems, marked on the spot by the same rules as homework."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import ipywidgets as ui
 
+from ..data.own_code import naming_lines
 from ..exercises.calls import attempt
 from ..exercises.forms import wanted
 from ..exercises.judging import Mark
@@ -17,7 +18,7 @@ from ..wording import check_number, choices, refusal, say
 from .assignments import find_assignment
 from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
 from .marking.answers import Written, read_value
-from .marking.marks import mark_function, mark_written, remark
+from .marking.marks import AWAITING, mark_answers, mark_function, remark
 from .reports.feedback import SIGNS
 from .setting.problems import ProblemSetter
 from .setting.stories import Stories
@@ -33,7 +34,7 @@ class Practice(Explorer):
         super().__init__()
         if seed is not None:
             check_number("seed", seed, 0, whole=True)
-        self._assignment = find_assignment(assignment)
+        self._name, self._assignment = assignment, find_assignment(assignment)
         self._form = ui.VBox(layout={"width": "100%"})
         self._draw(secrets.randbelow(100_000) if seed is None else seed)
         buttons = [
@@ -47,15 +48,16 @@ class Practice(Explorer):
 
     def check(self, **answers: object) -> Checked:
         """Mark answers given as q1=0.94, …; the function goes in as itself, under its number."""
-        known = {question.name: question for question in (*self._questions, self._function)}
+        known = {question.name: question for question in (*self._questions, *self._functions)}
         for name in answers.keys() - known.keys():
             hint = choices(name, known)
             raise refusal("There is no question '{name}'. {hint}", name=name, hint=hint)
         given = {name: value for name, value in answers.items() if value is not ...}
-        written = {name: Written("", value) for name, value in given.items() if value is not None}
-        marks = mark_written(self._questions, written)
-        if self._function.name in given:
-            marks[self._function.name] = self._try(given[self._function.name])
+        written = {
+            name: Written(str(value), value) for name, value in given.items() if value is not None
+        }
+        marks = mark_answers(self._questions, written)
+        marks |= {f.name: _try(f, given[f.name]) for f in self._functions if f.name in given}
         shown = {name: mark for name, mark in marks.items() if name in given}
         blocks = [b for name, mark in shown.items() for b in _news(mark, heading(known[name]))]
         correct = bool(shown) and all(mark.outcome == "right" for mark in shown.values())
@@ -63,7 +65,8 @@ class Practice(Explorer):
 
     def solution(self) -> Page:
         """The answers, with their working."""
-        working = self._assignment.work(self._questions)
+        with naming_lines(self._name):
+            working = self._assignment.working(self._questions)
         blocks: list[Block] = []
         for question in self._questions:
             blocks.append(Paragraph([heading(question), " · ", Bold(right_answer(question))]))
@@ -75,7 +78,7 @@ class Practice(Explorer):
         return self._below
 
     def _still(self) -> Sequence[Block]:
-        return [self._title(), *(b for q in self._questions for b in _asked(q)), self._task()]
+        return [self._title(), *(b for q in self._questions for b in _asked(q)), *self._tasks()]
 
     def __repr__(self) -> str:
         return repr(Page(self._still()))
@@ -84,25 +87,28 @@ class Practice(Explorer):
         title = self._assignment.title
         return Heading(say("{title}: practice problem {n}", title=title, n=self.seed))
 
-    def _task(self) -> Block:
-        form = self._function.form
-        call = f".check({self._function.name}={form['name']})"
-        words = say("Write it in a cell, and pass it to this problem's {call}.", call=call)
-        return Paragraph([Bold(heading(self._function)), " ", prompt(self._function), " ", words])
+    def _tasks(self) -> Iterator[Block]:
+        for function in self._functions:
+            call = f".check({function.name}={function.form['name']})"
+            words = say("Write it in a cell, and pass it to this problem's {call}.", call=call)
+            yield Paragraph([Bold(heading(function)), " ", prompt(function), " ", words])
 
     def _draw(self, seed: int) -> None:
         self.seed = seed
         self._below: Sequence[Block] = []
-        self._questions = ProblemSetter(self._assignment, Stories()).new_problem(f"practice {seed}")
-        name = f"q{len(self._questions) + 1}"
-        self._function = self._assignment.function.question(name, Random(seed))
+        setter, function = ProblemSetter(self._assignment, Stories()), self._assignment.function
+        with naming_lines(self._name):
+            name = f"q{len(setter.sample()) + 1}"
+            self._questions = setter.new_problem(f"practice {seed}")
+            self._functions = [function.question(name, Random(seed))] if function else []
         self._replies = {question.name: ui.HTML() for question in self._questions}
         rows = [_html([self._title()])]
         for question in self._questions:
             box = ui.Text(placeholder=wanted(question.form), continuous_update=False)
+            box.layout.width = "100%" if question.kind in ("tree", "written") else None
             self.watch(question.name, box, self._mark_boxes)
             rows += [_html(_asked(question)), wrapping([box, self._replies[question.name]])]
-        self._form.children = [*rows, _html([self._task()])]
+        self._form.children = [*rows, _html([*self._tasks()])]
 
     def _mark_boxes(self) -> None:
         typed: dict[str, Written] = {}
@@ -110,9 +116,10 @@ class Practice(Explorer):
             known = {name: w.value for name, w in typed.items() if w.value is not None}
             text = self.controls[question.name].value
             is_option = text.strip() in question.form.get("options", ())
-            if written := Written(text, text) if is_option else read_value(text, known):
+            is_text = is_option or (question.kind == "written" and text.strip())
+            if written := Written(text, text) if is_text else read_value(text, known):
                 typed[question.name] = written
-        marks = mark_written(self._questions, typed)
+        marks = mark_answers(self._questions, typed)
         for name, mark in marks.items():
             self._replies[name].value = Page(_news(mark) if name in typed else []).to_html()
         right = sum(mark.outcome == "right" for mark in marks.values())
@@ -121,12 +128,13 @@ class Practice(Explorer):
     def _reveal(self) -> None:
         self._below = self.solution().blocks
 
-    def _try(self, function: object) -> Mark:
-        if not callable(function):
-            return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
-        example = attempt(function, self._function.form["example"])
-        hidden = [attempt(function, arguments) for arguments, _ in self._function.hidden]
-        return mark_function(self._function, {"example": example, "hidden": hidden})
+
+def _try(question: Question, function: object) -> Mark:
+    if not callable(function):
+        return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
+    example = attempt(function, question.form["example"])
+    hidden = [attempt(function, arguments) for arguments, _ in question.hidden]
+    return mark_function(question, {"example": example, "hidden": hidden})
 
 
 def _html(blocks: Sequence[Block]) -> ui.HTML:
@@ -134,8 +142,7 @@ def _html(blocks: Sequence[Block]) -> ui.HTML:
 
 
 def _asked(question: Question) -> list[Block]:
-    shown = exhibit_blocks(question.exhibit) if question.exhibit else []
-    return [*shown, Paragraph([Bold(heading(question)), " ", question.prompt])]
+    return [*exhibit_blocks(question), Paragraph([Bold(heading(question)), " ", question.prompt])]
 
 
 def _news(mark: Mark, lead: str = "") -> list[Block]:
@@ -143,6 +150,7 @@ def _news(mark: Mark, lead: str = "") -> list[Block]:
     if mark.outcome in ("follows", "unchecked"):
         word = SIGNS["part" if mark.outcome == "follows" else "unchecked"]
     name, words = remark(mark)
+    words = say("Compare it with the solution.") if mark.status == AWAITING else words
     named = say("{mistake}.", mistake=name) if name else ""
     tone = {"right": "right", "wrong": "wrong", "part": "wrong"}.get(mark.outcome, "")
     return [Verdict([Bold(f"{lead} {word} {named}".strip()), " ", words], tone)]

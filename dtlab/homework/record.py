@@ -3,15 +3,19 @@
 Every later dtlab must open what this one writes, so add keys with defaults and remove none.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..exercises.forms import Form
 from ..exercises.question import Columns, Exhibit, Question
 from ..wording import refusal
 from .storing import Format
 
 FILE = "assignment.json"
-NOTEBOOK_VERSION = 1  # of the notebooks that are handed out; see setting/handout.py
+NOTEBOOK_VERSION = 2  # of those handed out. One with no tree and no written answer is version 1
+NO_FUNCTION: Form = {"name": "_", "parameters": [], "example": []}
+WRITE_BELOW = "<!-- dtlab: {} is answered below -->"  # ends a written question's cell
 
 
 @dataclass
@@ -20,8 +24,9 @@ class Student:
     name: str
     stem: str  # the ID, made safe as a file name
     ticket: str  # printed in the notebook, so that it is recognised under any file name
-    questions: list[Question]  # the written ones
+    questions: list[Question]  # all but the function
     columns: dict[str, str] = field(default_factory=dict)  # their whole row of the roster
+    lang: str = ""  # if it is not the record's
 
     @property
     def title(self) -> str:
@@ -35,29 +40,55 @@ class Record:
     lang: str
     secret: str
     points: dict[str, float]
-    function: Question  # the last question, the same for everyone
+    function: Question | None  # the last question, the same for everyone
     table: Columns | None = None  # the teacher's own, if there is one
     story: str = ""
     students: list[Student] = field(default_factory=list)
+    editions: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # another language's title and task
 
     @property
     def possible(self) -> float:
         return sum(self.points.values())
 
+    @property
+    def function_form(self) -> Form:
+        return self.function.form if self.function else NO_FUNCTION
+
     def questions(self, student: Student) -> list[Question]:
-        return [*student.questions, self.function]
+        """Those that carry points. The others are left out."""
+        return kept([*student.questions, *filter(None, [self.function])], self.points)
+
+    def seen_by(self, student: Student) -> "Record":
+        if not student.lang:
+            return self
+        title, task = self.editions[student.lang]
+        function = self.function and replace(self.function, prompt=task)
+        return replace(self, lang=student.lang, title=title, function=function)
 
 
-# Version 2 added each student's columns.
+def kept(questions: Iterable[Question], points: Mapping[str, float]) -> list[Question]:
+    """A question that is left out hands its exhibits on to the next, if that has none."""
+    found, waiting = [], list[Exhibit]()
+    for question in questions:
+        waiting = question.exhibits or waiting
+        if points.get(question.name):
+            found.append(question.after(waiting))
+            waiting = []
+    return found
+
+
+# Version 2 added each student's columns and language, and assignments of a teacher's own.
 STORED = Format(
     "dtlab assignment",
     2,
     keys={
-        Record: "assignment title lang secret points function table story students",
-        Student: "id name stem ticket questions columns",
+        Record: "assignment title lang secret points function table story students editions",
+        Student: "id name stem ticket questions columns lang",
         Question: "name topic prompt form right mistakes=slips within follows puzzle hidden given "
-        "exhibit",
-        Exhibit: "text table shape classes title",
+        "exhibit earlier",
+        Exhibit: "text table shape classes title grown",
     },
 )
 

@@ -15,7 +15,7 @@ from dtlab.exercises.judging import is_near
 from dtlab.exercises.question import Question
 from dtlab.homework.assignments import find_assignment
 from dtlab.homework.marking import answers
-from dtlab.homework.marking.marks import mark_function, mark_written
+from dtlab.homework.marking.marks import mark_answers, mark_function
 from dtlab.homework.marking.program import steps_of
 from dtlab.homework.marking.statements import Typed
 from dtlab.homework.setting.problems import ProblemSetter
@@ -42,7 +42,7 @@ class Problem:
 
     def mark(self, **given):
         cells = [f"{name} = {value!r}" for name, value in given.items()]
-        return mark_written(self.questions, read_answers(cells))
+        return mark_answers(self.questions, read_answers(cells))
 
     def by(self, pick, score):
         return pick(self.names, key=lambda name: score(self.table[name], self.y))
@@ -214,7 +214,7 @@ def test_rounding_that_loses_the_answer_is_not(answer, value):
 def test_every_tied_answer_is_accepted():
     form = {"kind": "choice", "options": ["a", "b", "c"]}
     tie = [Question(form, ["a", "c"], name="q1")]
-    shares = [mark_written(tie, read_answers([f"q1 = {o!r}"]))["q1"].share for o in "abc"]
+    shares = [mark_answers(tie, read_answers([f"q1 = {o!r}"]))["q1"].share for o in "abc"]
     assert shares == [1, 0, 1]
 
 
@@ -296,6 +296,6 @@ def test_answers_are_read_as_typed(cells, value):
 )
 def test_an_answer_that_needs_running_is_left_unchecked(source, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    mark = mark_written(problem("id3", 0).questions, read_answers([source]))["q1"]
+    mark = mark_answers(problem("id3", 0).questions, read_answers([source]))["q1"]
     assert (mark.share, mark.status) == (None, "unreadable answer")
     assert not list(tmp_path.iterdir())

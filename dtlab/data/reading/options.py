@@ -59,7 +59,8 @@ class Options:
             return ", ".join(self.controls(name, each) for each in values)
         if not self.flags:
             return f"{name}={value!r}"
-        flag = (self.flags if name in OF_ANY_SHEET else "--") + name.replace("_", "-")
+        shared = name == "target" or (self.flags == "--validation-" and name not in OF_ANY_SHEET)
+        flag = ("--" if shared else self.flags) + name.replace("_", "-")
         return " ".join(flag + _for_a_shell(str(each)) for each in values)
 
 

@@ -1,17 +1,25 @@
 """Gain ratio, and pessimistic-error pruning."""
 
 from random import Random
+from typing import Any
 
-from ...core.algorithms import c45
-from ...core.by_hand import tree_from_counts
-from ...core.prune.pep import PepStep, pep, standard_error
-from ...exercises import quantities
-from ...exercises.question import Exhibit, Question, Worked
-from ...explanations import explain
-from ...wording import say
-from ..puzzles import solves
-from . import common
-from .draft import CLEAR, Assignment, Draft, Function, Working, some_column
+import dtlab
+from dtlab.authoring import (
+    CLEAR,
+    Assignment,
+    Draft,
+    Exhibit,
+    Function,
+    Question,
+    Worked,
+    Working,
+    common,
+    quantities,
+    say,
+    solves,
+    some_column,
+    standard_error,
+)
 
 SOLUTION = f"""\
 {common.GAIN_SOURCE}
@@ -36,11 +44,10 @@ def assignment() -> Assignment:
         some_column,
     )
     covers = say("split information, gain ratio, pessimistic-error pruning (PEP)")
-    points: list[float] = [1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 3, 5]
-    return Assignment(say("C4.5 and pessimistic pruning"), covers, points, _ask, _work, function)
+    return Assignment(say("C4.5 and pessimistic pruning"), ask, work, function, covers)
 
 
-def _ask(draft: Draft) -> None:
+def ask(draft: Draft) -> None:
     exhibit = draft.source.labelled(draft.random, [4, 2, 2], draft.random.randint(13, 14))
     *columns, (_, labels) = draft.show(exhibit)
     worked = {name: quantities.gain_ratio(values, labels) for name, values in columns}
@@ -65,6 +72,7 @@ def _ask(draft: Draft) -> None:
             ratio,
             telling=name == first,  # with two categories, Q and H(D) are often alike
             follows=["/", gain, q] if name == first else None,
+            points=1 if name == first else 2,
         )
     draft.prefer(min(ratios.values()) >= 0.02)
     draft.choice(
@@ -73,14 +81,14 @@ def _ask(draft: Draft) -> None:
         list(ratios),
         quantities.highest(ratios),
         {"gain_for_ratio": by_gain, "lowest_gain": quantities.lowest(ratios)},
-        ["highest", asked],
+        follows=["highest", asked],
     )
     _ask_pep(draft, common.classes_of(labels))
     _ask_puzzle(draft)
 
 
-def _pep_at_root(leaves: list[list[int]]) -> PepStep:
-    return pep(tree_from_counts([tuple(leaf) for leaf in leaves])).records[0]
+def _pep_at_root(leaves: list[list[int]]) -> Any:
+    return dtlab.pep(dtlab.tree_from_counts([tuple(leaf) for leaf in leaves])).records[0]
 
 
 def _some_leaves(random: Random) -> list[list[int]]:
@@ -128,7 +136,7 @@ def _ask_pep(draft: Draft, classes: list[str]) -> None:
         [prune, keep],
         [prune if step.pruned else keep],
         {"forgot_se": [keep], "pep_backwards": [prune]},
-        ["at_most", leaf, ["+", subtree, margin], prune, keep],
+        follows=["at_most", leaf, ["+", subtree, margin], prune, keep],
     )
 
 
@@ -154,10 +162,14 @@ def _ask_puzzle(draft: Draft) -> None:
             "has the larger gain ratio. A tie does not count. Give the labels in row order."
         ),
         Question({"kind": "labels", "length": 8, "options": ["Y", "N"]}, [labels], puzzle=puzzle),
+        points=3,
     )
 
 
-def _work(questions: list[Question]) -> Working:
+def work(questions: list[Question]) -> Working:
     table, subtree, _ = common.exhibits(questions)
-    pruning = explain(pep(subtree.tree), "t1")
-    return {"q6": common.at_node(c45(table.frame)), "q10": list(pruning.blocks)}
+    pruning = dtlab.explain(dtlab.pep(subtree.tree), "t1")
+    return {
+        say("C4.5's root"): common.at_node(dtlab.c45(table.frame)),
+        say("PEP: the decision"): list(pruning.blocks),
+    }

@@ -4,15 +4,22 @@ from math import ceil
 from random import Random
 from typing import Any
 
-from ...core.algorithms import cart
-from ...core.prune.ccp import ccp
-from ...core.tables import Value
-from ...exercises import quantities
-from ...exercises.question import Exhibit, Question, Worked
-from ...explanations.pruning import work_step
-from ...wording import say
-from . import common
-from .draft import APART, Assignment, Draft, Function, Unsuitable, Working, some_words
+import dtlab
+from dtlab.authoring import (
+    APART,
+    Assignment,
+    Draft,
+    Exhibit,
+    Function,
+    Question,
+    Unsuitable,
+    Worked,
+    Working,
+    common,
+    quantities,
+    say,
+    some_words,
+)
 
 SOLUTION = """\
 def gini(labels):
@@ -40,12 +47,11 @@ def assignment() -> Assignment:
         _hidden,
     )
     covers = say("Gini index, two-way splits, cost-complexity pruning (CCP)")
-    points: list[float] = [1, 1, 2, 2, 2, 1, 1, 1, 1, 3, 5]
     title = say("CART and cost-complexity pruning")
-    return Assignment(title, covers, points, _ask, _work, function)
+    return Assignment(title, ask, work, function, covers)
 
 
-def _ask(draft: Draft) -> None:
+def ask(draft: Draft) -> None:
     exhibit = draft.source.labelled(draft.random, [2, 3, "number"], draft.random.randint(11, 12))
     *columns, (target, labels) = draft.show(exhibit)
     worked = {name: quantities.best_gini_index(values, labels) for name, values in columns}
@@ -57,23 +63,24 @@ def _ask(draft: Draft) -> None:
         say("What is Gini(D), the Gini value of “{target}” over the whole table?", target=target),
         quantities.gini(labels),
     )
-    asked = {
-        name: draft.number(say("Gini index"), _index_prompt(name, values), worked[name])
-        for name, values in columns
-    }
+    asked: dict[str, str] = {}
+    for name, values in columns:
+        prompt, points = _index_prompt(name, values), 2 if asked else 1
+        asked[name] = draft.number(say("Gini index"), prompt, worked[name], points=points)
     draft.choice(
         say("CART's root"),
         say("Which column does CART test at the root?"),
         list(indices),
         quantities.lowest(indices),
         {"highest_gini": quantities.highest(indices)},
-        ["lowest", asked],
+        follows=["lowest", asked],
+        points=2,
     )
     _ask_ccp(draft, common.classes_of(labels))
     _ask_puzzle(draft)
 
 
-def _index_prompt(name: str, values: list[Value]) -> str:
+def _index_prompt(name: str, values: list[Any]) -> str:
     if quantities.is_numeric(values):
         return say(
             "Cut “{column}” at each midpoint. What is the Gini index of the best cut?", column=name
@@ -137,7 +144,7 @@ def _ask_ccp(draft: Draft, classes: list[str]) -> None:
         list(values),
         quantities.lowest(values),
         {"largest_alpha": quantities.highest(values)},
-        ["lowest", asked],
+        follows=["lowest", asked],
     )
 
 
@@ -163,6 +170,7 @@ def _ask_puzzle(draft: Draft) -> None:
             [left],
             puzzle={"rule": "purer_not_better", "given": {"counts": [more, fewer], "most": most}},
         ),
+        points=3,
     )
 
 
@@ -182,6 +190,10 @@ def _hidden(random: Random, nth: int) -> list[Any]:
     return [values, some_words(random, 2 + nth % 3, len(values)), cut]
 
 
-def _work(questions: list[Question]) -> Working:
+def work(questions: list[Question]) -> Working:
     table, counts = common.exhibits(questions)
-    return {"q5": common.at_node(cart(table.frame)), "q9": work_step(ccp(counts.tree), 1)}
+    pruning = dtlab.ccp(counts.tree)
+    return {
+        say("CART's root"): common.at_node(dtlab.cart(table.frame)),
+        say("CCP: the weakest link"): list(dtlab.explain(pruning, pruning.records[1].node).blocks),
+    }

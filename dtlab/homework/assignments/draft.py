@@ -1,22 +1,32 @@
 """Build a problem question by question, giving up on a table that would make a poor one."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import count
+from math import isfinite
 from random import Random
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
+import pandas as pd
+
+from ...core.search import candidates, winners
 from ...core.tables import Value
-from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number
-from ...render.page import Block
-from ...wording import say
+from ...core.tree import Node, Tree
+from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number, whole_tree
+from ...render.page import Block, Paragraph
+from ...wording import check_number, listing, refusal, say
 
 APART = 0.012  # two values this far apart cannot be confused, even at two decimals
 CLEAR = 0.03  # a winner's lead
 MUST_SHOW = {"natural_log", "unweighted", "over_entropy", "forgot_half"}
 HIDDEN_INPUTS = 8
+MOST_DRAWS = 500
 
-Working = dict[str, list[Block]]  # the worked solution to show after each named question
-
+Working = dict[str, list[Block]]  # the worked solution to show after a question, by its topic
+Part = TypeVar("Part")
 
 Wanted = Sequence[int | Literal["number"]]  # for each column, how many categories, or numbers
 
@@ -38,10 +48,13 @@ class Unsuitable(Exception):
 
 
 class Draft:
+    """One student's problem. Each question has a topic, which is the same for the whole class."""
+
     def __init__(self, random: Random, source: Source, flawless: bool) -> None:
         self.random, self.source, self.flawless = random, source, flawless
         self.questions: list[Question] = []
-        self._exhibit: Exhibit | None = None
+        self._shown: list[Exhibit] = []
+        self._waiting: list[Exhibit] = []  # for the next question
 
     def need(self, holds: object) -> None:
         if not holds:
@@ -51,41 +64,108 @@ class Draft:
         """A teacher's small table may not allow it."""
         self.need(holds or not self.flawless)
 
+    def until_suitable(self, draw: Callable[["Draft"], Part]) -> Part:
+        """Try one part again and again, so that a failure does not undo the parts before it."""
+        for _ in range(MOST_DRAWS):
+            with suppress(Unsuitable):
+                return draw(self)
+        raise Unsuitable
+
+    def table(self, columns: Wanted, rows: int = 12) -> pd.DataFrame:
+        """Draw a table with two classes, and show it. Give each column's number of categories."""
+        self.show(self.source.labelled(self.random, columns, rows))
+        return self._shown[-1].frame
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The first table that was shown."""
+        return self._shown[0].frame
+
     def show(self, exhibit: Exhibit) -> list[tuple[str, list[Value]]]:
         """Put an exhibit before the next question. Gives its columns."""
-        self._exhibit = exhibit
         columns = list((exhibit.table or {}).items())
+        for name, values in columns:
+            are_numbers = all(type(v) in (int, float) and isfinite(v) for v in values)
+            if not (are_numbers or all(isinstance(v, str) for v in values)):
+                raise refusal(
+                    "'{name}' must be all text or all numbers. Write a gap as \"?\".", name=name
+                )
         self.need(all(len(set(values)) > 1 for _, values in columns))
+        self._shown.append(exhibit)
+        self._waiting.append(exhibit)
         return columns
 
     def number(
-        self, topic: str, prompt: str, worked: Worked, telling: bool = True, **more: Any
+        self,
+        topic: str,
+        prompt: str,
+        right: float | Worked,
+        slips: Slips | None = None,
+        *,
+        telling: bool = True,
+        tied: Sequence[float] = (),
+        **more: Any,
     ) -> str:
         """A `telling` question is one on which the commonest slips must change the answer."""
-        gaps = {code: abs(value - worked.right) for code, value in worked.slips.items()}
-        self.prefer(not telling or all(gaps[code] > APART for code in MUST_SHOW & set(gaps)))
-        slips = {code: worked.slips[code] for code in gaps if gaps[code] > APART / 3}
-        question = replace(number(worked.right, slips), right=[worked.right, *more.pop("tied", ())])
-        return self.add(topic, prompt, question, **more)
+        question = number(right, slips)
+        gaps = [(slip, abs(wrong - question.right[0])) for slip, wrong in question.slips]
+        self.prefer(not telling or all(gap > APART for slip, gap in gaps if slip in MUST_SHOW))
+        told = [pair for pair in question.slips if abs(pair[1] - question.right[0]) > APART / 3]
+        return self.add(topic, prompt, question, right=[*question.right, *tied], slips=told, **more)
 
     def choice(
         self,
         topic: str,
         prompt: str,
-        options: Sequence[Value],
-        right: list[Value],
-        slips: Slips,
-        follows: Any = None,
+        options: Iterable[Value],
+        right: Value,
+        slips: Slips | None = None,
+        **more: Any,
     ) -> str:
-        self.need(0 < len(right) < len(options))
-        return self.add(topic, prompt, choice(options, right, slips), follows=follows)
+        """`right` is one of the options, or a list of those that tie."""
+        question = choice(options, right, slips)
+        self.need(0 < len(question.right) < len(question.form["options"]))
+        return self.add(topic, prompt, question, **more)
 
-    def add(self, topic: str, prompt: str, question: Question, **more: Any) -> str:
+    def tree(self, topic: str, prompt: str, right: Tree, **more: Any) -> str:
+        """The table is drawn again until no tie leaves room for another tree."""
+        question = whole_tree(right)
+        self.need(not any(_is_tied(right, node) for node in right))
+        return self.add(topic, prompt, question, **more)
+
+    def written(self, topic: str, prompt: str, model_answer: str = "", **more: Any) -> str:
+        return self.add(topic, prompt, Question({"kind": "written"}, [str(model_answer)]), **more)
+
+    def add(
+        self, topic: str, prompt: str, question: Question, working: str = "", **more: Any
+    ) -> str:
+        """Gives the question's name. `more` may be its points, within, or follows."""
+        if not (isinstance(topic, str) and isinstance(prompt, str)):
+            raise refusal("A question starts with two pieces of text: its topic and its words.")
+        check_number("points", more.get("points", 1), 0)
         name = f"q{len(self.questions) + 1}"
-        exhibit, self._exhibit = self._exhibit, None
-        placed = replace(question, name=name, topic=topic, prompt=prompt, exhibit=exhibit, **more)
-        self.questions.append(placed)
+        more |= {"given": {"working": str(working)}} if working else {}
+        placed = replace(question, name=name, topic=topic, prompt=prompt, **more)
+        # The record is JSON, and NumPy's numbers are not.
+        plain = _plain(
+            {part: getattr(placed, part) for part in ("form", "right", "slips", "follows")}
+        )
+        self.questions.append(replace(placed, **plain).after(self._waiting))
+        self._waiting = []
         return name
+
+
+def _plain(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=lambda number: number.tolist()))
+
+
+def _is_tied(tree: Tree, node: Node) -> bool:
+    if node.is_leaf:
+        return bool(node.n_rows) and node.counts.count(max(node.counts, default=0)) > 1
+    if not (tree.data and tree.recipe.greedy):
+        return False
+    best = winners(candidates(tree.data, tree.rows_at(node), tree.recipe), tree.recipe)
+    return sum(len(candidate.best_places) for candidate in best) > 1
 
 
 @dataclass(frozen=True)
@@ -97,24 +177,41 @@ class Function:
     prompt: str
     solution: str
     example: list[Any]
-    worked: Callable[..., Worked]
+    worked: Callable[..., Worked | float]  # the right result, perhaps with those of slips
     arguments: Callable[[Random, int], list[Any]]  # the nth hidden input
+    points: float = 5
 
     def question(self, name: str, random: Random) -> Question:
-        while untold(question := self._drawn(name, random)):
-            pass
-        return question
+        for _ in range(MOST_DRAWS):
+            if not (slips := untold(question := self._drawn(name, random))):
+                return question
+        raise refusal(
+            "No hidden input tells these slips from the right result: {slips}", slips=listing(slips)
+        )
+
+    def _worked(self, arguments: list[Any]) -> Worked:
+        result = self.worked(*deepcopy(arguments))
+        right, slips = result if isinstance(result, Worked) else (result, {})
+        return Worked(float(right), {slip: float(value) for slip, value in slips.items()})
 
     def _drawn(self, name: str, random: Random) -> Question:
-        gives = self.worked(*self.example).right
+        gives = self._worked(self.example).right
         inputs: list[Any] = []
         results: list[Worked] = []
-        while len(inputs) < HIDDEN_INPUTS:
+        for tries in count():
+            if len(inputs) == HIDDEN_INPUTS:
+                break
+            if tries > 10 * MOST_DRAWS:
+                raise refusal(
+                    "{name} needs hidden inputs that give {n} different results.",
+                    name=self.name,
+                    n=HIDDEN_INPUTS + 1,
+                )
             try:
-                arguments = self.arguments(random, len(inputs))
+                arguments = _plain(self.arguments(random, len(inputs)))
             except Unsuitable:
                 continue
-            result = self.worked(*arguments)
+            result = self._worked(arguments)
             # Results all differ, from the example's too, so that no constant gets far.
             if all(abs(result.right - r) > APART for r in (gives, *(s.right for s in results))):
                 inputs.append(arguments)
@@ -130,6 +227,7 @@ class Function:
             name=name,
             topic=say("Write {function}", function=self.name),
             hidden=[[arguments, r.right] for arguments, r in zip(inputs, results, strict=True)],
+            points=self.points,
         )
 
 
@@ -146,11 +244,24 @@ def untold(function: Question) -> list[str]:
 @dataclass(frozen=True)
 class Assignment:
     title: str
-    covers: str
-    points: list[float]  # the function comes last
     ask: Callable[[Draft], None]
-    work: Callable[[list[Question]], Working]
-    function: Function
+    work: Callable[[list[Question]], Working] | None = None
+    function: Function | None = None  # the last question
+    covers: str = ""
+    measured: bool = False  # it draws tables with a number to predict
+
+    def working(self, questions: list[Question]) -> Working:
+        """By each question's name. Of several with one topic, the last gets it."""
+        by_topic = self.work(questions) if self.work else {}
+        found = {
+            q.name: by_topic[q.topic]
+            for q in {q.topic: q for q in questions}.values()
+            if q.topic in by_topic
+        }
+        for question in questions:
+            if words := question.given.get("working"):
+                found[question.name] = [Paragraph(words), *found.get(question.name, ())]
+        return found
 
 
 def some_words(random: Random, kinds: int, n: int) -> list[str]:

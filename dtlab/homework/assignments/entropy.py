@@ -4,14 +4,23 @@ from math import floor
 from random import Random
 from typing import Any
 
-from ...core.algorithms import id3
-from ...core.measures import information_content
-from ...exercises import quantities
-from ...exercises.question import Question, Worked
-from ...render.page import Bold, Equation, Fraction
-from ...wording import fixed, say
-from . import common
-from .draft import Assignment, Draft, Function, Working, some_words
+import dtlab
+from dtlab.authoring import (
+    Assignment,
+    Bold,
+    Draft,
+    Equation,
+    Fraction,
+    Function,
+    Question,
+    Worked,
+    Working,
+    common,
+    fixed,
+    quantities,
+    say,
+    some_words,
+)
 
 
 def assignment() -> Assignment:
@@ -28,16 +37,16 @@ def assignment() -> Assignment:
         _hidden,
     )
     covers = say("information content, entropy, conditional entropy, gain")
-    return Assignment(say("Entropy"), covers, [2, 2, 2, 3, 2, 4, 5], _ask, _work, function)
+    return Assignment(say("Entropy"), ask, work, function, covers)
 
 
-def _ask(draft: Draft) -> None:
+def ask(draft: Draft) -> None:
     exhibit = draft.source.labelled(draft.random, [3], draft.random.randint(13, 16))
     (name, values), (target, labels) = draft.show(exhibit)
     n, rare = len(labels), _rarer(labels)
     draft.prefer(2 * labels.count(rare) < n)
     share = labels.count(rare) / n
-    bits = information_content(share)
+    bits = dtlab.information_content(share)
     draft.number(
         say("Information content"),
         say(
@@ -49,8 +58,9 @@ def _ask(draft: Draft) -> None:
         Worked(
             bits, {**quantities.in_other_bases(bits), "lost_minus": -bits, "probability": share}
         ),
+        points=2,
     )
-    before = common.ask_entropy(draft, target, labels)
+    before = common.ask_entropy(draft, target, labels, points=2)
 
     value = draft.random.choice(sorted(set(values)))
     branch = [label for v, label in zip(values, labels, strict=True) if v == value]
@@ -66,11 +76,16 @@ def _ask(draft: Draft) -> None:
             target=target,
         ),
         inside,
+        points=2,
     )
     weight = len(branch) / n
     others = conditional.right - weight * inside.right
-    after = common.ask_conditional(draft, name, conditional, ["+", ["*", weight, part], others])
-    common.ask_gain(draft, name, quantities.gain(values, labels), ["-", before, after])
+    after = common.ask_conditional(
+        draft, name, conditional, follows=["+", ["*", weight, part], others], points=3
+    )
+    common.ask_gain(
+        draft, name, quantities.gain(values, labels), follows=["-", before, after], points=2
+    )
     _ask_puzzle(draft)
 
 
@@ -92,6 +107,7 @@ def _ask_puzzle(draft: Draft) -> None:
             [counts],
             puzzle={"rule": "entropy_between", "given": given},
         ),
+        points=4,
     )
 
 
@@ -103,9 +119,14 @@ def _hidden(random: Random, nth: int) -> list[Any]:
     return [some_words(random, 2 + nth % 4 if nth else 1, random.randint(5, 20))]
 
 
-def _work(questions: list[Question]) -> Working:
+def work(questions: list[Question]) -> Working:
     table = common.first_table(questions)
     labels = table.iloc[:, -1].tolist()
-    share = Fraction(str(labels.count(_rarer(labels))), str(len(labels)))
-    bits = Equation("I", [["−log₂ ", share, " = ", Bold(fixed(questions[0].right[0]))]])
-    return {"q1": [bits], "q5": common.at_node(id3(table))}
+    share = Fraction(str(rare := labels.count(_rarer(labels))), str(len(labels)))
+    bits = Equation(
+        "I", [["−log₂ ", share, " = ", Bold(fixed(dtlab.information_content(rare / len(labels))))]]
+    )
+    return {
+        say("Information content"): [bits],
+        say("Information gain"): common.at_node(dtlab.id3(table)),
+    }

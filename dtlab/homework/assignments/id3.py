@@ -2,14 +2,20 @@
 
 from typing import Any
 
-from ...core.algorithms import id3
-from ...exercises import quantities
-from ...exercises.question import Columns, Question
-from ...render.svg import draw
-from ...wording import say
-from ..puzzles import solves
-from . import common
-from .draft import CLEAR, Assignment, Draft, Function, Working, some_column
+import dtlab
+from dtlab.authoring import (
+    CLEAR,
+    Assignment,
+    Draft,
+    Function,
+    Question,
+    Working,
+    common,
+    quantities,
+    say,
+    solves,
+    some_column,
+)
 
 
 def assignment() -> Assignment:
@@ -26,11 +32,10 @@ def assignment() -> Assignment:
         some_column,
     )
     covers = say("gains, the root and the next split")
-    points: list[float] = [1, 2, 1, 2, 2, 2, 2, 3, 5]
-    return Assignment(say("Growing a tree with ID3"), covers, points, _ask, _work, function)
+    return Assignment(say("Growing a tree with ID3"), ask, work, function, covers)
 
 
-def _ask(draft: Draft) -> None:
+def ask(draft: Draft) -> None:
     exhibit = draft.source.labelled(draft.random, [3, 2, 2], draft.random.randint(13, 14))
     *columns, (target, labels) = draft.show(exhibit)
     worked = {name: quantities.gain(values, labels) for name, values in columns}
@@ -41,8 +46,13 @@ def _ask(draft: Draft) -> None:
     asked: dict[str, str] = {}
     for name, values in columns:
         conditional = quantities.conditional_entropy(values, labels)
-        after = conditional.right if asked else common.ask_conditional(draft, name, conditional)
-        asked[name] = common.ask_gain(draft, name, worked[name], ["-", before, after])
+        after = (
+            conditional.right
+            if asked
+            else common.ask_conditional(draft, name, conditional, points=2)
+        )
+        follows, points = ["-", before, after], 2 if asked else 1
+        asked[name] = common.ask_gain(draft, name, worked[name], follows=follows, points=points)
     best = quantities.highest(gains)
     root = draft.choice(
         say("ID3's root"),
@@ -50,7 +60,8 @@ def _ask(draft: Draft) -> None:
         list(gains),
         best,
         {"lowest_gain": quantities.lowest(gains)},
-        ["highest", asked],
+        follows=["highest", asked],
+        points=2,
     )
 
     table, row = exhibit.table or {}, draft.random.randint(1, len(labels))
@@ -68,7 +79,8 @@ def _ask(draft: Draft) -> None:
         list(gains),
         quantities.highest(below[best[0]]),
         {"used_column": best[:1], "old_gains": runner_up},
-        [
+        points=2,
+        follows=[
             "case",
             root,
             [[name, quantities.highest(g)] for name, g in below.items() if max(g.values())],
@@ -78,7 +90,7 @@ def _ask(draft: Draft) -> None:
     _ask_puzzle(draft, table, best[0])
 
 
-def _gains_below(table: Columns, root: str, row: int) -> dict[str, float]:
+def _gains_below(table: dict[str, list], root: str, row: int) -> dict[str, float]:
     here = [i for i, value in enumerate(table[root]) if value == table[root][row - 1]]
     *columns, (_, labels) = ((name, [values[i] for i in here]) for name, values in table.items())
     return {
@@ -86,7 +98,7 @@ def _gains_below(table: Columns, root: str, row: int) -> dict[str, float]:
     }
 
 
-def _ask_puzzle(draft: Draft, table: Columns, root: str) -> None:
+def _ask_puzzle(draft: Draft, table: dict[str, list], root: str) -> None:
     puzzle: dict[str, Any] = {"rule": "new_root", "given": {"table": table, "root": root}}
     rows = list(range(1, len(table[root]) + 1))
     right = [row for row in rows if solves(puzzle, row)[0]]
@@ -99,11 +111,15 @@ def _ask_puzzle(draft: Draft, table: Columns, root: str) -> None:
             "gain than the present root. Which row do you change?"
         ),
         Question({"kind": "choice", "options": rows}, right, puzzle=puzzle),
+        points=3,
     )
 
 
-def _work(questions: list[Question]) -> Working:
+def work(questions: list[Question]) -> Working:
     table = common.first_table(questions)
-    tree = id3(table)
-    node = tree.path(table.loc[questions[6].given["row"]]).nodes[1]
-    return {"q6": common.at_node(tree), "q7": [*common.at_node(tree, node), draw(tree)]}
+    tree = dtlab.id3(table)
+    node = tree.path(table.loc[common.given(questions, "row")]).nodes[1]
+    return {
+        say("ID3's root"): common.at_node(tree),
+        say("The next split"): [*common.at_node(tree, node), dtlab.draw(tree)],
+    }

@@ -4,16 +4,21 @@ from random import Random
 from statistics import fmean, linear_regression, median
 from typing import Any
 
-from ...core.algorithms import regression_tree
-from ...core.splits import Threshold
-from ...exercises import quantities
-from ...exercises.question import Question, Worked
-from ...explanations.split import Trial, work_split
-from ...render.svg import draw
-from ...wording import label, say
-from ..puzzles import solves
-from . import common
-from .draft import Assignment, Draft, Function, Unsuitable, Working
+import dtlab
+from dtlab.authoring import (
+    Assignment,
+    Draft,
+    Function,
+    Question,
+    Unsuitable,
+    Worked,
+    Working,
+    common,
+    label,
+    quantities,
+    say,
+    solves,
+)
 
 SOLUTION = """\
 def squared_error(ys):
@@ -46,7 +51,7 @@ def assignment() -> Assignment:
         _hidden,
     )
     covers = say("squared error, the best cut, prediction")
-    return Assignment(say("Regression trees"), covers, [1, 3, 3, 2, 2, 4, 5], _ask, _work, function)
+    return Assignment(say("Regression trees"), ask, work, function, covers, measured=True)
 
 
 def _errors(xs: list[float], ys: list[float]) -> dict[float, Worked]:
@@ -70,7 +75,7 @@ def _is_clear(errors: dict[float, Worked]) -> bool:
     return second > 1.15 * least
 
 
-def _ask(draft: Draft) -> None:
+def ask(draft: Draft) -> None:
     (x, xs), (y, ys) = draft.show(draft.source.measured(draft.random, 8))
     errors, best = _errors(xs, ys), _best_cut(xs, ys)
     draft.prefer(_is_clear(errors))
@@ -98,6 +103,7 @@ def _ask(draft: Draft) -> None:
         say("Squared error of a cut"),
         say("What is F({cut}), the total squared error of the two sides of that cut?", **facts),
         errors[trial],
+        points=3,
         within=0.02,
     )
     gap = min(b - a for a, b in zip(xs, xs[1:], strict=False))
@@ -105,6 +111,7 @@ def _ask(draft: Draft) -> None:
         say("The best cut"),
         say("Try every midpoint of “{x}”. Which is the best cut?", **facts),
         best,
+        points=3,
         tied=[cut for cut in tied if cut != best.right],
         within=min(0.002, gap / 10),
     )
@@ -112,6 +119,7 @@ def _ask(draft: Draft) -> None:
         say("Squared error of the best cut"),
         say("What is F at the best cut?"),
         errors[best.right],
+        points=2,
         within=0.02,
         follows=["case", chosen, [[cut, [error.right]] for cut, error in errors.items()]],
     )
@@ -127,6 +135,7 @@ def _ask(draft: Draft) -> None:
             far=label(far),
         ),
         beyond,
+        points=2,
         follows=["case", chosen, [[cut, [fmean(side(cut, False))]] for cut in errors]],
     )
     _ask_puzzle(draft, xs, ys, y, tied)
@@ -153,6 +162,7 @@ def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: li
             cut=label(cut),
         ),
         Question({"kind": "number"}, [value], puzzle=puzzle),
+        points=4,
     )
 
 
@@ -165,9 +175,10 @@ def _hidden(random: Random, nth: int) -> list[Any]:
     return [xs, ys]
 
 
-def _work(questions: list[Question]) -> Working:
-    tree = regression_tree(common.first_table(questions), max_depth=1)
-    assert tree.data
-    cut = questions[0].given["cut"]
-    trial = Trial.on(tree, Threshold(tree.columns[0], cut, (cut, cut)), tree.data.all_rows)
-    return {"q2": work_split(trial)[:-1], "q4": common.at_node(tree), "q5": [draw(tree)]}
+def work(questions: list[Question]) -> Working:
+    tree = dtlab.regression_tree(common.first_table(questions), max_depth=1)
+    return {
+        say("Squared error of a cut"): common.at_cut(tree, common.given(questions, "cut")),
+        say("Squared error of the best cut"): common.at_node(tree),
+        say("Predict beyond the table"): [dtlab.draw(tree)],
+    }

@@ -43,6 +43,7 @@ class Work:
 
 def read_work(typed: Typed, steps: list[Step], function: Form, run: Run | None) -> Work:
     answers = _near_misses(typed) | _prose_answers(typed) | read_answers(steps, run)
+    answers |= {name: Written(text, text) for name, text in typed.written.items()}
     return Work(answers, _function(typed, steps, function, run or {}))
 
 

@@ -62,6 +62,11 @@ def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
             return known[name]
         case ast.List(parts) | ast.Tuple(parts):
             return _flat([_value(part, known) for part in parts])
+        case ast.Dict(keys, below):  # a tree. A key that is no plain word needs running
+            names = (_value(key, {}) if isinstance(key, ast.Constant) else None for key in keys)
+            tree = dict(zip(names, (_value(part, known) for part in below), strict=True))
+            if all(isinstance(name, str) for name in tree):
+                return tree
         case ast.UnaryOp(op, operand):
             return OPERATORS[type(op)](_number(_value(operand, known)))
         case ast.BinOp(left, op, right):

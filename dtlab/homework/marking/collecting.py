@@ -15,12 +15,17 @@ from typing import IO, Any
 from ...data.decoding import decode
 from ...wording import refusal
 from ..journal import digest
+from ..record import WRITE_BELOW
 from .answers import Work
 from .statements import Typed
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
 WORTH_KEEPING = re.compile(r"(?im)^\W*(?:[qｑ]_?\d|def ).*")  # of a text cell
+OURS = '<div class="tex2jax_ignore'  # in every text cell that dtlab writes
+ASKED = re.compile(WRITE_BELOW.format(r"(q\d+)"))
+BLANK = re.compile(r"\*✎[^*\n]*[.。]\*")  # the words that say where to write
+LONGEST_WRITTEN = 20_000  # characters
 IN_ZIPS = ("utf-8", "gb18030", "big5hkscs")  # names with no declared encoding: macOS, then Windows
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
 MOST_NESTING = 3
@@ -75,9 +80,11 @@ def read_notebook(name: str, content: bytes) -> Submission:
         notebook = json.loads(content)
         typed = _typed(notebook)
         is_key = any(re.fullmatch(r"q\d+-solution", str(c.get("id"))) for c in notebook["cells"])
+        is_key |= "'key': True" in str(notebook.get("metadata"))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Submission(name, tickets, fingerprint=digest(content))
-    return Submission(name, tickets, typed, digest(typed.code, typed.prose, tickets), is_key)
+    parts = [typed.code, typed.prose, tickets, *filter(None, [typed.written])]
+    return Submission(name, tickets, typed, digest(*parts), is_key)
 
 
 def _typed(notebook: Any) -> Typed:
@@ -97,7 +104,22 @@ def _typed(notebook: Any) -> Typed:
         [str(cell.get("id", "")) for cell in code],
         python,
         [n for n, did in enumerate(ran) if did],
+        _written([(cell.get("cell_type"), text(cell)) for cell in notebook["cells"]]),
     )
+
+
+def _written(cells: list[tuple[str, str]]) -> dict[str, str]:
+    """What stands under each written question. Where nothing does, any other text may be it."""
+    found: dict[str, list[str]] = {"": []}
+    name = ""
+    for kind, text in cells:
+        if OURS in text:
+            name = asked[1] if (asked := ASKED.search(text)) else ""
+            found.setdefault(name, [])
+        elif (name or kind != "code") and (words := BLANK.sub("", text).strip()):
+            found[name].append(words)
+    strays = found.pop("")
+    return {name: "\n".join(parts or strays)[:LONGEST_WRITTEN] for name, parts in found.items()}
 
 
 def _open(path: Path, name: str, students: Collection[str]) -> list[Submission]:

@@ -80,7 +80,7 @@ STORED = Format(
     keys={
         MarkBook: "keep penalty identifiers carried sheets uploads adjusted files",
         Submission: "source name tickets fingerprint key=is_key batch late aside owner typed work",
-        Typed: "code prose ids python ran",
+        Typed: "code prose ids python ran written",
         Work: "answers function",
         Written: "text value trouble detail replaces unquoted computed displaced",
     },

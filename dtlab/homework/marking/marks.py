@@ -18,18 +18,31 @@ from .follow import following, sources
 from .session import UNREAD
 from .stand_in import LEANED
 
+AWAITING = "awaiting mark"
 REPEAT = 0.5  # the credit for an answer whose only fault is a mistake already charged
 
 
-def mark_written(questions: Sequence[Question], answers: Mapping[str, Written]) -> dict[str, Mark]:
+def mark_answers(questions: Sequence[Question], answers: Mapping[str, Written]) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
     for question in questions:
         written = answers.get(question.name)
-        mark = _mark(question, written, marks) if written else Mark("blank", 0)
+        if question.kind == "written":
+            mark = _to_be_read(written)
+        else:
+            mark = _mark(question, written, marks) if written else Mark("blank", 0)
         if mark.outcome == "wrong" and isinstance(mark.value, float) and not mark.slip:
             mark = _among_rivals(question, mark, questions)
         marks[question.name] = mark
     return marks
+
+
+def _to_be_read(written: Written | None) -> Mark:
+    if written is None:
+        comment = say("Its place in the notebook was not found.")
+        return Mark("unchecked", None, comment, status=AWAITING)
+    if not written.text:
+        return Mark("blank", 0)
+    return Mark("unchecked", None, answer=written.text, status=AWAITING)
 
 
 def established(written: Written, form: Form) -> Any:
@@ -80,7 +93,7 @@ def _among_rivals(question: Question, mark: Mark, questions: Sequence[Question])
         return any(is_near(mark.value, score, question.within / 2) for score in scores)
 
     for scores in _scores_of_splits(questions[0]):
-        if isclose(min(scores), question.right[0]) and among(scores):
+        if scores and isclose(min(scores), question.right[0]) and among(scores):
             return replace(mark, comment="", slip="other_split")
     others = [other.right[0] for other in questions if other.kind == "number" and not other.puzzle]
     return replace(mark, comment="") if not question.puzzle and among(others) else mark
@@ -92,6 +105,8 @@ def _scores_of_splits(first: Question) -> list[list[float]]:
         return []
     *columns, target = first.exhibit.table.values()
     if quantities.is_numeric(target) and len(set(target)) > 2:
+        if not (columns and quantities.is_numeric(columns[0])):
+            return []
         cuts = quantities.midpoints(columns[0])
         return [[quantities.split_error(columns[0], target, cut).right for cut in cuts]]
     return [[way.right for way in quantities.gini_indices(column, target)] for column in columns]

@@ -73,7 +73,7 @@ class _Calculator:
                 step.plain[name] = Word(value) if statement.unquoted else value
         if not step.harmless and not (step.plain and set(step.plain) == set(step.sets)):
             named = [self.known.get(word) for word in _words(step)]
-            lists = {id(value) for value in named if isinstance(value, list)}
+            lists = {id(value) for value in named if isinstance(value, list | dict)}
             step.alters += [name for name, value in self.known.items() if id(value) in lists]
             self.known |= {name: None for name, value in self.known.items() if id(value) in lists}
         self.known |= dict.fromkeys(step.sets) | imported(statement.node) | step.plain
@@ -85,7 +85,9 @@ class _Calculator:
             value = evaluate(node, {word: Word(word) for word in bare} | self.known)
         except NotArithmetic:
             return None
-        at_risk = name in self.shared or (isinstance(value, list) and name in self.in_functions)
+        at_risk = name in self.shared or (
+            isinstance(value, list | dict) and name in self.in_functions
+        )
         return None if at_risk else value
 
 

@@ -26,8 +26,9 @@ class Result:
 
     @property
     def status(self) -> str:
-        # With --no-code, "code not run" is everyone's, so any other trouble comes first.
-        statuses = sorted(self.unchecked.values(), key=lambda status: status == "code not run")
+        # These two may be everyone's, so any other trouble comes first.
+        usual = {"awaiting mark": 1, "code not run": 2}
+        statuses = sorted(self.unchecked.values(), key=lambda status: usual.get(status, 0))
         return self.trouble or next(iter(statuses), GRADED)
 
     @property
@@ -122,6 +123,7 @@ def status_in_words(status: str) -> str:
         "old adjustment": say("adjusted before new work came"),
         "perhaps a trial": say("perhaps from a trial on the keys"),
         "not marked": say("not marked"),
+        "awaiting mark": say("a written answer awaits its mark"),
         "unreadable answer": say("unreadable answer"),
         "code not run": say("code not run"),
         "syntax error": say("syntax error"),

@@ -151,9 +151,11 @@ def _reported(answer: Any) -> dict[str, Any]:
 
 
 def _plain(value: Any, inner: bool = False) -> Any:
-    """A number, a word or a flat list, whichever library it came from."""
+    """A number, a word, a flat list or a tree, whichever library it came from."""
     if isinstance(value, Borrowed) or (isinstance(value, str) and MARKER in value):
         raise Stopped(LEANED)
+    if isinstance(value, dict) and value:
+        return {str(_plain(key, True)): _plain(below) for key, below in value.items()}
     value = value.tolist() if hasattr(value, "tolist") else value
     if not isinstance(value, str | list | tuple | set):
         small = isinstance(value, int) and abs(value) < 2**53

@@ -63,6 +63,7 @@ class StandIn:
     def exec_module(self, module: ModuleType) -> None:
         vars(module).update(__all__=self.exported, __getattr__=Borrowed().__getattr__)
         vars(module).update(dict.fromkeys(ONLY_READ_TABLES, _no_table))
+        vars(module).update(tree_from_dict=lambda nested, *_, **__: nested)  # it works nothing out
 
 
 def _no_table(*_: Any, **__: Any) -> None:

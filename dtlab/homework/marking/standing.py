@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...wording import listing, say
+from ...wording import listing, say, speaking
 from ..record import Record, Student
 from .adjustments import Adjustments, read_adjustments, read_mark
 from .collecting import Submission
 from .markbook import MarkBook
-from .marks import mark_function, mark_written
+from .marks import mark_answers, mark_function
 from .old_sheets import flag_changes
 from .owners import Claim, Owners
 from .platforms import label_of
@@ -122,7 +122,7 @@ class _Marker:
     def _is_homework(self, file: Submission) -> bool:
         if file.typed is None or file.tickets:
             return file.typed is not None and bool(self.owners.set_for(file))
-        signs = rf"(?m)^\s*([qQ]\d+\s*=|def {self.record.function.form['name']}\b)"
+        signs = rf"(?m)^\s*([qQ]\d+\s*=|def {self.record.function_form['name']}\b)"
         return any(re.search(signs, cell) for cell in file.typed.code)
 
     def _marked(self, student: Student, file: Submission) -> Result:
@@ -132,8 +132,10 @@ class _Marker:
         if not file.work:
             result.trouble = "unreadable"
             return result
-        result.marks = mark_written(student.questions, file.work.answers)
-        result.marks[record.function.name] = mark_function(record.function, file.work.function)
+        with speaking(student.lang or record.lang):
+            result.marks = mark_answers(student.questions, file.work.answers)
+            if function := record.function:
+                result.marks[function.name] = mark_function(function, file.work.function)
         if (set_for := self.owners.set_for(file)) and student.id != set_for[0]:
             result.trouble = "" if student.id in set_for else "wrong notebook"
             other = self.owners.directory.by_id[set_for[0]].title

@@ -7,7 +7,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 ANSWER_NAME = re.compile(r"[qQ]\d+")
 ANSWER_LINE = re.compile(r"\s*([qQ]\d+)\s*=(?!=)(.*)")
@@ -36,6 +36,7 @@ class Typed:
     ids: Sequence[str] = ()  # of the code cells
     python: Sequence[int] = ()  # the version that last ran it
     ran: Sequence[int] = ()  # the code cells which that version ran without a syntax error
+    written: dict[str, str] = field(default_factory=dict)  # answers in words, by question
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from .collecting import Submission
 # What dtlab writes in an assignment's folder. The teacher may keep submissions there too.
 WRITTEN = re.compile(
     r"(students|keys|sheets|feedback|upload|trial)/.*"
-    r"|(assignment|journal|marks|grades|summary|adjustments|handout|all-sheets|all-keys)\.[^/]*"
+    r"|(assignment|journal|marks|grades|summary|written|adjustments|handout|all-sheets|all-keys)\.[^/]*"
 )
 KEPT_COPIES = re.compile(r"(?i)keys|backup|\bbak\b|\bcopy\b|答案|[备備]份|副本")
 

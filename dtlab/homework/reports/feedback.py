@@ -3,7 +3,7 @@
 from ...exercises.forms import as_code
 from ...exercises.judging import Mark
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
-from ...wording import say, short
+from ...wording import say, short, speaking
 from ..blocks import exhibit_blocks, heading, prompt, right_answer
 from ..document import document, html, section
 from ..marking.adjustments import TOTAL
@@ -15,19 +15,25 @@ SIGNS = {"right": "✓", "follows": "✓", "part": "◐", "wrong": "✗", "blank
 
 
 def feedback_page(record: Record, result: Result) -> bytes:
-    title = say("Feedback: {title}", title=record.title)
-    return document(title, [section(title, [html(*feedback_blocks(record, result))])])
+    with speaking((record := record.seen_by(result.student)).lang):
+        title = say("Feedback: {title}", title=record.title)
+        return document(title, [section(title, [html(*_blocks(record, result))])])
 
 
 def feedback_blocks(record: Record, result: Result) -> list[Block]:
+    with speaking((record := record.seen_by(result.student)).lang):
+        return _blocks(record, result)
+
+
+def _blocks(record: Record, result: Result) -> list[Block]:
     blocks: list[Block] = [Paragraph(result.student.title), Verdict(_overall(record, result))]
     for name in [TOTAL] if result.marks else result.adjustments:
         blocks += _from_the_teacher(result, name)
     for question in record.questions(result.student) if result.marks else []:
         mark, earned = result.marks[question.name], result.earned(question.name)
-        if question.exhibit:
-            blocks += exhibit_blocks(question.exhibit)
-        score = say("not checked") if earned is None else short(earned, 2)
+        blocks += exhibit_blocks(question)
+        unmarked = say("not marked yet") if question.kind == "written" else say("not checked")
+        score = unmarked if earned is None else short(earned, 2)
         worth = short(record.points[question.name], 2)
         blocks += [
             Heading(f"{SIGNS[mark.outcome]} {heading(question)} · {score} / {worth}"),
@@ -37,7 +43,8 @@ def feedback_blocks(record: Record, result: Result) -> list[Block]:
         if mark.answer or mark.outcome == "blank":
             answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
         if mark.outcome != "right" and right_answer(question):
-            answers += [say("Right answer:"), " ", Bold(right_answer(question))]
+            lead = say("A model answer:") if question.kind == "written" else say("Right answer:")
+            answers += [lead, " ", Bold(right_answer(question))]
         blocks += [Paragraph(answers), *said_about(mark), *_from_the_teacher(result, question.name)]
     return blocks
 
@@ -61,7 +68,7 @@ def _from_the_teacher(result: Result, name: str) -> list[Block]:
 def _shown(mark: Mark) -> str:
     if isinstance(mark.value, str):
         return mark.value
-    if isinstance(mark.value, list | int):
+    if isinstance(mark.value, list | int | dict):
         return as_code(mark.value)
     is_sum = isinstance(mark.value, float) and mark.answer.strip("-0123456789.'")
     return f"{mark.answer} = {short(mark.value)}" if is_sum else mark.answer

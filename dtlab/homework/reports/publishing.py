@@ -10,7 +10,7 @@ from ..marking.markbook import MarkBook
 from ..marking.results import Result
 from ..marking.standing import Standing
 from ..record import Record
-from . import grade_sheet, returning
+from . import grade_sheet, reading_page, returning
 from .feedback import feedback_page
 from .summary import summary_page
 
@@ -28,6 +28,8 @@ def write_reports(record: Record, found: Standing, book: MarkBook, journal: Jour
     ]
     book.sheets |= {path.name: {r.student.id: _marks(r) for r in results} for path in written}
     written.append(journal.write("summary.html", summary_page(record, found, lookalikes)))
+    if page := reading_page.written_page(record, results):
+        written.append(journal.write(reading_page.FILE, page))
     archive, news = returning.feedback_zip(record, results, partial(_page, record, journal))
     for result in results:
         if not _keeps_its_page(result, journal):

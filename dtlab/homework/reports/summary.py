@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
+from ...data.reading.boundaries import excerpt
 from ...exercises.slips import slip_named
 from ...render.chart import Chart
 from ...render.page import Block, Heading, Paragraph, Table, Verdict
@@ -13,6 +14,7 @@ from ...render.svg import Picture
 from ...wording import listing, say, short
 from ..document import document, html, section
 from ..marking.lookalikes import Lookalike
+from ..marking.marks import AWAITING
 from ..marking.results import GRADED, Result, shown
 from ..marking.standing import Standing
 from ..record import Record
@@ -58,7 +60,7 @@ def _totals(record: Record, results: list[Result]) -> list[Block]:
 
 def _hardest(record: Record, marked: list[Result]) -> list[Block]:
     bars = []
-    for question in record.questions(record.students[0]):
+    for question in record.questions(min(record.students, key=lambda student: student.lang)):
         shares = [s for r in marked if (s := r.marks[question.name].share) is not None]
         if shares:
             mean = fmean(shares)
@@ -78,7 +80,7 @@ def _commonest(marked: list[Result]) -> list[Block]:
     heading = Heading(say("The commonest mistakes"))
     if not counts:
         return [heading, Paragraph(say("None was found."))]
-    bars = [(slip_named(code).name, n / len(marked), str(n)) for code, n in counts]
+    bars = [(slip_named(code).name or excerpt(code), n / len(marked), str(n)) for code, n in counts]
     about = say("How many of the {n} marked students made each one.", n=len(marked))
     advice = Table([say("mistake"), say("what they were told")], [slip_named(c) for c, _ in counts])
     return [heading, Paragraph(about), _bars(bars, PALETTE[5]), advice]
@@ -86,12 +88,14 @@ def _commonest(marked: list[Result]) -> list[Block]:
 
 def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
     unrun = [result for result in results if "code not run" in result.unchecked.values()]
-    usual = (GRADED, "missing", "code not run")
+    usual = (GRADED, "missing", "code not run", AWAITING)
     blocks = _listed(
         r for r in results if r.status not in usual or r.status == "missing" and r.notes
     )
     if unrun:
         blocks.append(Paragraph(say("Functions that were not run: {n}.", n=len(unrun))))
+    if n := sum(AWAITING in result.unchecked.values() for result in results):
+        blocks.append(Paragraph(say("Students whose written answers await a mark: {n}.", n=n)))
     if absent := [result.student.title for result in results if result.status == "missing"]:
         blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
     if strays:

@@ -2,6 +2,7 @@
 
 Marking relies on three things only, so that any copy, from any release, can be marked:
 answers assigned to q1, q2, …; the function's name; and the ticket, somewhere in the file.
+A written answer is whatever stands between its question and the next.
 """
 
 import json
@@ -19,7 +20,7 @@ from ...render.style import printable
 from ...wording import say
 from ..assignments.draft import Working
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
-from ..record import NOTEBOOK_VERSION, Record, Student
+from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 FOLDED = {"editable": False, "jupyter": {"source_hidden": True}}
@@ -29,22 +30,33 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
     """With `working`, it is the key."""
     cells = [_opening(record, student, working is not None)]
     for question in record.questions(student):
-        name = question.name
+        name, is_first = question.name, len(cells) == 1
         if question.exhibit:
-            cells.append(_text(f"{name}-exhibit", exhibit_blocks(question.exhibit)))
-        if question.exhibit and question.exhibit.table and name == "q1":
+            cells.append(_text(f"{name}-exhibit", exhibit_blocks(question)))
+        if is_first and question.exhibit and question.exhibit.table and not question.earlier:
             cells.append(new_code_cell(_table_code(question.exhibit.table), id="table"))
         asked: list[Block] = [
             Heading(heading(question, record.points[name])),
             Paragraph(prompt(question)),
         ]
         cells.append(_text(f"{name}-question", asked))
-        cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
+        if question.kind == "written":
+            cells[-1].source += WRITE_BELOW.format(name)
+            blank = f"*✎ {say('Double-click here, and write your answer.')}*"
+            text = blank if working is None else question.right[0] or "…"
+            cells.append(new_markdown_cell(text, id=name))
+        else:
+            cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
         if working is not None and (blocks := _key_blocks(question, working)):
             cells.append(_text(f"{name}-solution", blocks))
     cells += _closing(record, student)
-    about = {"format": "dtlab homework", "version": NOTEBOOK_VERSION, "ticket": student.ticket}
-    return as_file(cells, about)
+    about = {"format": "dtlab homework", "version": _version(student), "ticket": student.ticket}
+    return as_file(cells, about | ({} if working is None else {"key": True}))
+
+
+def _version(student: Student) -> int:
+    is_new = any(question.kind in ("tree", "written") for question in student.questions)
+    return NOTEBOOK_VERSION if is_new else 1
 
 
 def as_file(cells: list[NotebookNode], about: Mapping[str, object]) -> bytes:
@@ -84,7 +96,12 @@ def _table_code(table: Columns) -> str:
 
 
 def _literal(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)  # text and numbers are spelled as in Python
+    """JSON spells text and numbers as Python does, but not the rest."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
 def _answer_code(question: Question, filled: bool) -> str:
@@ -107,7 +124,7 @@ def _closing(record: Record, student: Student) -> list[NotebookNode]:
         "Save the notebook, then run the cell below. It shows what marking will read, "
         "not whether it is right."
     )
-    sheet = {"version": NOTEBOOK_VERSION, "lang": record.lang, "ticket": student.ticket}
+    sheet = {"version": _version(student), "lang": record.lang, "ticket": student.ticket}
     forms = {question.name: question.form for question in record.questions(student)}
     code = f"import dtlab\n\ndtlab.check_homework(globals(), {_literal({**sheet, 'forms': forms})})"
     code = f"# {say('Check my answers’ form')}\n{code}"

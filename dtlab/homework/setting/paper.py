@@ -24,9 +24,9 @@ def sheet(record: Record, student: Student) -> str:
     rules = [precision(student.questions), " ", say("Show your working.")]
     parts = [html(addressed(record, student), Paragraph(rules))]
     for question in record.questions(student):
-        is_code = question.kind == "function"
-        height = 75 if is_code else 14 + 7 * min(record.points[question.name], 4)
-        line = "" if is_code else escape(say("Answer:")) + " " + "_" * 24
+        is_long = question.kind in ("function", "tree", "written")
+        height = 75 if is_long else 14 + 7 * min(record.points[question.name], 4)
+        line = "" if is_long else escape(say("Answer:")) + " " + "_" * 24
         room = f'<div class="room" style="height:{height}mm">{line}</div>'
         parts += [_exhibit(question), _whole(_asked(record, question) + room)]
     return section(record.title, parts)
@@ -36,7 +36,8 @@ def key(record: Record, student: Student, working: Working) -> str:
     """The answers at a glance, for marking a pile; then each question with its working."""
     rows: list[list[Words]] = [
         [q.name[1:], q.topic, Bold(right_answer(q)), short(record.points[q.name], 2), _slips(q)]
-        for q in student.questions
+        for q in record.questions(student)
+        if q.kind != "function"
     ]
     header = [say("no."), say("topic"), say("answer"), say("points"), say("likely slips")]
     parts = [html(addressed(record, student), Table(header, rows))]
@@ -57,7 +58,7 @@ def _whole(inner: str) -> str:
 
 
 def _exhibit(question: Question) -> str:
-    return _whole(html(*exhibit_blocks(question.exhibit))) if question.exhibit else ""
+    return _whole(html(*exhibit_blocks(question))) if question.exhibit else ""
 
 
 def _asked(record: Record, question: Question) -> str:
@@ -91,4 +92,6 @@ def _other_solutions(puzzle: dict[str, Any]) -> str:
 
 def _slips(question: Question) -> str:
     slips = question.slips[:MOST_SLIPS]
-    return " · ".join(f"{slip_named(code).name} → {as_code(value)}" for code, value in slips)
+    return " · ".join(
+        f"{slip_named(code).name or code} → {as_code(value)}" for code, value in slips
+    )

@@ -10,12 +10,13 @@ import json
 import zlib
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from ...wording import say
+from ...wording import say, speaking
 from ..identities import identifiers
-from ..record import Record
+from ..record import Record, Student
 from . import handout, unpacking
 
 FILE = "handout.ipynb"
@@ -36,9 +37,9 @@ def notebook_to_post(record: Record, salt: str) -> bytes:
     blanks = {s.ticket: replace(s, id=unpacking.YOUR_ID, name="") for s in record.students}
     contents = {
         "salt": salt,
-        "name": record.assignment,
+        "name": Path(record.assignment).stem,
         "tickets": {key: record.students[index[key]].ticket for key in sorted(index)},
-        "notebooks": {t: handout.notebook(record, blanks[t]).decode() for t in sorted(blanks)},
+        "notebooks": {t: _blank(record, blanks[t]) for t in sorted(blanks)},
         "unknown": say(
             "There is no problem for the ID '{id}'. Check it, or ask your teacher.", id="{id}"
         ),
@@ -52,10 +53,7 @@ def notebook_to_post(record: Record, salt: str) -> bytes:
     packed = base64.b64encode(zlib.compress(json.dumps(contents).encode(), 9)).decode()
     code = f"# {say('Get my homework')}\n{inspect.getsource(unpacking)}\n\n"
     code += f'print(unpack(my_id, "{packed}"))'
-    steps = say(
-        "Type your student ID between the quotes, and run both cells. "
-        "Your own notebook appears in this folder. Work in that one, and hand it in."
-    )
+    steps = "\n\n".join(map(_steps, [record.lang, *record.editions]))
     return handout.as_file(
         [
             new_markdown_cell(f"# {record.title}\n\n{steps}", id="title"),
@@ -64,3 +62,16 @@ def notebook_to_post(record: Record, salt: str) -> bytes:
         ],
         {"format": "dtlab handout", "version": 1},
     )
+
+
+def _blank(record: Record, student: Student) -> str:
+    with speaking((seen := record.seen_by(student)).lang):
+        return handout.notebook(seen, student).decode()
+
+
+def _steps(lang: str) -> str:
+    with speaking(lang):
+        return say(
+            "Type your student ID between the quotes, and run both cells. "
+            "Your own notebook appears in this folder. Work in that one, and hand it in."
+        )

@@ -1,14 +1,17 @@
 """Draw problems until one suits, and is unlike those the class already has."""
 
+import time
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from itertools import count
 from random import Random
 
 from ...exercises.question import Question
-from ...wording import refusal
+from ...wording import DtlabError, refusal
 from ..assignments.draft import Assignment, Draft, Source, Unsuitable
 
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
+MOST_SECONDS = 20  # to find a first one
 
 
 class ProblemSetter:
@@ -23,6 +26,20 @@ class ProblemSetter:
         self.flawless_tries = source.tries
         for questions in already_set:
             self._note(questions)
+
+    def sample(self) -> list[Question]:
+        """Any problem, to show what the questions are. Faults in them show here, and soon."""
+        random, started = Random(0), time.monotonic()
+        for tries in count():
+            try:
+                self.assignment.ask(draft := Draft(random, self.source, flawless=False))
+                break
+            except Unsuitable as last:
+                if tries > self.source.tries or time.monotonic() - started > MOST_SECONDS:
+                    raise _unfair().with_traceback(last.__traceback__) from None
+        if not draft.questions:
+            raise refusal("The assignment asks no question.")
+        return draft.questions
 
     def new_problem(self, seed: str) -> list[Question]:
         """New answers if possible; failing that new rows; failing that, any suitable table."""
@@ -42,10 +59,7 @@ class ProblemSetter:
             self.flawless_tries = max(self.flawless_tries * 3 // 4, 2 * LEAST_PATIENCE)
         self.patience = max(self.patience // 2, LEAST_PATIENCE)
         if not spares:
-            raise refusal(
-                "No sample of this table makes a fair problem. It needs more rows, or columns "
-                "that tell something about the target without settling it alone."
-            )
+            raise _unfair()
         return self._note(min(spares, key=lambda spare: _rows(spare) in self.tables))
 
     def _note(self, questions: list[Question]) -> list[Question]:
@@ -55,9 +69,21 @@ class ProblemSetter:
         return questions
 
 
+def outline(questions: list[Question]) -> list[tuple[str, bool]]:
+    return [(question.kind, question.puzzle is None) for question in questions]
+
+
+def _unfair() -> DtlabError:
+    return refusal(
+        "No sample of this table makes a fair problem. It needs more rows, or columns "
+        "that tell something about the target without settling it alone."
+    )
+
+
 def _rows(questions: list[Question]) -> Hashable:
-    table = questions[0].exhibit.table if questions[0].exhibit else None
-    assert table
+    tables = (exhibit.table for q in questions for exhibit in q.exhibits if exhibit.table)
+    if not (table := next(tables, None)):
+        return tuple(question.prompt for question in questions)
     names = sorted(table)
     return tuple(names), tuple(sorted(zip(*(table[name] for name in names), strict=True)))
 

@@ -5,12 +5,16 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...data.reading.options import Options
-from ...wording import listing, refusal, say
+from ...wording import choices, listing, refusal, say
 from ..class_list import ClassList, Entry, read_class_list
 from ..identities import PARTICIPANT, ROUNDED_BY_EXCEL, Directory, as_id, same_name
 from ..record import Student
 
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # on Windows
+LANGUAGE_NAMES = {
+    "en": r"(?i)en([-_]\w+)?|eng|english|英[语文語]",
+    "zh": r"(?i)zh([-_]\w+)?|cn|chinese|(简体|簡體)?中文|[汉漢][语語]",
+}
 
 
 def read_roster(
@@ -70,6 +74,25 @@ def newcomers(
             students=listing(renamed, 5),
         )
     return new, list(gone)
+
+
+def languages_of(roster: list[Entry], column: str | None, usual: str) -> dict[str, str]:
+    """By ID. An empty cell is the assignment's own language."""
+    if column is not None and column not in roster[0].cells:
+        hint = choices(column, roster[0].cells)
+        raise refusal("The roster has no column '{name}'. {hint}", name=column, hint=hint)
+    found = {}
+    for entry in roster:
+        cell = entry.cells[column] if column else ""
+        fitting = [lang for lang, names in LANGUAGE_NAMES.items() if re.fullmatch(names, cell)]
+        if cell and not fitting:
+            raise refusal(
+                "Line {line} of the roster has the language '{cell}'. Write en or zh.",
+                line=entry.line,
+                cell=cell,
+            )
+        found[entry.id] = fitting[0] if cell else usual
+    return found
 
 
 def file_stem(id: str, taken: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...exercises.question import Columns, Exhibit
-from ...wording import say
+from ...wording import refusal, say
 from ..assignments.draft import Wanted
 
 
@@ -40,7 +40,13 @@ class Stories:
             if size == "number":
                 name, values = setting.number, sorted(random.sample(setting.amounts, 4))
             else:
-                name, values = next(c for c in unused if len(c[1]) == size and c[0] not in table)
+                fitting = (c for c in unused if len(c[1]) == size and c[0] not in table)
+                name, values = next(fitting, ("", []))
+            if not name or name in table or rows < max(8, 2 * len(values)):
+                raise refusal(
+                    "A made-up table has 8 rows or more, "
+                    'and its columns are some of [2, 2, 3, 4, "number"].'
+                )
             places = [*range(len(values))] * 2  # no category is left with a single row
             places += random.choices(range(len(values)), k=rows - len(places))
             random.shuffle(places)

@@ -1,0 +1,58 @@
+"""What a teacher's own file needs, for homework questions and for a lesson's exercises.
+
+docs/your-own-course.md shows how to use these. The built-in assignments import nothing else.
+"""
+
+from .core.prune.pep import standard_error
+from .exercises import quantities
+from .exercises.judging import Wrong, call, insist
+from .exercises.question import Exhibit, Question, Worked, by_rule, choice, number, whole_tree
+from .homework.assignments import common
+from .homework.assignments.draft import (
+    APART,
+    CLEAR,
+    Assignment,
+    Draft,
+    Function,
+    Unsuitable,
+    Working,
+    some_column,
+    some_words,
+)
+from .homework.puzzles import solves
+from .render.page import Bold, Equation, Fraction, Paragraph
+from .wording import either, fixed, label, say
+
+__all__ = [
+    "APART",
+    "CLEAR",
+    "Assignment",
+    "Bold",
+    "Draft",
+    "Equation",
+    "Exhibit",
+    "Fraction",
+    "Function",
+    "Paragraph",
+    "Question",
+    "Unsuitable",
+    "Worked",
+    "Working",
+    "Wrong",
+    "by_rule",
+    "call",
+    "choice",
+    "common",
+    "either",
+    "fixed",
+    "insist",
+    "label",
+    "number",
+    "quantities",
+    "say",
+    "solves",
+    "some_column",
+    "some_words",
+    "standard_error",
+    "whole_tree",
+]

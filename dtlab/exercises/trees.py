@@ -1,0 +1,68 @@
+"""An answer that is a whole tree, {column: {branch: subtree or answer}}, marked node by node."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..core.tree import Node, Tree
+from ..wording import label, refusal, say
+
+Nested = Any
+
+
+def as_nested(tree: Tree, node: Node | None = None) -> Nested:
+    node = node or tree.root
+    if node.split is None:
+        return label(node.prediction) if tree.classes else float(node.prediction)
+    tests = [node.split.test(branch) for branch in range(node.split.n_branches)]
+    if any(sign in "∈∉" for sign, _ in tests):
+        raise refusal("A tree to be marked cannot put groups of categories on a branch.")
+    keys = [value if sign == "=" else f"{sign} {value}" for sign, value in tests]
+    below = (as_nested(tree, child) for child in tree.children(node))
+    return {label(node.feature): dict(zip(keys, below, strict=True))}
+
+
+def compared(answer: Nested, right: Nested, near: Callable[[Any, Any], bool]) -> tuple[float, str]:
+    """The share of the right tree's nodes that the answer has, and what is first amiss."""
+    found = list(_faults(answer, right, [], near))
+    lost = sum(_size(subtree) for subtree, _ in found)
+    return 1 - lost / _size(right), found[0][1] if found else ""
+
+
+def _faults(
+    answer: Nested, right: Nested, way: list[str], near: Callable[[Any, Any], bool]
+) -> Iterator[tuple[Nested, str]]:
+    """Each subtree that is wrong from its top. A branch for rows that do not exist is no fault."""
+    place = say("Under {way}", way=", ".join(way)) if way else say("At the root")
+    if not isinstance(right, dict):
+        if isinstance(answer, dict):
+            yield right, say("{place}, growth should stop.", place=place)
+        elif not near(answer, right):
+            yield right, say("{place}, the leaf has the wrong answer.", place=place)
+        return
+    [(column, branches)] = right.items()
+    if not isinstance(answer, dict):
+        yield right, say("{place}, the rows can be split further.", place=place)
+    elif column not in answer:
+        words = say("{place}, another column beats {column}.", place=place, column=[*answer][0])
+        yield right, words
+    else:
+        for key, below in branches.items():
+            test = f"{column} {key}" if key[:2] in ("≤ ", "> ", "≠ ") else f"{column} = {key}"
+            if same := [other for other in answer[column] if _same_branch(other, key, near)]:
+                yield from _faults(answer[column][same[0]], below, [*way, test], near)
+            else:
+                yield below, say("{place}, a branch is missing, or its test is wrong.", place=place)
+
+
+def _same_branch(typed: str, right: str, near: Callable[[Any, Any], bool]) -> bool:
+    try:
+        return typed == right or (
+            typed[:2] == right[:2] in ("≤ ", "> ") and near(float(typed[2:]), float(right[2:]))
+        )
+    except ValueError:  # categories such as "> 5 km"
+        return False
+
+
+def _size(tree: Nested) -> int:
+    below = next(iter(tree.values())).values() if isinstance(tree, dict) else ()
+    return 1 + sum(map(_size, below))

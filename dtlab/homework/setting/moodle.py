@@ -1,0 +1,97 @@
+"""A bank of Moodle cloze questions, one for each variant, so that students need no Python."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ...exercises.judging import is_near
+from ...exercises.question import Question
+from ...exercises.slips import slip_named
+from ...render.page import Block, Bold, Paragraph
+from ...render.style import printable
+from ...wording import label, refusal, say
+from ..assignments.draft import Assignment
+from ..blocks import exhibit_blocks, precision, right_answer, solution
+from ..document import html
+from ..record import kept
+
+Answer = tuple[str, str, str]  # its credit, its text and its feedback
+SCALES = (1, 2, 4, 10, 100)  # a gap's weight must be a whole number
+
+
+def fits_a_gap(question: Question) -> bool:
+    """A gap holds a list of right answers. A rule, a program or an essay does not fit in one."""
+    return question.kind == "choice" or (question.kind == "number" and not question.puzzle)
+
+
+def question_bank(
+    assignment: Assignment, variants: list[list[Question]], points: dict[str, float]
+) -> bytes:
+    worth = {q.name: points[q.name] for q in variants[0] if fits_a_gap(q) and points[q.name]}
+    if not worth:
+        raise refusal("Moodle takes numbers and choices, and this assignment has none.")
+    whole = (s for s in SCALES if all(abs(p * s - round(p * s)) < 1e-9 for p in worth.values()))
+    scale, quiz = next(whole, SCALES[-1]), Element("quiz")
+    category = SubElement(quiz, "question", type="category")
+    _text(SubElement(category, "category"), f"dtlab/{assignment.title.replace('/', '//')}")
+    for n, questions in enumerate(variants, 1):
+        working, asked, solved = assignment.working(questions), [], list[Block]()
+        for number, question in enumerate(kept(questions, worth), 1):
+            shown = exhibit_blocks(question)
+            asked.append(_html(*shown, Paragraph([Bold(f"{number}."), " ", question.prompt])))
+            asked.append(f"<p>{_gap(question, max(1, round(worth[question.name] * scale)))}</p>")
+            solved.append(Paragraph([Bold(f"{number}."), " ", right_answer(question)]))
+            solved += solution(question, working)
+        cloze = SubElement(quiz, "question", type="cloze")
+        _text(SubElement(cloze, "name"), f"{assignment.title} {n:03}")
+        opening = _html(Paragraph(precision(questions)))
+        _text(SubElement(cloze, "questiontext", format="html"), "\n".join([opening, *asked]))
+        _text(SubElement(cloze, "generalfeedback", format="html"), _html(*solved))
+    indent(quiz)
+    return tostring(quiz, encoding="UTF-8", xml_declaration=True)
+
+
+def _text(parent: Element, text: str) -> None:
+    SubElement(parent, "text").text = "\n".join(map(printable, text.splitlines()))
+
+
+def _html(*blocks: Block) -> str:
+    """A brace could start a gap, and a dollar or a backslash one of Moodle's formulas."""
+    return re.sub(r"[{$\\]", lambda found: f"&#{ord(found[0])};", html(*blocks))
+
+
+def _gap(question: Question, weight: int) -> str:
+    is_number = question.kind == "number"
+    answers = _numbers(question) if is_number else _options(question)
+    parts = [f"{credit}{_safe(text)}#{_safe(words)}" for credit, text, words in answers]
+    kind = "NUMERICAL" if is_number else "MULTICHOICE"
+    return f"{{{weight}:{kind}:{'~'.join(part.removesuffix('#') for part in parts)}}}"
+
+
+def _safe(text: str) -> str:
+    """Moodle has no sure escape for a tilde or a backslash, so their full-width forms stand in."""
+    text = escape(printable(text), quote=False).replace("~", "～").replace("\\", "＼")
+    return re.sub("[}#]", r"\\\g<0>", text)
+
+
+def _numbers(question: Question) -> Iterator[Answer]:
+    """The first answer that fits wins, so the right ones come first."""
+    values = [("=", right, say("✓ Right.")) for right in question.right]
+    values += [("%0%", wrong, str(slip_named(slip))) for slip, wrong in question.slips]
+    for credit, value, words in values:
+        yield credit, f"{value:.10g}:{question.within:g}", words
+        rounded = {round(value, 2), round(value, 1), float(f"{value:.3g}")}
+        for other in sorted(rounded):  # the roundings that dtlab's own marking accepts
+            if abs(other - value) > question.within and is_near(other, value, question.within):
+                yield credit, f"{other:.10g}:0", words
+    yield "%0%", "*", say("✗ Not yet.")
+
+
+def _options(question: Question) -> Iterator[Answer]:
+    slips = {label(wrong): str(slip_named(slip)) for slip, wrong in reversed(question.slips)}
+    for option in question.form["options"]:
+        if option in question.right:
+            yield "=", label(option), say("✓ Right.")
+        else:
+            yield "%0%", label(option), slips.get(label(option), "")
