@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 LANGUAGES = ("en", "zh")
+ARGUMENT = re.compile(r"min_[a-z]+ = ")  # before a limit's value, which is enough without it
 _language = "en"
 _hints = True
 
@@ -70,6 +72,8 @@ def say(sentence: str, /, **values: object) -> str:
     """Fill in a sentence. Each one passes through here whole, so that it can be translated."""
     if _language == "zh":
         sentence = chinese().get(sentence, sentence)
+    if not _hints:
+        sentence = ARGUMENT.sub("", sentence)
     return sentence.format(**values)
 
 

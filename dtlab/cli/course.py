@@ -4,9 +4,10 @@ import sys
 from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
-from ..course.folders import copy_course, find_notebooks
+from ..course.copying import copy_course
+from ..course.folders import FIRST_LESSON, edition_of, find_notebooks
 from ..course.lab import last_worked_on, open_lab
-from ..wording import LANGUAGES, DtlabError, listing, say
+from ..wording import LANGUAGES, DtlabError, listing, say, speaking
 
 COURSE = "dtlab-course"
 
@@ -23,6 +24,7 @@ def add_commands(commands: _SubParsersAction) -> None:
     copy = commands.add_parser("copy", help="copy the course, keeping any file already there")
     copy.add_argument("folder", type=Path)
     copy.set_defaults(run=_copy)
+    copy.add_argument("--update", action="store_true", help="get newer lessons, keeping any edits")
     for command in (start, copy):
         command.add_argument("--lang", choices=LANGUAGES, default="en", help="zh for 中文")
 
@@ -33,20 +35,35 @@ def add_commands(commands: _SubParsersAction) -> None:
         command = commands.add_parser(name, help=purpose)
         where = "a notebook or a folder of them (default: this folder)"
         command.add_argument("path", nargs="?", type=Path, default=Path(), help=where)
+        command.add_argument("--lang", choices=LANGUAGES, default="en", help="of dtlab's report")
         command.set_defaults(run=run)
+        if run is _check:
+            about = "also fail on a wrong solution, or a number in the prose that no output shows"
+            command.add_argument("--strict", action="store_true", help=about)
 
 
 def _copy(arguments: Namespace) -> None:
-    folder = arguments.folder.expanduser()
-    copied, kept = copy_course(folder, arguments.lang)
-    print(say("The course is in {folder}", folder=folder.resolve()))
-    print(
-        say(
-            "Lessons copied: {new}. Already there and left alone: {old}.",
-            new=len(copied),
-            old=len(kept),
-        )
-    )
+    folder, update = arguments.folder.expanduser(), getattr(arguments, "update", False)
+    lang = (edition_of(folder / FIRST_LESSON) if update else None) or arguments.lang
+    with speaking(lang):
+        done = copy_course(folder, lang, update)
+        print(say("The course is in {folder}", folder=folder.resolve()))
+        facts = {"new": len(done.new), "old": len(done.kept)}
+        print(say("Lessons copied: {new}. Already there and left alone: {old}.", **facts))
+        if done.replaced:
+            print(say("Brought up to date: {names}", names=listing(done.replaced, 99)))
+        for old, new in done.beside.items():
+            print(say("{old} was edited, so it is kept. The new one is {new}", old=old, new=new))
+        if done.outdated:
+            facts = {"n": len(done.outdated)}
+            fix = f'dtlab copy "{folder}" --update'
+            print(
+                say(
+                    "Newer lessons exist: {n}. To get them and keep your work: {fix}",
+                    fix=fix,
+                    **facts,
+                )
+            )
 
 
 def _start(arguments: Namespace) -> None:
@@ -62,8 +79,17 @@ def _start(arguments: Namespace) -> None:
 
 def _check(arguments: Namespace) -> int:
     from ..course.notebooks import check_notebooks
+    from ..course.proofreading import doubts
 
-    return 0 if check_notebooks(find_notebooks(arguments.path)) else 1
+    paths = find_notebooks(arguments.path)
+    passed, found = check_notebooks(paths), False
+    for path in paths:
+        for doubt in doubts(path):
+            print(say("Warning: {path}: {doubt}", path=path, doubt=doubt), flush=True)
+            found = True
+    if found and not arguments.strict:
+        print(say("With --strict, these warnings fail the check."))
+    return int(not passed or (found and arguments.strict))
 
 
 def _refresh(arguments: Namespace) -> int:
@@ -77,7 +103,7 @@ def _refresh(arguments: Namespace) -> int:
             print(f"dtlab: {error}", file=sys.stderr)
             failed = True
             continue
-        news = say("new output in cells {cells}", cells=listing(changed, 40))
+        news = say("new output in cells {cells}", cells=listing((f"[{n}]" for n in changed), 40))
         print(f"{path}: {news if changed else say('no output changed')}", flush=True)
         if stale:
             print(say("  The English changed, so translate these cells: {ids}", ids=listing(stale)))

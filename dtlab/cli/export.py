@@ -14,6 +14,7 @@ def add_commands(commands: _SubParsersAction) -> None:
         epilog="Run it again to update the site. A file that you added or edited is left alone.",
     )
     export.add_argument("folder", type=Path, metavar="DIR")
+    export.add_argument("--course", type=Path, metavar="FOLDER", help="your own copy of the course")
     export.add_argument("--lang", choices=LANGUAGES, default="en", help="of this command's report")
     export.set_defaults(run=_export)
 
@@ -22,9 +23,12 @@ def _export(arguments: Namespace) -> int:
     from ..course.site import HOME, place_of, site_pages
     from ..course.site.writing import write_site
 
-    folder, pages = arguments.folder.expanduser(), site_pages()
+    folder = arguments.folder.expanduser()
+    pages = site_pages(arguments.course and arguments.course.expanduser())
     kept = write_site(folder, pages)
-    home = folder.resolve() / place_of(HOME, arguments.lang)
+    home = folder.resolve() / (
+        place if (place := place_of(HOME, arguments.lang)) in pages else HOME
+    )
     print(say("Pages up to date: {n}. Open {path}", n=len(pages) - len(kept), path=home))
     if kept:
         news = say(

@@ -13,7 +13,7 @@ from ..course.solution import check_destination, write_question, write_solution
 from ..course.solution.documents import as_text
 from ..course.solution.method import ALGORITHMS, CONVENTIONS, PRUNERS
 from ..course.solution.problem import Look, Problem
-from ..course.solution.question import check_can_be_set
+from ..course.solution.question_paper import check_can_be_set
 from ..course.solution.solving import solve
 from ..data.reading import brief
 from ..data.reading.options import OF_ANY_SHEET

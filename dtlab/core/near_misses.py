@@ -23,11 +23,11 @@ def warn_of_near_misses(table: pd.DataFrame, x: Floats, columns: Iterable[Column
     for column in columns:
         if column.categories is None or not (lost := ~(x[column.position] >= 0)).any():
             continue
-        known = {_folded(category): category for category in column.categories}
+        known = {folded(category): category for category in column.categories}
         # 31-35 and 36-40 are alike, but neither is a slip for the other.
         words = [key for key in known if key.isalpha()] if len(known) <= MOST_COMPARED else []
         for value in table[column.name][lost].dropna().unique()[:MOST_COMPARED]:
-            key = _folded(value)
+            key = folded(value)
             if (
                 near := [key]
                 if key in known
@@ -43,6 +43,6 @@ def warn_of_near_misses(table: pd.DataFrame, x: Floats, columns: Iterable[Column
                 warnings.warn(sentence, NearMiss, stacklevel=4)
 
 
-def _folded(value: object) -> str:
+def folded(value: object) -> str:
     text = unicodedata.normalize("NFKC", label(value)).casefold()
     return "".join(text.replace("_", " ").split()).strip("'\".。")

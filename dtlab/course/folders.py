@@ -1,12 +1,13 @@
-"""Find notebooks, and copy the course without ever replacing a file."""
+"""Find notebooks, and tell which edition they are."""
 
 import json
+import re
 from pathlib import Path
 
-from ..data.bundled import lessons
 from ..wording import refusal
 
 FIRST_LESSON = "00_start_here.ipynb"
+BESIDE = re.compile(r"\.new\d*$")  # ends the stem of a lesson that waits beside an edited one
 
 
 def find_notebooks(path: Path) -> list[Path]:
@@ -26,30 +27,9 @@ def find_notebooks(path: Path) -> list[Path]:
     return found
 
 
-def copy_course(destination: Path, lang: str = "en") -> tuple[list[str], list[str]]:
-    """The names of the lessons that were copied, and of those that were there already."""
-    if destination.exists() and not destination.is_dir():
-        raise refusal("'{path}' is a file. Name a folder for the course.", path=destination)
-    if _edition_in(destination) not in (None, lang):
-        raise refusal(
-            "'{path}' holds the course in the other language. Name another folder.",
-            path=destination,
-        )
-    destination.mkdir(parents=True, exist_ok=True)
-    copied, kept = [], []
-    for lesson in lessons(lang):
-        try:
-            with (destination / lesson.name).open("xb") as copy:  # "x" refuses to replace
-                copy.write(lesson.read_bytes())
-            copied.append(lesson.name)
-        except FileExistsError:
-            kept.append(lesson.name)
-    return copied, kept
-
-
-def _edition_in(course: Path) -> str | None:
+def edition_of(notebook: Path) -> str | None:
     try:
-        metadata = json.loads((course / FIRST_LESSON).read_bytes())["metadata"]
+        metadata = json.loads(notebook.read_bytes())["metadata"]
         return metadata.get("dtlab", {}).get("lang", "en")
     except (OSError, ValueError, LookupError, TypeError):
         return None

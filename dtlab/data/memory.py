@@ -17,7 +17,7 @@ from .files import write_atomically
 FILE = ".dtlab-progress.json"
 FORMAT = {"format": "dtlab progress", "version": 1}
 FORGET = "DTLAB_FORGET"  # set while notebooks are checked or refreshed, which must start clean
-LESSONS = "[01][0-9]_*.ipynb"
+LESSONS = "[0-9][0-9]_*.ipynb"
 
 # What could not be written, as in a read-only folder. It lasts as long as this Python.
 _unsaved: dict[tuple[Path, str], dict[str, Any]] = defaultdict(dict)

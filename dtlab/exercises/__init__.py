@@ -2,20 +2,22 @@
 
 question says what a question is, and forms what an answer must look like. judging marks one,
 slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
-student's function. lessonNN holds a lesson's exercises, and overview shows which are done.
+student's function. lessonNN holds a lesson's exercises, finding looks them up, and overview
+shows which are done.
 """
 
-import re
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
 
+from ..data.own_code import naming_lines
 from ..render.page import Bold, Page, Verdict
-from ..wording import refusal, say
+from ..wording import say
+from .finding import OWN_FILE, find_exercise
 from .judging import judge
 from .overview import note_attempt
 from .question import Question
 from .slips import slip_named
+
+TONES = {"blank": "", "right": "right"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,8 +33,8 @@ class Feedback(Page):
 
 def check(exercise: str, answer: object) -> Feedback:
     """Say whether an answer is right and, if it is not, name the likely mistake."""
-    question = find_exercise(exercise)
-    mark = judge(question, answer)
+    with naming_lines(OWN_FILE):
+        mark = judge(question := find_exercise(exercise), answer)
     message = str(slip_named(mark.slip)) or mark.comment
     if mark.outcome == "blank":
         lead, message = say("Your turn."), say("Replace the ... and run this cell again.")
@@ -44,19 +46,10 @@ def check(exercise: str, answer: object) -> Feedback:
         note_attempt(
             ".".join(str(int(n)) for n in str(exercise).split(".")), mark.outcome == "right"
         )
-    verdict = Verdict([Bold(lead), " ", message], mark.outcome * (mark.outcome != "blank"))
+    verdict = Verdict([Bold(lead), " ", message], TONES.get(mark.outcome, "wrong"))
     return Feedback(
         [verdict, *mark.pictures], mark.outcome == "right", message, mark.outcome == "blank"
     )
-
-
-def find_exercise(name: str) -> Question:
-    """Exercise "4.2" is the function `exercise_2` in lesson04.py."""
-    if numbers := re.fullmatch(r"(\d+)\.(\d+)", str(name)):
-        module = f"{__name__}.lesson{int(numbers[1]):02}"
-        if find_spec(module) and (ask := vars(import_module(module)).get(f"exercise_{numbers[2]}")):
-            return ask()
-    raise refusal("There is no exercise {name!r}. They are named like '4.2'.", name=name)
 
 
 def _try_again(question: Question) -> str:

@@ -1,14 +1,15 @@
 """Which exercises are done, lesson by lesson."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 from ..data import memory
 from ..data.bundled import lessons
 from ..render.page import Bar, Block, Page, Paragraph, Table, Verdict, Words
 from ..wording import language, say
+from .finding import exercises_of
 
 SIGNS = {"right": "✓", "tried": "✗", "": "○"}
 
@@ -23,8 +24,9 @@ def progress() -> Progress:
     record = memory.recall("exercises")
     rows: list[list[Words]] = []
     every: list[str] = []
-    for lesson in lessons(language()):
-        names = _exercises(int(lesson.name[:2]))
+    for number, lesson in _lessons().items():
+        if not (names := list(exercises_of(number))):
+            continue
         right = sum(record.get(name) == "right" for name in names)
         marks = "\u2003".join(f"{SIGNS.get(record.get(n, ''), '○')}\u00a0{n}" for n in names)
         rows.append([_title(lesson), Bar(right / len(names)), f"{right} / {len(names)}", marks])
@@ -53,12 +55,15 @@ def note_attempt(exercise: str, right: bool) -> None:
         memory.keep("exercises", exercise, "right" if right else "tried")
 
 
-def _exercises(lesson: int) -> list[str]:
-    names = vars(import_module(f"{__package__}.lesson{lesson:02}"))
-    numbers = (name.removeprefix("exercise_") for name in names if name.startswith("exercise_"))
-    return [f"{lesson}.{number}" for number in sorted(numbers, key=int)]
+def _lessons() -> dict[int, Path]:
+    """dtlab's own, and any that the teacher has added to this folder."""
+    added = sorted(Path().glob("[0-9][0-9]_*.ipynb"), reverse=True)
+    found = {int(path.name[:2]): path for path in (*added, *lessons(language()))}
+    return dict(sorted(found.items()))
 
 
 def _title(lesson: Path) -> str:
-    opening = json.loads(lesson.read_bytes())["cells"][0]["source"]
-    return "".join(opening).splitlines()[0].removeprefix("# ")
+    with suppress(ValueError, LookupError, TypeError):
+        opening = json.loads(lesson.read_bytes())["cells"][0]["source"]
+        return "".join(opening).splitlines()[0].removeprefix("# ")
+    return lesson.stem

@@ -117,6 +117,8 @@ def _in_words(tree: Tree, node: Node) -> str:
             return say("Stop: these rows agree in every column, so no question can part them.")
         case Stop.GAPS:
             return say("Stop: the only rows that differ have no values to ask about.")
+        case Stop.DEPTH if not gives_hints():
+            return say("Stop: this node is at depth {n}, which is the limit.", n=node.depth)
         case Stop.DEPTH:
             return say("Stop: this node is at depth {n}, which is max_depth.", n=node.depth)
         case Stop.ROWS if tree.recipe.screening:

@@ -1,6 +1,7 @@
 """Show tables and figures so that nbval can tell a real change from a new library version."""
 
 import base64
+import hashlib
 import inspect
 import io
 from collections.abc import Collection, Hashable
@@ -141,10 +142,19 @@ def _facts(ax: Any) -> str:
     words = [ax.get_title(), ax.get_xlabel(), ax.get_ylabel()]
     words += [text.get_text() for text in (*ax.texts, *legend)]
     boxes = [p for p in ax.patches if hasattr(p, "get_x") and hasattr(p, "get_height")]
+    # A colour bar's own values come from matplotlib.
+    painted = [*ax.images, *ax.collections] if ax.get_label() != "<colorbar>" else []
+    arrays = (artist.get_array() for artist in painted)
+    coloured = [np.ma.filled(a.astype(float), np.nan) for a in arrays if a is not None]
     lines = [
         "text: " + " | ".join(filter(None, words)),
         *(f"line: {numbers(line.get_xydata())}" for line in ax.lines),
         *(f"points: {numbers(points.get_offsets())}" for points in ax.collections),
         *(f"box: {numbers([b.get_x(), b.get_y(), b.get_width(), b.get_height()])}" for b in boxes),
+        *(f"image: {_digest(numbers(values))}" for values in coloured),
     ]
     return "\n".join(lines)
+
+
+def _digest(numbers: str) -> str:
+    return numbers if len(numbers) < 2000 else hashlib.sha256(numbers.encode()).hexdigest()

@@ -10,13 +10,15 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from dtlab.cli import main
+from dtlab.data.bundled import lessons
 
 CELLS = [
     "import dtlab\nraces = dtlab.load('dragon_boat')",
@@ -76,7 +78,7 @@ def test_a_failing_refresh_leaves_the_file(tmp_path, capsys):
     assert main(["refresh", str(path)]) == 1
     assert (
         path.read_bytes() == before
-        and "cell 1 failed. ZeroDivisionError" in capsys.readouterr().err
+        and "failed:\n    1 / 0\nZeroDivisionError" in capsys.readouterr().err
     )
 
 
@@ -138,3 +140,106 @@ def test_start_serves_lesson_00_behind_a_token(tmp_path):
         finally:
             for process in [*psutil.Process(server.pid).children(recursive=True), server]:
                 process.kill()
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("import os\nos._exit(1)", "Python died"), ("while True: pass", "2 seconds")],
+)
+def test_refresh_notices_a_dead_or_endless_kernel(tmp_path, capsys, monkeypatch, cell, cause):
+    monkeypatch.setattr("dtlab.course.notebooks.CELL_SECONDS", 60 if "died" in cause else 2)
+    assert main(["refresh", str(write(tmp_path / "a.ipynb", [cell]))]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_refresh_keeps_an_edit_that_was_saved_while_it_ran(tmp_path, capsys):
+    path = write(tmp_path / "a.ipynb", ["open('a.ipynb', 'wb').write(b'my edit')"])
+    assert main(["refresh", str(path)]) == 1
+    assert path.read_bytes() == b"my edit" and "saved while it ran" in capsys.readouterr().err
+
+
+def test_check_passes_straight_after_refresh_whatever_the_surroundings(tmp_path):
+    (folder := tmp_path / "ML [2026]").mkdir()
+    for name in ("random.py", "test_mine.py"):
+        (folder / name).write_text("raise SystemExit('mine')", encoding="utf-8")
+    cells = [
+        "object()",
+        "from IPython.display import clear_output\nprint(1)\nclear_output(wait=True)\nprint('≤')",
+        "bar = display('0%', display_id=True)\nbar.update('50%')",
+        "bar.update('100%')",
+    ]
+    path = write(folder / "课 [1].ipynb", cells)
+    assert main(["refresh", str(folder)]) == 0
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes())
+    command = [sys.executable, "-P", "-m", "dtlab", "check"]
+    western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, cwd=folder, env=western, capture_output=True)
+    assert done.returncode == 0 and b"4 passed" in done.stdout, done.stdout
+
+
+def test_check_fails_on_a_bad_magic_and_a_changed_image_but_not_on_an_older_figure(tmp_path, capfd):
+    figure = "import dtlab, matplotlib.pyplot as plt\ndtlab.show(plt.imshow([[1, 2], [3, 4]]))"
+    path = write(tmp_path / "a.ipynb", [figure, figure, "1"])
+    assert main(["refresh", str(path)]) == 0
+    changed, older, magic = (notebook := nbformat.read(path, 4)).cells
+    changed.source = figure.replace("3, 4", "4, 3")
+    data = older.outputs[0].data
+    data["text/plain"] = re.sub("\nimage: .*", "", data["text/plain"])
+    told = "UsageError: Line magic function `%nosuch` not found.\n"
+    magic.source, magic.outputs = "%nosuch", [new_output("stream", name="stderr", text=told)]
+    nbformat.write(notebook, path)
+    assert main(["check", str(path)]) == 1
+    report = capfd.readouterr().out
+    assert "2 failed, 1 passed" in report and "bad % command" in report and "+image: " in report
+
+
+def test_check_warns_of_a_wrong_solution_or_number_and_fails_only_if_asked(tmp_path, capfd):
+    prose = "H is 0.94, or 94.0%, not 0.81. <details>\n\n```python\nanswer = 4\n```\n</details>"
+    path = write(tmp_path / "a.ipynb", [*CELLS[:2], "answer = ...\ndtlab.check('0.1', answer)"])
+    (notebook := nbformat.read(path, 4)).cells.append(new_markdown_cell(prose))
+    nbformat.write(notebook, path)
+    assert main(["refresh", str(path)]) == main(["check", str(path)]) == 0
+    report = capfd.readouterr().out
+    assert "prose: 0.81\n" in report and "exercise 0.1 is not accepted" in report
+    assert main(["check", str(path), "--strict"]) == 1
+
+
+def test_a_failed_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
+    def full(path, content):
+        with path.open("wb") as file:
+            file.write(content[:100])
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    assert main(["copy", str(tmp_path)]) == 2 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_update_replaces_what_was_only_run_and_keeps_what_was_edited(
+    tmp_path, monkeypatch, capsys, lang
+):
+    def older(path):
+        notebook = nbformat.read(path, 4)
+        notebook.cells[0].source += " An older sentence."
+        nbformat.write(notebook, tmp_path / path.name)
+        return tmp_path / path.name
+
+    course, today = tmp_path / "course", lessons(lang)[:3]
+    with monkeypatch.context() as then:
+        then.setattr("dtlab.course.copying.lessons", lambda _: [*map(older, today)])
+        assert main(["copy", str(course), "--lang", lang]) == 0
+    _, run, edited = (course / lesson.name for lesson in today)
+    for path, typed in ((run, ""), (edited, "mine = 1")):
+        (notebook := nbformat.read(path, 4)).cells.append(new_code_cell(typed))
+        nbformat.write(notebook, path)
+    mine = edited.read_bytes()
+    assert main(["copy", str(course), "--lang", lang]) == 0
+    assert "--update" in capsys.readouterr().out and run.read_bytes() != today[1].read_bytes()
+    assert main(["copy", str(course), "--update"]) == 0
+    beside = edited.with_suffix(".new.ipynb")
+    assert beside.name in capsys.readouterr().out and edited.read_bytes() == mine
+    assert [run.read_bytes(), beside.read_bytes()] == [path.read_bytes() for path in today[1:]]
+    beside.unlink()
+    for again in (["--lang", lang], ["--update"]):
+        assert main(["copy", str(course), *again]) == 0
+    assert "--update" not in capsys.readouterr().out and not beside.exists()

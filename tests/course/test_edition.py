@@ -104,7 +104,7 @@ def test_work_in_the_chinese_lesson_is_never_dropped(editions):
 
 def test_copying_keeps_the_editions_apart(tmp_path, capsys):
     assert main(["copy", str(tmp_path), "--lang", "zh"]) == 0
-    assert [p.name for p in sorted(tmp_path.iterdir())] == [p.name for p in lessons("en")]
+    assert [p.name for p in sorted(tmp_path.glob("[!.]*"))] == [p.name for p in lessons("en")]
     assert "set_language" in (tmp_path / "03_entropy.ipynb").read_text(encoding="utf-8")
     assert main(["copy", str(tmp_path)]) == 2 and "other language" in capsys.readouterr().err
 

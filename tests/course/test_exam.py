@@ -24,6 +24,7 @@ METHODS = [
     "loan_default.csv --algorithm cart --prune ccp --validation loan_default_test.csv",
     "dragon_boat.csv --algorithm c45 --prune pep",
     "dragon_boat.csv --prune rep",
+    "melons.csv --min-rows 6 --min-leaf 2 --min-gain 0.1 --max-depth 2",
     "least_squares.csv --max-depth 2 --prune ccp --alpha 0.1",
     f"{ZHOU} --prune rep --ties keep --lang zh",
     f"{ZHOU} --prune pre",
@@ -60,7 +61,7 @@ def test_the_marks_of_the_paper_and_of_the_solution_agree_and_no_option_is_hinte
     for page in (text("q.md"), text("s.md")):
         marks = re.findall(r"[\[（](\d+) (?:marks?\\\]|分）)", page)
         totals += [sum(map(int, marks)), int(re.search(r"(?:Total: |满分：)(\d+)", page)[1])]
-        assert not re.search(r"--[a-z]|[a-z]=[\\\"]|\.steps|Raise ", page)
+        assert not re.search(r"--[a-z]|[a-z]=[\\\"]|\.steps|Raise |min_|max_", page)
         assert all(Path(figure).is_file() for figure in re.findall(r"\]\((.*\.png)\)", page))
     assert len(set(totals)) == 1 and totals[0] > 10
     assert "Node" not in text("q.md") and "IF " not in text("q.md")

@@ -151,7 +151,7 @@ def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
 
 
 def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("dtlab.course.site.site_pages", lambda: {"index.html": "", "a.html": ""})
+    monkeypatch.setattr("dtlab.course.site.site_pages", lambda _: {"index.html": "", "a.html": ""})
     (tmp_path / "index.html").write_text("mine")
     assert main(["export", str(tmp_path)]) == 1
     said = capsys.readouterr()

@@ -95,7 +95,7 @@ def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
         ("dragon_boat.csv --algorithm j48 --max-depth 2", "takes no --max-depth"),
         ("dragon_boat.csv --ties keep", "--prune rep"),
         ("dragon_boat.csv --prefer-class held", "Did you mean 'hold'"),
-        ("dragon_boat.csv --ordinal temperature", '--ordinal "temperature=hot,mild,cold"'),
+        ("dragon_boat.csv --ordinal temperature", "LOW,…,HIGH.*hot, mild, cold"),
         ("dragon_boat.csv --prune rep --validation-sheet 2", "not a workbook"),
         ("dragon_boat.csv --question a.md --out a.md", "different names"),
         ("dragon_boat.csv --question a.md --prune ccp", "by hand"),
@@ -256,3 +256,20 @@ def test_kaggles_titanic(solve):
     out, err = solve(line)
     assert "254 leaves" in out and "only name the rows: Name, Ticket, Cabin" in err
     assert "23 leaves, depth" in solve(f"{line} --algorithm j48").out
+
+
+def test_a_row_to_answer_does_not_hide_the_counts(solve):
+    Path("t.csv").write_text(f"{COUNTS}x,old,?,?\n", encoding="utf-8")
+    out, err = solve("t.csv --target rank")
+    assert "low: 42" in out and "So rank = high" in out and "--as-text rank" not in err
+
+
+@pytest.mark.parametrize("how", ["respelled", "no header"])
+def test_validation_rows_are_matched_with_the_training_rows(solve, how):
+    rows, line = dtlab.load("dragon_boat"), "dragon_boat.csv --prune rep --validation v.csv"
+    if how == "respelled":
+        rows.map(str.title).to_csv("v.csv", index=False)
+    else:
+        rows.to_csv("v.csv", index=False, header=False)
+        line += " " + re.search("Use (.*) if there is no header", solve(line, status=2).err)[1]
+    assert "14/14 = 100.0% after" in solve(line).out

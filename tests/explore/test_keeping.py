@@ -14,7 +14,7 @@ from test_explorers import CASES, LOANS, RACES, press, put
 
 import dtlab
 from dtlab import explore
-from dtlab.course.folders import copy_course
+from dtlab.course.copying import copy_course
 from dtlab.course.lab import last_worked_on
 from dtlab.data import memory
 from dtlab.wording import DtlabError

@@ -23,9 +23,12 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.glob("*/*")}
 
 
-def test_the_list_has_five_assignments_and_their_questions(capsys):
+def test_the_list_has_the_assignments_and_their_questions(capsys):
     assert main(["assign", "--list"]) == 0
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]] == ASSIGNMENTS
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]] == [
+        *ASSIGNMENTS,
+        "pruning",
+    ]
     assert main(["assign", "c45", "--list"]) == 0
     assert re.search(r"q12 +5 +Write gain_ratio", capsys.readouterr().out)
 

@@ -66,7 +66,8 @@ def test_practice_by_calls(assignment):
     assert repr(problem) == repr(dtlab.practice(assignment, seed=3))
     worked = enumerate(by_hand.work(assignment, problem._questions), 1)
     answers = {f"q{n}": answer for n, answer in worked if not callable(answer)}
-    answers[problem._function.name] = by_hand.FUNCTIONS[problem._function.form["name"]]
+    [function] = problem._functions
+    answers[function.name] = by_hand.FUNCTIONS[function.form["name"]]
     assert problem.check(**answers).correct
     assert not problem.check(q1=-5).correct and not problem.check(q1=...).correct
     assert "Worked solution" in repr(problem.solution())

@@ -232,7 +232,8 @@ def test_hidden_inputs_tell_every_slip_from_the_right_function(assignment):
 
 def test_less_than_for_at_most_and_another_splits_score_are_named():
     problem, names = dtlab.practice("cart", seed=7), {}
-    exec(problem._function.right[0].replace("<= cut", "< cut").replace("> cut", ">= cut"), names)
+    [function] = problem._functions
+    exec(function.right[0].replace("<= cut", "< cut").replace("> cut", ">= cut"), names)
     assert "< instead of ≤" in repr(problem.check(q11=names["gini_index"]))
     told = repr(problem.check(q3=0.486))
     assert "Another split's score" in told and "decimals" not in told

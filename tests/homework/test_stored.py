@@ -82,8 +82,13 @@ def test_hidden_inputs_that_let_a_slip_pass_are_drawn_again(tmp_path):
 def test_a_record_loses_nothing_when_it_is_written_again(folder):
     then = json.loads((folder / "assignment.json").read_bytes())
     save_record(load_record(folder), folder)
-    now = json.loads((folder / "assignment.json").read_bytes())
-    assert [student.pop("columns") for student in now["students"]] == [{}, {}]
+
+    def without_new_keys(part):
+        assert not any(part.pop(key, None) for key in ("columns", "editions", "earlier", "grown"))
+        assert "ticket" not in part or part.pop("lang") == ""
+        return part
+
+    now = json.loads((folder / "assignment.json").read_bytes(), object_hook=without_new_keys)
     assert now == {**then, "version": 2}
 
 

@@ -1,28 +1,32 @@
 """The course as a static site. Each page stands alone: no script, and nothing to fetch."""
 
+from pathlib import Path
+
 from ... import __version__
 from ...data.bundled import lessons
 from ...render.shell import TAGS, html_file
-from ...wording import LANGUAGES, say, speaking
+from ...wording import LANGUAGES, refusal, say, speaking
+from ..folders import BESIDE, edition_of
 from .lesson import Lesson, read_lesson
 
 HOME = "index.html"
 NAMES = {"en": "English", "zh": "中文"}
 
 
-def site_pages() -> dict[str, str]:
-    """Every page by its place in the site: English at the top, Chinese under zh/."""
-    names = {lang: [f"{path.stem}.html" for path in lessons(lang)] for lang in LANGUAGES}
-    places = {place_of(name, lang) for lang in LANGUAGES for name in [HOME, *names[lang]]}
-    pages = {}
-    for lang in LANGUAGES:
+def site_pages(folder: Path | None = None) -> dict[str, str]:
+    """Every page by its place in the site. Of two editions, the Chinese one is under zh/."""
+    editions = _editions_in(folder) if folder else {lang: lessons(lang) for lang in LANGUAGES}
+    names = {lang: [HOME, *(f"{path.stem}.html" for path in editions[lang])] for lang in editions}
+    places = {place_of(name, lang) for lang in editions for name in names[lang]}
+    pages, both = {}, len(editions) > 1
+    for lang, paths in editions.items():
         with speaking(lang):
-            course = [read_lesson(path) for path in lessons(lang)]
+            course = [read_lesson(path) for path in paths]
             row: list[Lesson | None] = [None, *course, None]
             trios = [(None, None, None), *zip(row, course, row[2:], strict=False)]
             for before, lesson, after in trios:
                 name = lesson.page if lesson else HOME
-                pages[place_of(name, lang)] = html_file(
+                pages[place_of(name, lang) if both else name] = html_file(
                     f"{lesson.title if lesson else say('Decision trees')} · dtlab",
                     "course/site/site.css",
                     "course/site/site.html",
@@ -31,9 +35,25 @@ def site_pages() -> dict[str, str]:
                     lesson=lesson,
                     before=before,
                     after=after,
-                    other=_switch(name, lang, places),
+                    other=both and _switch(name, lang, places),
                 )
     return pages
+
+
+def _editions_in(course: Path) -> dict[str, list[Path]]:
+    """The notebooks at the top of a teacher's folder, and those in its zh/."""
+
+    def inside(folder: Path) -> list[Path]:
+        return [p for p in sorted(folder.glob("[!.]*.ipynb")) if not BESIDE.search(p.stem)]
+
+    top, chinese = inside(course), inside(course / "zh")
+    if not top:
+        raise refusal("There is no notebook (.ipynb) in '{path}'.", path=course)
+    if clash := [path for path in (*top, *chinese) if f"{path.stem.lower()}.html" == HOME]:
+        raise refusal("'{path}' has the name of the site's first page. Rename it.", path=clash[0])
+    if chinese:
+        return {"en": top, "zh": chinese}
+    return {"zh" if "zh" in map(edition_of, top) else "en": top}
 
 
 def place_of(name: str, lang: str) -> str:

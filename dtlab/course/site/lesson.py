@@ -1,10 +1,13 @@
 """One lesson's text and stored outputs as HTML, for a reader who cannot run anything."""
 
+import base64
+import mimetypes
 import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
@@ -13,6 +16,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from ...render.page import Bold, Page, Verdict
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
+from ..traces import drop_live_views
 from .mathml import mathml
 
 # nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
@@ -26,6 +30,11 @@ CELLS = """{% extends "display_priority.j2" %}
 {% block data_text scoped %}<pre>{{ output.data["text/plain"] | ansi2html }}</pre>{% endblock %}
 {% block data_html scoped %}{{ output.data["text/html"] }}{% endblock %}
 {% block data_markdown scoped %}{{ output.data["text/markdown"] | prose }}{% endblock %}
+{% block data_latex scoped %}{{ output.data["text/latex"] | prose }}{% endblock %}
+{% block data_svg scoped %}<img class="figure" alt=""
+src="data:image/svg+xml;base64,{{ output.data["image/svg+xml"] | text_base64 }}">{% endblock %}
+{% block data_jpg scoped %}<img class="figure" alt=""
+src="data:image/jpeg;base64,{{ output.data["image/jpeg"] | trim }}">{% endblock %}
 {% block data_png scoped %}{% set facts = output.metadata.get("image/png", {}) %}
 <img class="figure" alt="{{ facts.get("alt", output.data.get("text/plain", "")) | e }}"
 {% if facts.width %}width="{{ facts.width | int }}"{% endif %}
@@ -51,22 +60,42 @@ class Prose(IPythonRenderer):
     def block_math(self, body: str) -> str:
         return f'<span class="formula">{mathml(body, "block")}</span>'
 
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
 
 def read_lesson(path: Path) -> Lesson:
     """In the current language, which must be the lesson's own."""
     notebook = read_notebook(path)
+    drop_live_views(notebook.cells)
+    for cell in notebook.cells:
+        for name, forms in cell.get("attachments", {}).items():
+            kind, content = next(iter(forms.items()))
+            for spelled in (name, quote(name)):
+                inside = f"data:{kind};base64,{''.join(content.split())}"
+                cell.source = cell.source.replace(f"attachment:{spelled}", inside)
     for cell in code_cells(notebook):
         for output in cell.outputs:
             _reword(output.get("data", {}), output.get("metadata", {}).get("dtlab", {}))
     page = BeautifulSoup(_exporter().from_notebook_node(notebook)[0], "html.parser")
     for link in page.select("a[href]"):
         link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
+    for image in page.select("img[src]"):
+        image["src"] = _embedded(str(image["src"]), path.parent)
     for table in page.select(".prose table"):
         table.wrap(page.new_tag("div", attrs={"class": "wide"}))
     _name_headings(page)
     title = page.h1.get_text() if page.h1 else path.stem
     sections = [(str(heading["id"]), heading.get_text()) for heading in page.select("h2")]
     return Lesson(f"{path.stem}.html", title, sections, str(page))
+
+
+def _embedded(address: str, folder: Path) -> str:
+    """A picture that lies beside the lesson goes inside the page."""
+    kind = "" if ":" in address else mimetypes.guess_type(address)[0] or ""
+    if kind.startswith("image/") and (file := folder / unquote(address)).is_file():
+        return f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
+    return address
 
 
 @cache

@@ -1,6 +1,6 @@
 """LaTeX as MathML, which browsers draw with no script and no download."""
 
-from html import unescape
+from html import escape, unescape
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -11,7 +11,10 @@ THIN = {"width": "0.167em"}
 
 def mathml(latex: str, display: str) -> str:
     """`display` is "inline" or "block"."""
-    formula = convert_to_element(latex, display=display)
+    try:
+        formula = convert_to_element(latex, display=display)
+    except Exception:  # the converter's errors share no class
+        return f"<code>{escape(latex)}</code>"
     for part in formula.iter():
         part.text = part.text and unescape(part.text)  # the converter leaves entities as text
         if part.text == "|":  # here a size, |D|, which a browser would space out as an operator

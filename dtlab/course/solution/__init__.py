@@ -5,7 +5,7 @@ from pathlib import Path
 from ...data.files import write_atomically
 from ...render.text import headline
 from ...wording import listing, refusal, say, without_hints
-from . import question, worked
+from . import question_paper, worked
 from .documents import Document, as_html, as_markdown
 from .pandoc import find_pandoc, to_latex, to_word
 from .problem import Look, Problem, Solution
@@ -15,7 +15,9 @@ ON_PAPER = (".html", ".htm", ".md", ".docx", ".tex")
 
 def check_destination(path: Path, problem: Problem, force: bool, on_paper: bool) -> None:
     """Refuse before the work starts, since a large table takes a while."""
-    kinds = ON_PAPER if on_paper else (*ON_PAPER, ".ipynb")
+    kinds = (*ON_PAPER, ".ipynb")
+    if on_paper and path.suffix.lower() == ".ipynb":
+        raise refusal("A notebook cannot be written with --question, --brief or --plain.")
     if path.suffix.lower() not in kinds:
         raise refusal(
             "The name '{path}' must end in one of: {kinds}.", path=path, kinds=listing(kinds)
@@ -49,7 +51,7 @@ def write_solution(solution: Solution, path: Path, look: Look) -> None:
 def write_question(solution: Solution, path: Path, look: Look) -> None:
     opening = say("Name: ________________  Student ID: ________________")
     with without_hints():
-        parts = question.sections(solution, look)
+        parts = question_paper.sections(solution, look)
     _write(Document(say("Decision trees"), f"{opening}  {_total(solution)}", parts), path)
 
 

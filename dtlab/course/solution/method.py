@@ -92,9 +92,9 @@ def _order(words: str, table: pd.DataFrame) -> tuple[Name, list[Value]]:
     given = [word.strip() for word in order.replace("，", ",").split(",")]
     if len(set(given)) < len(given) or not set(values) <= set(given):
         raise refusal(
-            "List every value of '{name}' once, from lowest to highest, as in {fix}.",
-            name=name,
-            fix=f'--ordinal "{name}={",".join(values)}"',
+            "Write {fix}, with each of these once, in their order: {values}.",
+            fix=f'--ordinal "{name}=LOW,…,HIGH"',
+            values=listing(values, 50),
         )
     return name, [values.get(word, word) for word in given]
 
@@ -118,7 +118,8 @@ def _beyond_id3(table: pd.DataFrame, growth: dict[str, Any]) -> tuple[list[Name]
 
 
 def _fitting(table: pd.DataFrame, growth: dict[str, Any], notes: list[str]) -> str:
-    if holds_measurements(table.iloc[:, -1]):
+    coded = "categorical" in growth and table.iloc[:, -1].dtype.kind == "i"
+    if holds_measurements(table.iloc[:, -1]) and not coded:
         notes.append(say("The target holds measurements, so this is a regression tree."))
         return "regression"
     if any(_beyond_id3(table, growth)):

@@ -9,7 +9,7 @@ from ...core.tree import Tree
 from ...data.reading import read
 from ...data.reading.options import Options
 from ...data.reading.roles import with_target
-from ...wording import n_leaves, refusal, say
+from ...wording import listing, n_leaves, refusal, say
 from .held_out import hold_out, validation_rows, with_sheets
 from .method import PRUNERS, builder, settled
 from .problem import Problem, Solution
@@ -24,7 +24,12 @@ def solve(problem: Problem) -> Solution:
     whole, more = read(problem.path, problem.reading, keep_unanswered=True)
     notes += more
     target = _target(whole, problem.reading, notes)
-    table = with_target(whole, target, notes)
+    table = with_target(whole, target, [])
+    if len(asked_about := whole.index.difference(table.index, sort=False)):
+        facts = {"name": target, "rows": listing(asked_about, 6)}
+        notes.append(
+            say("The tree is asked about the rows that have no '{name}': {rows}.", **facts)
+        )
     if table[target].nunique() == 1:
         notes.append(say("'{name}' is the same in every row. Is it the right target?", name=target))
     problem, training, validation = hold_out(settled(problem, table, notes), table, notes)

@@ -18,8 +18,8 @@ from ...render.printing import styled
 from ...render.show import as_block, more_rows
 from ...render.svg import Picture, described
 from ...wording import fixed, label, n_leaves, say, short
-from .marks import Scheme, marking_scheme
 from .problem import Look, Solution
+from .scheme import Scheme, marking_scheme
 
 SMALL_TABLE = 40  # rows: such a table is shown whole, and all its nodes are worked
 TOP_NODES = 3  # worked for a larger table
@@ -50,7 +50,7 @@ def sections(solution: Solution, look: Look) -> list[Section]:
         after = [picture(tree, look.style)] * (tree != grown)
         parts.append((say("Pruning"), [*steps, *scheme.line("accuracy"), *after]))
     elif solution.problem.prune:
-        steps = [picture(solution.unpruned, look.style)] * (not look.brief)
+        steps = [picture(solution.unpruned, look.style)]
         steps += [*map(Verdict, pruning_verdict(solution)), *scheme.line("accuracy")]
         parts.append((say("Without pre-pruning"), steps))
     parts.append((say("Rules"), [*_rules(tree), *scheme.line("rules")]))
@@ -122,8 +122,8 @@ def _node(tree: Tree, node: Node, is_brief: bool) -> Iterator[Block]:
     heading, *blocks = explain_node(tree, node).blocks
     yield heading
     for before, block in zip([heading, *blocks], blocks, strict=False):
-        about_folds = before == Heading(say("Try each column"))
-        if not (isinstance(block, Heading | Fold) or about_folds):
+        idle = before == Heading(say("Try each column")) or (before is heading and not node.n_rows)
+        if not (isinstance(block, Heading | Fold) or idle):
             yield block
         elif isinstance(block, Fold) and (not is_brief or (block.open and node is tree.root)):
             yield replace(block, open=block.open or _is_small(tree))  # a closed one does not print

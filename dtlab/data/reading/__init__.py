@@ -1,6 +1,6 @@
 """Read a table as people really save it, and say what had to be inferred."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -230,13 +230,15 @@ def _typed(
     return pd.DataFrame(found, index=pd.RangeIndex(1, len(body.lines) + 1))
 
 
-def _note_gaps(columns: Iterable[Cells], options: Options, notes: list[str]) -> None:
+def _note_gaps(columns: list[Cells], options: Options, notes: list[str]) -> None:
     gappy = [cells for cells in columns if cells.gaps.any()]
     if gappy:
         counts = (f"{cells.name} ({cells.counts[cells.gaps].sum()})" for cells in gappy)
         notes.append(say("Missing values: {counts}.", counts=listing(counts, 8)))
     marked = [(text, cells.name) for cells in gappy for text in cells.texts[cells.gaps] if text]
-    if marked := [pair for pair in marked if pair[0] not in options.missing]:
+    # In an exam's table, a target of ? is the question.
+    asked = ("?", options.target or columns[-1].name) if options.for_tree else None
+    if marked := [pair for pair in marked if pair[0] not in options.missing and pair != asked]:
         notes.append(
             say(
                 "Read as missing: {markers}. To keep a column as typed, use {fix}.",

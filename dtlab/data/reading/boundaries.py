@@ -22,6 +22,7 @@ def find_table(
         raise refusal("There is nothing to read: the file or the text is empty.")
     if options.header == 0:
         names, body = np.full(grid.cells.shape[1], "", dtype=object), grid
+        names[:] = options.names if len(options.names) == len(names) else ""
     else:
         at = _header_at(grid, options)
         if at and options.header is None:

@@ -36,6 +36,7 @@ class Options:
     for_tree: bool = False
     quiet: bool = False
     weights: Name = None  # a column that the user says holds counts
+    names: tuple[str, ...] = ()  # for a file with no header, from another that has one
     flags: str = ""  # how they start, if the user is at the command line
     controls: Callable[[str, object], str] | None = None  # words them, if the user has a form
 

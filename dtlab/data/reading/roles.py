@@ -97,8 +97,8 @@ def find_dates(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
             text = next(text for text in found[0] if found[0][text] != found[1][text])
             notes.append(
                 say(
-                    "In '{name}', {text} could be {one} or {other}, so its dates are only "
-                    "categories. To have them cut in order, write the year first.",
+                    "In '{name}', {text} could be {one} or {other}, so its dates cannot be "
+                    "put in order. Write them with the year first.",
                     name=name,
                     text=text,
                     one=found[0][text],
@@ -122,21 +122,25 @@ def find_counts(table: pd.DataFrame, options: Options, notes: list[str]) -> None
         if not (sure or perhaps) or name in (options.target, *options.keep) or table.shape[1] < 3:
             continue
         others = table.drop(columns=[name])
-        fits = cells.dtype.kind == "i" and cells.min() >= 0 and not others.duplicated().any()
+        if cells.dtype.kind not in "if":
+            continue
+        fits = cells.min() >= 0 and not (cells % 1).any() and not others.duplicated().any()
         if sure and fits and others.select_dtypes("float").columns.empty:
             table.attrs["weights"] = name
             break
-        if cells.dtype.kind in "if" and (sure or fits and others.select_dtypes("number").empty):
+        if sure or (fits and others.select_dtypes("number").empty):
             fix = options.spell("weights", name)
             notes.append(say("If '{name}' counts rows, use {fix}.", name=name, fix=fix))
     if (weights := table.attrs.get("weights")) is not None and options.weights is None:
+        fix = options.spell("keep", [weights])
+        if options.target is None and options.flags and weights == table.columns[-1]:
+            fix += " " + options.spell("target", table.columns[-2])
         notes.append(
             say(
-                "'{name}' says how many rows each line stands for: {n} in all. "
+                "'{name}' says how many rows each line stands for. "
                 "To ask about it instead, use {fix}.",
                 name=weights,
-                n=label(float(table[weights].sum())),
-                fix=options.spell("keep", [weights]),
+                fix=fix,
             )
         )
 

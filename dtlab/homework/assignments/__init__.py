@@ -3,19 +3,21 @@
 import inspect
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from ...data.files import write_atomically
 from ...data.own_code import naming_lines, run_file
 from ...wording import choices, refusal, say
 from .draft import Assignment
 
-MODULES = ("entropy", "id3", "c45", "regression", "cart", "pruning")
+MODULES = {name: name for name in ("entropy", "id3", "c45", "regression", "cart")}
+MODULES["pruning"] = "rep_and_gaps"
 
 
 def find_assignment(name: str | Path) -> Assignment:
     """A built-in one, or the one in a .py file. It is in the current language."""
     if not str(name).lower().endswith(".py"):
-        return import_module(f"{__name__}.{_built_in(name)}").assignment()
+        return _built_in(name).assignment()
     make = run_file(Path(name)).get("assignment")
     with naming_lines(name):
         if not isinstance(assignment := make() if callable(make) else None, Assignment):
@@ -24,7 +26,7 @@ def find_assignment(name: str | Path) -> Assignment:
 
 
 def write_template(name: str, path: Path) -> None:
-    source = inspect.getsource(import_module(f"{__name__}.{_built_in(name)}"))
+    source = inspect.getsource(_built_in(name))
     if path.suffix.lower() != ".py":
         raise refusal("The name '{path}' must end in one of: {kinds}.", path=path, kinds=".py")
     if path.exists():
@@ -43,8 +45,8 @@ def write_template(name: str, path: Path) -> None:
     write_atomically(path, f"{comment}\n{source}".encode())
 
 
-def _built_in(name: object) -> str:
+def _built_in(name: object) -> ModuleType:
     if not isinstance(name, str) or name not in MODULES:
         hint = choices(name, MODULES)
         raise refusal("There is no assignment '{name}'. {hint}", name=name, hint=hint)
-    return name
+    return import_module(f"{__name__}.{MODULES[name]}")

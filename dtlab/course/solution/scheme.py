@@ -43,7 +43,11 @@ def marking_scheme(solution: Solution, nodes: list[Node]) -> Scheme:
         ]
     if solution.problem.prune:
         steps["accuracy"] = [(1, say("the figure before pruning")), (1, say("the figure after it"))]
+    if solution.problem.prune == "pre" and (n := len(solution.unpruned.inner_nodes)):
+        steps["accuracy"].insert(0, (n, say("the unpruned tree (1 a split)")))
     steps["rules"] = [(1, say("the conditions")), (1, say("the answers"))]
+    for part, tree in (("tree", grown), ("rules", solution.tree)):
+        steps[part] = steps[part][tree.root.is_leaf :]  # a lone leaf asks nothing
     if n := len(solution.unanswered):
         steps["answers"] = [(n, say("the answers (1 a row)"))]
     return Scheme(steps)

@@ -1,0 +1,268 @@
+"""A teacher's own file, the kinds of question that it can ask, and what else they get."""
+
+import ast
+import html
+import re
+from xml.etree import ElementTree
+
+import pytest
+from classroom import ASSIGNMENTS, Classroom, code_cell, words_of
+
+import dtlab
+from dtlab.authoring import whole_tree
+from dtlab.cli import main
+from dtlab.exercises.judging import judge
+from dtlab.homework.assignments import find_assignment
+from dtlab.homework.setting.moodle import question_bank
+from dtlab.homework.setting.problems import ProblemSetter
+from dtlab.homework.setting.stories import Stories
+
+HEAD = """import numpy as np
+import dtlab
+from dtlab.authoring import Assignment, Exhibit, Function, either
+def assignment():
+    return Assignment(either("Mine", "我的"), ask)
+def ask(draft):
+    table = draft.table([3, 2])
+"""
+ASKS = """\
+    draft.number("n", either("Rows?", "几行？"), np.int64(12), {"Off by 1.": 11}, working="Count.")
+    draft.tree("tree", "Grow it.", dtlab.id3(table), points=4)
+    draft.written("why", "Why <b>so</b>?", "Because.", points=3)
+"""
+
+
+def own(tmp_path, body=ASKS, *options, students=4):
+    (path := tmp_path / "mine.py").write_text(HEAD + body, encoding="utf-8")
+    return Classroom(tmp_path, str(path), students, *options)
+
+
+@pytest.mark.parametrize("name", [*ASSIGNMENTS, "pruning"])
+def test_a_template_is_the_built_in_and_takes_the_questions_that_it_suggests(tmp_path, name):
+    assert main(["assign", name, "--template", str(path := tmp_path / "t.py")]) == 0
+    assert main(["assign", name, "--template", str(path)]) == 2
+    assert repr(dtlab.practice(str(path), 3)) == repr(dtlab.practice(name, 3))
+    source = path.read_text(encoding="utf-8")
+    [ask] = (node for node in ast.parse(source).body if getattr(node, "name", "") == "ask")
+    lines = source.splitlines()
+    lines[ask.end_lineno : ask.end_lineno] = re.findall(r"(?m)^# ( {4}.*)", source)
+    path.write_text("\n".join(lines), encoding="utf-8")
+    room = Classroom(tmp_path, str(path), 2)
+    path.unlink()
+    grades = room.grade(inbox=room.out / "keys").values()
+    assert {(g["status"], g["total"], g["possible"]) for g in grades} == {
+        ("awaiting mark", "22", "25")
+    }
+
+
+def test_written_answers_are_gathered_and_marked_through_adjustments(tmp_path):
+    room = own(tmp_path)
+    typed, coded, blank, elsewhere = room.ids
+    placeholder = "".join(
+        next(c for c in room.notebook(blank, "students")["cells"] if c["id"] == "q3")["source"]
+    )
+    room.hand_in("a.ipynb", room.notebook(typed, q3="It is <i>pure</i>.\n\n$\\frac{1}{2}$"))
+    for id, place, cell in (
+        (coded, -3, code_cell("# in a comment")),
+        (blank, 0, code_cell("")),
+        (elsewhere, 99, {"cell_type": "markdown", "source": "At the very end"}),
+    ):
+        notebook = room.notebook(id, q3=placeholder)
+        notebook["cells"].insert(place, cell)
+        room.hand_in(f"{id}.ipynb", notebook)
+    grades = room.grade()
+    assert [(grades[id]["status"], grades[id]["q3"]) for id in room.ids] == [
+        *[("awaiting mark", "")] * 2,
+        ("graded", "0"),
+        ("awaiting mark", ""),
+    ]
+    page = words_of(room.out / "written.html")
+    assert all(
+        s in page for s in ("<i>pure</i>", "\\frac", "in a comment", "very end", "<b>so</b>")
+    )
+    room.adjust(f"{typed},q3,2.5,Nearly.")
+    grade = room.grade(inbox=[])[typed]
+    assert (grade["status"], grade["total"]) == ("graded", "7.5")
+    assert "Nearly." in room.feedback(typed)
+
+
+def test_a_tree_is_read_however_it_is_typed_and_never_zeroed_in_doubt(tmp_path):
+    room = own(tmp_path, students=6)
+    ways = [
+        "q2 = {0}",
+        "tree = {0}\nq2 = dict(tree)",
+        "import dtlab\nq2 = dtlab.tree_from_dict({0})",
+        "q2 = {{}}\nq2.update({0})",
+        'q2 = "sky, then wind"',
+        "import dtlab\nq2 = dtlab.id3(table)",
+    ]
+    for student, way in zip(room.record.students, ways, strict=True):
+        code = way.format(str(student.questions[1].right[0]).upper())
+        room.hand_in(f"{student.id}.ipynb", room.notebook(student.id, q2=code))
+    assert [g["q2"] for g in room.grade().values()] == ["4", "4", "4", "4", "", "0"]
+
+
+@pytest.mark.parametrize(
+    ("below", "share", "words"),
+    [
+        (
+            {"owns_home": {"yes": "no", "!= yes": {"income": {"<77.5": "no", ">= 77.5": "yes"}}}},
+            1,
+            "",
+        ),
+        ({"owns_home": {"yes": "no", "no": "yes"}}, 4 / 7, "owns_home = no, the rows can be split"),
+        ({"income": {"<= 77.5": "no", "> 77.5": "yes"}}, 2 / 7, "another column beats income"),
+        (
+            {"owns_home": {"yes": "no", "no": {"income": {"<=80": "no", ">80": "yes"}}}},
+            5 / 7,
+            "test",
+        ),
+    ],
+)
+def test_a_tree_earns_its_right_nodes(below, share, words):
+    question = whole_tree(dtlab.cart(dtlab.load("loan_default")))
+    mark = judge(question, {"marital_status": {"married": "no", "≠ married": below}})
+    assert mark.share == pytest.approx(share) and words in mark.comment
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("draft.number('a', 'b', table['nope'])", "KeyError"),
+        ("draft.number('a', 'b' 1)", "SyntaxError"),
+        ("draft.number('What?', 0.5, 1)", "two pieces of text"),
+        ("draft.number('a', 'b', float('nan'))", "must be a number"),
+        ("draft.choice('a', 'b', ['p', 'q'], 'r')", "not among the options"),
+        ("draft.table([3, 3])", "made-up table"),
+        ("draft.show(Exhibit('a', {'x': [1, None]}))", "all text or all numbers"),
+        ("draft.need(False)", "fair problem"),
+    ],
+)
+def test_a_mistake_in_the_file_names_its_line(tmp_path, capsys, monkeypatch, line, cause):
+    monkeypatch.setattr("dtlab.homework.setting.problems.MOST_SECONDS", 0.2)
+    (path := tmp_path / "mine.py").write_text(f"{HEAD}    {line}\n", encoding="utf-8-sig")
+    assert main(["assign", str(path), "--list"]) == 2
+    assert re.search(f"mine.py, line 8: .*{cause}", capsys.readouterr().err)
+
+
+def test_a_question_that_is_left_out_is_nowhere_but_its_table_stays(tmp_path):
+    room = Classroom(tmp_path, "c45", 1, "--points", "q1=0,q7=0,q11=0,q12=0")
+    [id] = room.ids
+    assert room.grade(inbox=room.out / "keys")[id]["total"] == "10"
+    notebook = (room.out / "students" / f"{id}.ipynb").read_text(encoding="utf-8")
+    for page in (words_of(room.out / "all-sheets.html"), notebook, room.feedback(id)):
+        assert re.findall(r"Question (\d+)", page) == list(map(str, [2, 3, 4, 5, 6, 8, 9, 10]))
+        assert "row no." in page and "A tree to prune" in page and "to finish" not in page
+
+
+def test_an_answer_to_a_question_that_is_not_there_is_reported(room, capsys):
+    room.hand_in("a.ipynb", room.notebook(room.ids[0], q1="q1 = 1\nq13 = 0.5"))
+    room.grade()
+    assert "answer q13: 1" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("built_in", [True, False])
+def test_one_class_in_two_languages(tmp_path, built_in):
+    roster = "student_id,name,language\n1,Ann,English\n2,李明,中文\n3,Bo,\n".encode()
+    options = ("--lang-column", "language")
+    room = (
+        Classroom(tmp_path, "pruning", roster, *options)
+        if built_in
+        else own(tmp_path, ASKS, *options, students=roster)
+    )
+    for id in room.ids:
+        room.hand_in(f"{id}.ipynb", room.notebook(id, q1="q1 = 11"))
+    assert len({grade["total"] for grade in room.grade().values()}) == 1
+    for id, chinese in (("1", False), ("2", True), ("3", False)):
+        for page in (room.feedback(id), words_of(room.out / "sheets" / f"{id}.html")):
+            assert ("Question" not in page) == chinese == ("题" in page)
+    assert room.assign(roster + b"4,Cy,French\n", *options) == 2
+
+
+def test_the_pruning_assignment_agrees_with_plain_python():
+    setter = ProblemSetter(find_assignment("pruning"), Stories())
+    for seed in range(15):
+        questions = setter.new_problem(str(seed))
+        (grown, held), [gappy] = questions[1].exhibits, questions[9].exhibits
+        training, rows = (e.frame.to_numpy().tolist() for e in (grown, held))
+        at = grown.frame.columns.get_loc(grown.tree.root.feature)
+
+        def errors(places, judged=rows, training=training):
+            def vote(row):
+                labels = [r[-1] for r in training if all(r[i] == row[i] for i in places)]
+                return max(set(labels), key=labels.count)
+
+            return sum(vote(row) != row[-1] for row in judged)
+
+        node = grown.tree[re.search(r"t\d", questions[5].prompt)[0]]
+        value = grown.tree.rule(node).split(" = ")[1].split(" THEN")[0]
+        here = [row for row in rows if row[at] == value]
+        answers = [q.right[0] for q in questions]
+        assert answers[2:5] == [
+            errors([]),
+            errors([at]),
+            ["stop", "split"][errors([at]) < errors([])],
+        ]
+        assert answers[5:8] == [
+            errors([0, 1], here),
+            errors([at], here),
+            ["keep", "prune"][errors([at], here) <= errors([0, 1], here)],
+        ]
+        gaps = gappy.frame.mask(gappy.frame == "?")
+        assert answers[9] == pytest.approx(dtlab.information_gain(gaps, gaps.columns[0]))
+
+
+def gaps_of(text):
+    """Each gap's weight, kind and (credit, answer, feedback), by Moodle's rules."""
+    for weight, kind, body in re.findall(r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", text):
+        parts = (re.fullmatch(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", part) for part in body.split("~"))
+        answers = [
+            [html.unescape(re.sub(r"\\([}#])", r"\1", s)) for s in p.groups("")] for p in parts
+        ]
+        yield int(weight), kind, answers
+
+
+def moodle_marks(answers, typed):
+    for credit, answer, feedback in answers:
+        value, _, tolerance = answer.partition(":")
+        if answer == "*" or abs(typed - float(value)) <= float(tolerance) + 1e-12:
+            return credit == "=", feedback
+    return False, ""
+
+
+@pytest.mark.parametrize("name", [*ASSIGNMENTS, "pruning"])
+def test_moodle_marks_as_dtlab_does(name):
+    assignment = find_assignment(name)
+    setter = ProblemSetter(assignment, Stories())
+    variants = [setter.new_problem(str(n)) for n in range(3)]
+    points = {q.name: q.points / 2 for q in variants[0]}
+    _, *bank = ElementTree.fromstring(question_bank(assignment, variants, points))
+    for cloze, questions in zip(bank, variants, strict=True):
+        text = cloze.findtext("questiontext/text")
+        fitting = [
+            q for q in questions if q.kind == "choice" or q.kind == "number" and not q.puzzle
+        ]
+        assert text.count("{") == len(fitting) and cloze.get("type") == "cloze"
+        for (weight, kind, answers), q in zip(gaps_of(text), fitting, strict=True):
+            assert weight == q.points
+            if kind == "MULTICHOICE":
+                assert {a for credit, a, _ in answers if credit == "="} == set(map(str, q.right))
+                continue
+            for value in (*q.right, *(wrong for _, wrong in q.slips)):
+                for typed in (round(value, 3), round(value, 2)):
+                    is_right, feedback = moodle_marks(answers, typed)
+                    assert is_right == (judge(q, typed).outcome == "right")
+                assert moodle_marks(answers, value)[1] != "✗ Not yet."
+
+
+def test_text_stays_text_in_moodle(tmp_path, capsys):
+    options = ["=a", "b}c", "#1", "%50%", "<i>&", "x]]>"]
+    body = f"    draft.choice('t', 'Is {{1:SA:=x}} $so$?', {options}, '#1', {{'No}} #~': '=a'}})\n"
+    (path := tmp_path / "mine.py").write_text(HEAD + body + ASKS, encoding="utf-8")
+    command = ["assign", str(path), "--moodle", str(bank := tmp_path / "b.xml"), "--variants", "2"]
+    assert main(command) == 0 and "q3 (tree), q4 (why)" in capsys.readouterr().out
+    _, first, _ = ElementTree.parse(bank).getroot()
+    (_, _, answers), _ = gaps_of(text := first.findtext("questiontext/text"))
+    assert [answer for _, answer, _ in answers] == options and answers[0][2] == "No} #～"
+    assert text.count("{") == 2 and "$" not in text
+    assert main(command) == 2
