@@ -44,7 +44,12 @@ def add_commands(commands: _SubParsersAction) -> None:
 
 def _copy(arguments: Namespace) -> None:
     folder, update = arguments.folder.expanduser(), getattr(arguments, "update", False)
-    lang = (edition_of(folder / FIRST_LESSON) if update else None) or arguments.lang
+    _copy_to(folder, update and edition_of(folder / FIRST_LESSON) or arguments.lang, update)
+    if update and edition_of(folder / "zh" / FIRST_LESSON) == "zh":
+        _copy_to(folder / "zh", "zh", update)
+
+
+def _copy_to(folder: Path, lang: str, update: bool) -> None:
     with speaking(lang):
         done = copy_course(folder, lang, update)
         print(say("The course is in {folder}", folder=folder.resolve()))

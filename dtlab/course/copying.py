@@ -72,12 +72,17 @@ def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Co
 def fingerprints(content: bytes) -> dict[str, Any]:
     """Running a lesson changes its file, but not its cells. Jupyter adds empty ones by itself."""
     cells: object = None
-    with suppress(ValueError, LookupError, TypeError):
-        texts = ("".join(cell["source"]).strip() for cell in json.loads(content)["cells"])
-        cells = [text.replace("\r\n", "\n") for text in texts if text]
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        cells = [edits for cell in json.loads(content)["cells"] if any(edits := _edits(cell))]
     parts = content.replace(b"\r\n", b"\n"), json.dumps(cells).encode()
     file, text = (hashlib.sha256(part).hexdigest()[:16] for part in parts)
     return {"file": file, "cells": [text]}
+
+
+def _edits(cell: Any) -> list[Any]:
+    settings = [cell["metadata"].get(name) or None for name in ("tags", "slideshow")]
+    settings[1] = settings[1] and settings[1].get("slide_type") or None
+    return ["".join(cell["source"]).strip().replace("\r\n", "\n"), *settings]
 
 
 def _update(path: Path, content: bytes, unedited: list[str], done: Copied) -> None:

@@ -65,6 +65,7 @@ def check_notebooks(paths: list[Path]) -> bool:
         command += ["--nbval", "--nbval-current-env", f"--nbval-cell-timeout={CELL_SECONDS}"]
         command += ["-p", "dtlab.course.strict", "-p", "no:cacheprovider", "--noconftest"]
         command += ["--no-header", f"--only-notebooks={chosen}"]
+        command += [] if sys.stdout.isatty() else ["--color=no"]
         environment = os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
         return subprocess.run(command, cwd=root, env=environment, check=False).returncode == 0
 

@@ -8,10 +8,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from ..wording import listing, say
-from .edition import SOLUTION
 from .notebooks import CellFailed, code_cells, execute, read_notebook
 
 CHECK = re.compile(r"(?m)^(?:dtlab\.)?check\(\s*[\"']([\d.]+)[\"'].*\)(?=\s*(?:#.*)?\s*\Z)")
+PYTHON = re.compile(r"(?is)```(?:i?python3?|py)? *\n(.*?)```")
 NOT_CLAIMS = re.compile(  # names, links, code and tags
     r"C4\.5|(?:[Ss]ections?|[Ee]xamples?|[Ee]xercises?|#|例题?|练习|第) ?\d+(?:\.\d+)+"
     r"|\]\([^)]*\)|```.*?```|`[^`]*`|</?[a-z!][^<>]*>|https?://\S+",
@@ -26,8 +26,7 @@ def doubts(path: Path) -> Iterator[str]:
     notebook = read_notebook(path)
     if numbers := unsupported(notebook):
         yield say("No output shows these numbers of the prose: {numbers}", numbers=listing(numbers))
-    if fault := wrong_solution(notebook, path):
-        yield fault
+    yield from wrong_solutions(notebook, path)
 
 
 def unsupported(notebook: NotebookNode) -> list[str]:
@@ -53,29 +52,28 @@ def solutions(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, re.Match[s
     for cell in notebook.cells:
         if cell.cell_type == "code":
             waiting = (cell, check) if (check := CHECK.search(cell.source)) else None
-        elif waiting and "<details" in cell.source and (found := SOLUTION.findall(cell.source)):
+        elif waiting and "<details" in cell.source and (found := PYTHON.findall(cell.source)):
             yield *waiting, found[-1]
             waiting = None
 
 
-def wrong_solution(notebook: NotebookNode, path: Path) -> str:
-    """Run the lesson with each solution typed in. Says what the first that fails is told."""
+def wrong_solutions(notebook: NotebookNode, path: Path) -> Iterator[str]:
+    """Run the lesson with each solution typed in."""
     tries = {id(cell): (check, code) for cell, check, code in solutions(notebook)}
     cells, names = [], {}
     for cell in code_cells(notebook):
         cells.append(new_code_cell(cell.source, metadata=cell.metadata))
         if id(cell) in tries:
             check, code = tries[id(cell)]
-            cells.append(
-                new_code_cell(f"{code}\nassert (_told := {check[0]}).correct, _told.message")
-            )
-            names[cells[-1].id] = check[1]
+            typed = f"{code}\nassert (_told := {check[0]}).correct, _told.message"
+            cells.append(new_code_cell(typed, metadata={"tags": ["raises-exception"]}))
+            names[check[1]] = cells[-1]
     try:
         if tries:
             execute(new_notebook(cells=cells), path)
     except CellFailed as failure:
-        if name := names.get(failure.cell.id):
-            why = failure.reason.removeprefix("AssertionError: ")
-            return say("The solution to exercise {name} is not accepted: {why}", name=name, why=why)
-        return say("With the solutions typed in, a cell fails. {why}", why=failure.reason)
-    return ""
+        yield say("With the solutions typed in, a cell fails. {why}", why=failure.reason)
+    for name, cell in names.items():
+        for error in (output for output in cell.outputs if output.output_type == "error"):
+            why = f"{error.ename}: {error.evalue}".removeprefix("AssertionError: ")
+            yield say("The solution to exercise {name} is not accepted: {why}", name=name, why=why)

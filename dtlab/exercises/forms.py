@@ -23,7 +23,7 @@ from .trees import as_nested
 
 Form = dict[str, Any]
 
-SIGNS = {"<=": "≤", "<": "≤", ">=": ">", "≥": ">", "!=": "≠"}  # no row lies on a midpoint
+SIGNS = {"<": "≤", "≥": ">", "not": "≠"}  # no row lies on a midpoint
 LARGEST = 1e100  # its square is still a float
 
 
@@ -76,7 +76,8 @@ def resembles(value: object, answer: Value) -> bool:
     if isinstance(answer, dict):
         return True
     if isinstance(answer, str):
-        return meant in typed or bool(get_close_matches(typed, [meant], cutoff=0.7))
+        in_part = meant in typed or typed in meant or (len(typed) == 1 and typed.isalpha())
+        return in_part or bool(get_close_matches(typed, [meant], cutoff=0.7))
     if isinstance(answer, float):
         return any(map(str.isdigit, typed))
     return isinstance(value, str) or (isinstance(value, list) and answer in value)
@@ -106,7 +107,8 @@ def _quoted(options: list[Value]) -> str:
 
 def _spelling(value: object) -> str:
     text = unicodedata.normalize("NFKC", label(value)).casefold()
-    return re.sub(r"[\s_\"'“”‘’]", "", text)
+    text = re.sub(r"[\s_\"'“”‘’]", "", text)
+    return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
 
 
 def _number(value: object) -> float:
@@ -143,19 +145,18 @@ def _tree(value: Any, form: Form) -> Value:
         return _option(value, form["classes"]) if form["classes"] else _number(value)
     [(name, branches)] = value.items()
     name = _option(name, list(form["columns"]))
-    found = {_branch(key, form["columns"][name]): below for key, below in branches.items()}
+    found = {_branch(key, name, form["columns"][name]): below for key, below in branches.items()}
     return {name: {key: _tree(below, form) for key, below in found.items()}}
 
 
-def _branch(key: object, categories: list[str] | None) -> str:
+def _branch(key: object, column: str, categories: list[str] | None) -> str:
     with suppress(ValueError):
         return str(_option(key, categories or []))
-    if not (test := re.fullmatch(r"(<=|>=|!=|[<>≤≥≠=])=?(.+)", _spelling(key))):
+    text = _spelling(key).removeprefix(_spelling(column))
+    if not (test := re.fullmatch(r"([<>≤≥≠=]|not)=?(.+)", text)):
         raise ValueError
     sign = SIGNS.get(test[1], test[1])
     value = _option(test[2], categories) if categories else label(_number(test[2]))
-    if sign == "≠" and len(categories or ()) == 2:
-        sign, [value] = "=", {*(categories or ())} - {value}
     return value if sign == "=" else f"{sign} {value}"
 
 

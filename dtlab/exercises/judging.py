@@ -53,18 +53,22 @@ def judge(question: Question, answer: object) -> Mark:
     except (Wrong, BadForm, DtlabError) as fault:
         return Mark("wrong", 0, str(fault))
     if question.kind == "tree":
-        near = partial(is_near, within=question.within)
+        near = partial(fits, question)
         share, amiss = max(compared(value, right, near) for right in question.right)
         if amiss:
             return Mark("part" if share else "wrong", share, amiss, value=value)
         return Mark("right", 1, question.praise, value=value)
-    if any(is_near(value, right, question.within) for right in question.right):
+    if any(fits(question, value, right) for right in question.right):
         return Mark("right", 1, question.praise, value=value)
     if slips := slips_behind(question, value):
         return Mark("wrong", 0, slip=slips[0], value=value)
     if question.kind == "number" and abs(value - question.right[0]) <= 6 * question.within:
         return Mark("wrong", 0, say("Very close. Keep more decimals along the way."), value=value)
     return Mark("wrong", 0, value=value)
+
+
+def fits(question: Question, answer: Value, value: Value) -> bool:
+    return is_near(answer, value, question.within, question.rounded)
 
 
 def is_near(answer: Value, value: Value, within: float, rounded: bool = True) -> bool:
@@ -87,7 +91,7 @@ def is_near(answer: Value, value: Value, within: float, rounded: bool = True) ->
 
 def slips_behind(question: Question, answer: Value, rounded: bool = True) -> list[str]:
     """Those that lead to this answer, the likeliest first."""
-    within = question.within
+    within, rounded = question.within, rounded and question.rounded
     return [slip for slip, wrong in question.slips if is_near(answer, wrong, within, rounded)]
 
 

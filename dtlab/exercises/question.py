@@ -53,6 +53,8 @@ class Exhibit:
     def __post_init__(self) -> None:
         if isinstance(self.table, pd.DataFrame):
             object.__setattr__(self, "table", self.table.rename(columns=label).to_dict("list"))
+        if not isinstance(self.text, str):
+            raise refusal('An exhibit is written as Exhibit("words", table).')
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -76,6 +78,7 @@ class Question:
     right: list[Value]  # every tied answer; for a puzzle or a function, one solution
     slips: list[list[Value]] = field(default_factory=list)  # [code or advice, the wrong answer]
     within: float = WITHIN
+    rounded: bool = True  # may an answer also be rounded to two decimals?
     prompt: str = ""  # a lesson has it in the cell above
     praise: str = ""
     rule: Rule | None = None  # for an answer that has to be tried out
@@ -140,6 +143,8 @@ def by_rule(rule: Rule) -> Callable[[], Question]:
 
 
 def slip_pairs(slips: Slips) -> list[list[Value]]:
+    if not isinstance(slips, Mapping) or not all(isinstance(slip, str) for slip in slips):
+        raise refusal('Slips are written as {{"your advice": the wrong answer}}.')
     return [
         [slip, answer]
         for slip, answers in slips.items()

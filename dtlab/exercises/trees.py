@@ -17,6 +17,10 @@ def as_nested(tree: Tree, node: Node | None = None) -> Nested:
     if any(sign in "∈∉" for sign, _ in tests):
         raise refusal("A tree to be marked cannot put groups of categories on a branch.")
     keys = [value if sign == "=" else f"{sign} {value}" for sign, value in tests]
+    if tests[-1][0] == "≠" and tree.data:  # "the others" may be only one category here
+        cells = tree.data.table[node.feature].iloc[tree.rows_at(node).at].dropna()
+        others = {*map(label, cells)} - {keys[0]}
+        keys[-1] = others.pop() if len(others) == 1 else keys[-1]
     below = (as_nested(tree, child) for child in tree.children(node))
     return {label(node.feature): dict(zip(keys, below, strict=True))}
 
@@ -48,10 +52,20 @@ def _faults(
     else:
         for key, below in branches.items():
             test = f"{column} {key}" if key[:2] in ("≤ ", "> ", "≠ ") else f"{column} = {key}"
-            if same := [other for other in answer[column] if _same_branch(other, key, near)]:
-                yield from _faults(answer[column][same[0]], below, [*way, test], near)
+            if same := _branches_for(key, list(answer[column]), near):
+                tried = (_faults(answer[column][k], below, [*way, test], near) for k in same)
+                yield from max(map(list, tried), key=len)
             else:
                 yield below, say("{place}, a branch is missing, or its test is wrong.", place=place)
+
+
+def _branches_for(right: str, typed: list[str], near: Callable[[Any, Any], bool]) -> list[str]:
+    """A student may list the other categories one by one, or write ≠ for a single one."""
+    if same := [key for key in typed if _same_branch(key, right, near)]:
+        return same
+    if right.startswith("≠ "):
+        return [key for key in typed if key != right[2:]]
+    return [key for key in typed if key.startswith("≠ ") and key[2:] != right]
 
 
 def _same_branch(typed: str, right: str, near: Callable[[Any, Any], bool]) -> bool:

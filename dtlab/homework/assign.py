@@ -14,11 +14,11 @@ from ..data.reading.options import Options
 from ..exercises.question import Question
 from ..reporter import counting
 from ..wording import DtlabError, language, listing, refusal, say, speaking
-from .assignments import find_assignment
+from .assignments import MODULES, find_assignment
 from .assignments.draft import Assignment, Source
 from .class_list import Entry
 from .document import document
-from .journal import Journal
+from .journal import Journal, digest
 from .record import FILE, Record, Student, load_record, save_record
 from .setting import handout, moodle, paper, post
 from .setting.own_table import OwnTable, prepare
@@ -60,6 +60,14 @@ def assign(request: Request) -> list[str]:
         )
         if record:
             _check_same(record, request, assignment)
+            if record.source != _fingerprint(request):
+                news.append(
+                    say(
+                        "{file} has changed. Students who have a problem keep the old questions. "
+                        "To give everyone the new ones, use a new folder.",
+                        file=record.assignment,
+                    )
+                )
         else:
             _check_unused(out)
             record = _begin(assignment, request, news)
@@ -87,6 +95,7 @@ def assign(request: Request) -> list[str]:
 def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
     secret = token_hex(16)
     record = Record(Path(request.assignment).name, assignment.title, language(), secret, {}, None)
+    record.source = _fingerprint(request)
     if request.table:
         record.table, notes = _own_table(request, assignment)
         target = list(record.table)[-1]
@@ -116,6 +125,12 @@ def write_bank(request: Request, path: Path, variants: int) -> list[str]:
     if unfit := [f"{q.name} ({q.topic})" for q in every if not moodle.fits_a_gap(q)]:
         news.append(say("Left out, as Moodle cannot mark them: {names}.", names=listing(unfit)))
     return [*news, say("Written: {path}", path=path)]
+
+
+def _fingerprint(request: Request) -> str:
+    if request.assignment in MODULES:
+        return ""
+    return digest(Path(request.assignment).read_bytes().replace(b"\r\n", b"\n"))
 
 
 def _source(record: Record) -> Source:
@@ -236,8 +251,8 @@ def _drawn(setter: ProblemSetter, record: Record, purpose: str) -> list[Question
 
 def _other_questions() -> DtlabError:
     return refusal(
-        "Every student must get the same number and kinds of question, and these differ. If the "
-        "questions have changed since this folder was made, put late students in a new folder."
+        "Every student must get the same number and kinds of question, and these differ. "
+        "Ask none inside an if. If you have changed the questions, use a new folder."
     )
 
 

@@ -47,6 +47,9 @@ def heading(question: Question, points: float | None = None) -> str:
 
 
 def prompt(question: Question) -> str:
+    if question.kind == "choice" and not question.puzzle:
+        options = " / ".join(map(label, question.form["options"]))
+        return say("{question} ({options})", question=question.prompt, options=options)
     if question.kind != "function":
         return question.prompt
     return say(

@@ -142,7 +142,7 @@ def _html(blocks: Sequence[Block]) -> ui.HTML:
 
 
 def _asked(question: Question) -> list[Block]:
-    return [*exhibit_blocks(question), Paragraph([Bold(heading(question)), " ", question.prompt])]
+    return [*exhibit_blocks(question), Paragraph([Bold(heading(question)), " ", prompt(question)])]
 
 
 def _news(mark: Mark, lead: str = "") -> list[Block]:

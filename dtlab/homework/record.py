@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..exercises.forms import Form
 from ..exercises.question import Columns, Exhibit, Question
-from ..wording import refusal
+from ..wording import refusal, say, speaking
 from .storing import Format
 
 FILE = "assignment.json"
@@ -44,6 +44,7 @@ class Record:
     table: Columns | None = None  # the teacher's own, if there is one
     story: str = ""
     students: list[Student] = field(default_factory=list)
+    source: str = ""  # a fingerprint of the teacher's file, if the questions are from one
     editions: dict[str, list[str]] = field(
         default_factory=dict
     )  # another language's title and task
@@ -84,13 +85,19 @@ STORED = Format(
     "dtlab assignment",
     2,
     keys={
-        Record: "assignment title lang secret points function table story students editions",
+        Record: "assignment title lang secret points function table story students editions source",
         Student: "id name stem ticket questions columns lang",
         Question: "name topic prompt form right mistakes=slips within follows puzzle hidden given "
-        "exhibit earlier",
+        "exhibit earlier rounded",
         Exhibit: "text table shape classes title grown",
     },
 )
+
+
+def placeholder(lang: str) -> str:
+    """Stands where a written answer is to go. Marking passes over it, so never reword it."""
+    with speaking(lang):
+        return f"*✎ {say('Double-click here, and write your answer.')}*"
 
 
 def save_record(record: Record, folder: Path) -> None:

@@ -5,6 +5,7 @@ import html
 import re
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from classroom import ASSIGNMENTS, Classroom, code_cell, words_of
 
@@ -61,7 +62,7 @@ def test_written_answers_are_gathered_and_marked_through_adjustments(tmp_path):
     placeholder = "".join(
         next(c for c in room.notebook(blank, "students")["cells"] if c["id"] == "q3")["source"]
     )
-    room.hand_in("a.ipynb", room.notebook(typed, q3="It is <i>pure</i>.\n\n$\\frac{1}{2}$"))
+    room.hand_in("a.ipynb", room.notebook(typed, q3="*✎ It is <i>pure</i>.*\n\n$\\frac{1}{2}$"))
     for id, place, cell in (
         (coded, -3, code_cell("# in a comment")),
         (blank, 0, code_cell("")),
@@ -136,6 +137,11 @@ def test_a_tree_earns_its_right_nodes(below, share, words):
         ("draft.table([3, 3])", "made-up table"),
         ("draft.show(Exhibit('a', {'x': [1, None]}))", "all text or all numbers"),
         ("draft.need(False)", "fair problem"),
+        ("draft.number('a', 'b', 1, within='1%')", "within must be a number"),
+        ("draft.number('a', 'b', 1, {2: 'Two.'})", "Slips are written"),
+        ("draft.number('a', 'b', 1, follows=['**', 'q1', 2])", "follows cannot be"),
+        ("draft.show(table)", "Exhibit"),
+        ("draft.tree('a', 'b', dtlab.id3(dtlab.load('pea')))", "No table that was shown"),
     ],
 )
 def test_a_mistake_in_the_file_names_its_line(tmp_path, capsys, monkeypatch, line, cause):
@@ -266,3 +272,33 @@ def test_text_stays_text_in_moodle(tmp_path, capsys):
     assert [answer for _, answer, _ in answers] == options and answers[0][2] == "No} #～"
     assert text.count("{") == 2 and "$" not in text
     assert main(command) == 2
+
+
+def test_percentages_own_tolerances_and_answers_that_name_no_option(tmp_path, capsys):
+    body = """\
+    draft.number("a", "Percent?", 62.5)
+    draft.number("b", "Exactly?", 1024, within=0)
+    draft.choice("c", "Which?", ["Gini index", "gain"], "Gini index")
+"""
+    room = own(tmp_path, body, students=1)
+    [id] = room.ids
+    room.hand_in("a.ipynb", room.notebook(id, q1="q1 = 62.5%", q2="q2 = 1020", q3="q3 = 'Gini'"))
+    assert [room.grade()[id][q] for q in ("q1", "q2", "q3")] == ["1", "0", ""]
+    assert "Which? (Gini index / gain)" in words_of(room.out / "all-sheets.html")
+    (tmp_path / "mine.py").write_text(HEAD + body.replace("1024", "512"), encoding="utf-8")
+    assert room.assign({id: room.record.students[0].name}) == 0
+    assert "mine.py has changed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("branches", "right"),
+    [
+        ({"a": "p", "not a": "q"}, True),
+        ({"x = a": "p", "b": "q", "<= 3": "q"}, True),
+        ({"a": "p", "b": "q", "≤ 3": "p"}, False),
+        ({"b": "q", "!= b": "p"}, False),
+    ],
+)
+def test_the_other_categories_can_be_written_either_way(branches, right):
+    table = pd.DataFrame({"x": ["a", "b", "≤ 3"], "y": ["p", "q", "q"]})
+    assert (judge(whole_tree(dtlab.cart(table)), {"x": branches}).outcome == "right") == right

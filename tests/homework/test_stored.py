@@ -84,7 +84,10 @@ def test_a_record_loses_nothing_when_it_is_written_again(folder):
     save_record(load_record(folder), folder)
 
     def without_new_keys(part):
-        assert not any(part.pop(key, None) for key in ("columns", "editions", "earlier", "grown"))
+        assert not any(
+            part.pop(key, None) for key in ("columns", "editions", "earlier", "grown", "source")
+        )
+        assert part.pop("rounded", True)
         assert "ticket" not in part or part.pop("lang") == ""
         return part
 

@@ -33,6 +33,7 @@ def write_template(name: str, path: Path) -> None:
         raise refusal("'{path}' already exists. Choose another name.", path=path)
     guide = say(
         "Reword, remove or add questions in ask(), then give this file to dtlab assign.\n"
+        "If you remove one, also remove its worked solution from work().\n"
         "say(…) translates dtlab's own sentences. Write yours as they are, or as either(en, zh).\n"
         "To add two, put these at the end of ask():"
     )

@@ -134,6 +134,7 @@ def _ask_ccp(draft: Draft, classes: list[str]) -> None:
             say("What is α({node})?", node=node),
             alpha,
             within=0.0011,
+            rounded=True,
         )
         for node, alpha in alphas.items()
     }

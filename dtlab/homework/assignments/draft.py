@@ -17,7 +17,7 @@ from ...core.tables import Value
 from ...core.tree import Node, Tree
 from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number, whole_tree
 from ...render.page import Block, Paragraph
-from ...wording import check_number, listing, refusal, say
+from ...wording import check_choice, check_number, listing, refusal, say
 
 APART = 0.012  # two values this far apart cannot be confused, even at two decimals
 CLEAR = 0.03  # a winner's lead
@@ -54,7 +54,7 @@ class Draft:
         self.random, self.source, self.flawless = random, source, flawless
         self.questions: list[Question] = []
         self._shown: list[Exhibit] = []
-        self._waiting: list[Exhibit] = []  # for the next question
+        self.waiting: list[Exhibit] = []  # for the next question
 
     def need(self, holds: object) -> None:
         if not holds:
@@ -83,16 +83,20 @@ class Draft:
 
     def show(self, exhibit: Exhibit) -> list[tuple[str, list[Value]]]:
         """Put an exhibit before the next question. Gives its columns."""
+        if not isinstance(exhibit, Exhibit):
+            raise refusal('An exhibit is written as Exhibit("words", table).')
         columns = list((exhibit.table or {}).items())
         for name, values in columns:
             are_numbers = all(type(v) in (int, float) and isfinite(v) for v in values)
             if not (are_numbers or all(isinstance(v, str) for v in values)):
                 raise refusal(
-                    "'{name}' must be all text or all numbers. Write a gap as \"?\".", name=name
+                    "'{name}' must be all text or all numbers. "
+                    "Write True as text, and a gap as '?'.",
+                    name=name,
                 )
         self.need(all(len(set(values)) > 1 for _, values in columns))
         self._shown.append(exhibit)
-        self._waiting.append(exhibit)
+        self.waiting.append(exhibit)
         return columns
 
     def number(
@@ -130,6 +134,9 @@ class Draft:
     def tree(self, topic: str, prompt: str, right: Tree, **more: Any) -> str:
         """The table is drawn again until no tie leaves room for another tree."""
         question = whole_tree(right)
+        shown = {name for exhibit in self._shown for name in exhibit.table or ()}
+        if unseen := [name for name in question.form["columns"] if name not in shown]:
+            raise refusal("No table that was shown has: {names}.", names=listing(unseen))
         self.need(not any(_is_tied(right, node) for node in right))
         return self.add(topic, prompt, question, **more)
 
@@ -142,7 +149,10 @@ class Draft:
         """Gives the question's name. `more` may be its points, within, or follows."""
         if not (isinstance(topic, str) and isinstance(prompt, str)):
             raise refusal("A question starts with two pieces of text: its topic and its words.")
-        check_number("points", more.get("points", 1), 0)
+        for setting in more.keys() & {"points", "within"}:
+            check_number(setting, more[setting], 0)
+        _check_formula(more.get("follows"))
+        more.setdefault("rounded", "within" not in more)
         name = f"q{len(self.questions) + 1}"
         more |= {"given": {"working": str(working)}} if working else {}
         placed = replace(question, name=name, topic=topic, prompt=prompt, **more)
@@ -150,9 +160,16 @@ class Draft:
         plain = _plain(
             {part: getattr(placed, part) for part in ("form", "right", "slips", "follows")}
         )
-        self.questions.append(replace(placed, **plain).after(self._waiting))
-        self._waiting = []
+        self.questions.append(replace(placed, **plain).after(self.waiting))
+        self.waiting = []
         return name
+
+
+def _check_formula(formula: Any) -> None:
+    if isinstance(formula, list) and formula[0] not in ("highest", "lowest", "case"):
+        check_choice("follows", formula[0], ["+", "-", "*", "/", "sqrt", "at_most"])
+        for part in formula[1:]:
+            _check_formula(part)
 
 
 def _plain(value: Any) -> Any:

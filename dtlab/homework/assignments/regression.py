@@ -105,6 +105,7 @@ def ask(draft: Draft) -> None:
         errors[trial],
         points=3,
         within=0.02,
+        rounded=True,
     )
     gap = min(b - a for a, b in zip(xs, xs[1:], strict=False))
     chosen = draft.number(
@@ -114,6 +115,7 @@ def ask(draft: Draft) -> None:
         points=3,
         tied=[cut for cut in tied if cut != best.right],
         within=min(0.002, gap / 10),
+        rounded=True,
     )
     draft.number(
         say("Squared error of the best cut"),
@@ -121,6 +123,7 @@ def ask(draft: Draft) -> None:
         errors[best.right],
         points=2,
         within=0.02,
+        rounded=True,
         follows=["case", chosen, [[cut, [error.right]] for cut, error in errors.items()]],
     )
     far = float(f"{xs[-1] + (xs[-1] - xs[0]) / 3:.2g}")

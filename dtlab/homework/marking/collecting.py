@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ...data.decoding import decode
-from ...wording import refusal
+from ...wording import LANGUAGES, refusal
 from ..journal import digest
-from ..record import WRITE_BELOW
+from ..record import WRITE_BELOW, placeholder
 from .answers import Work
 from .statements import Typed
 
@@ -24,7 +24,6 @@ NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename
 WORTH_KEEPING = re.compile(r"(?im)^\W*(?:[qｑ]_?\d|def ).*")  # of a text cell
 OURS = '<div class="tex2jax_ignore'  # in every text cell that dtlab writes
 ASKED = re.compile(WRITE_BELOW.format(r"(q\d+)"))
-BLANK = re.compile(r"\*✎[^*\n]*[.。]\*")  # the words that say where to write
 LONGEST_WRITTEN = 20_000  # characters
 IN_ZIPS = ("utf-8", "gb18030", "big5hkscs")  # names with no declared encoding: macOS, then Windows
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
@@ -116,10 +115,16 @@ def _written(cells: list[tuple[str, str]]) -> dict[str, str]:
         if OURS in text:
             name = asked[1] if (asked := ASKED.search(text)) else ""
             found.setdefault(name, [])
-        elif (name or kind != "code") and (words := BLANK.sub("", text).strip()):
+        elif (name or kind != "code") and (words := _without_placeholder(text)):
             found[name].append(words)
     strays = found.pop("")
     return {name: "\n".join(parts or strays)[:LONGEST_WRITTEN] for name, parts in found.items()}
+
+
+def _without_placeholder(text: str) -> str:
+    for lang in LANGUAGES:
+        text = text.replace(placeholder(lang), "")
+    return text.strip()
 
 
 def _open(path: Path, name: str, students: Collection[str]) -> list[Submission]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...exercises import quantities
 from ...exercises.forms import BadForm, Form, example_call, resembles, tidy
-from ...exercises.judging import Mark, is_near, judge, slips_behind
+from ...exercises.judging import Mark, fits, is_near, judge, slips_behind
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...wording import listing, say, short
@@ -67,6 +67,9 @@ def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mar
     if value is None:
         return mark_unread(written)
     mark = judge(question, value)
+    if mark.outcome == "wrong" and written.text.endswith("/ 100") and isinstance(value, float):
+        as_percent = judge(question, round(value * 100, 10))  # 62.5%, for a question in percent
+        mark = as_percent if as_percent.outcome == "right" else mark
     if mark.value is None:  # not in the form that was asked for
         named = any(isinstance(r, str) and resembles(written.text, r) for r in question.right)
         if written.unquoted or named or any(resembles(value, right) for right in question.right):
@@ -115,7 +118,7 @@ def _scores_of_splits(first: Question) -> list[list[float]]:
 def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Mark]) -> Mark:
     """A slip is charged once: what follows from it is right, and making it again costs half."""
     value, values = mark.value, {n: m.value for n, m in earlier.items() if m.value is not None}
-    if any(is_near(value, v, question.within) for v in following(question.follows, values)):
+    if any(fits(question, value, v) for v in following(question.follows, values)):
         slipped = [n for n in earlier if n in sources(question.follows)]
         slipped = [name for name in slipped if earlier[name].outcome != "right"]
         if not slipped:  # it differs only through earlier rounding, or another side of a tie

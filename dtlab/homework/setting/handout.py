@@ -20,7 +20,7 @@ from ...render.style import printable
 from ...wording import say
 from ..assignments.draft import Working
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
-from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student
+from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student, placeholder
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 FOLDED = {"editable": False, "jupyter": {"source_hidden": True}}
@@ -39,11 +39,12 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
             Heading(heading(question, record.points[name])),
             Paragraph(prompt(question)),
         ]
+        if question.kind == "tree":
+            asked.append(Paragraph(_how_to_type_a_tree()))
         cells.append(_text(f"{name}-question", asked))
         if question.kind == "written":
             cells[-1].source += WRITE_BELOW.format(name)
-            blank = f"*✎ {say('Double-click here, and write your answer.')}*"
-            text = blank if working is None else question.right[0] or "…"
+            text = placeholder(record.lang) if working is None else question.right[0] or "…"
             cells.append(new_markdown_cell(text, id=name))
         else:
             cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
@@ -83,6 +84,13 @@ def _opening(record: Record, student: Student, is_key: bool) -> NotebookNode:
     )
     blocks = [addressed(record, student), Paragraph(rules), Paragraph(precision(student.questions))]
     return _text("title", blocks, f"# {title}\n\n")
+
+
+def _how_to_type_a_tree() -> str:
+    return say(
+        'Type it as nested dictionaries, such as {{"sky": {{"rain": "no", "sun": {{"age": '
+        '{{"<= 2.5": "yes", "> 2.5": "no"}}}}}}}}. A branch for all but one value is "!= rain".'
+    )
 
 
 def _table_code(table: Columns) -> str:

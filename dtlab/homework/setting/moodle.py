@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...exercises.judging import is_near
+from ...exercises.judging import fits
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...render.page import Block, Bold, Paragraph
@@ -83,7 +83,7 @@ def _numbers(question: Question) -> Iterator[Answer]:
         yield credit, f"{value:.10g}:{question.within:g}", words
         rounded = {round(value, 2), round(value, 1), float(f"{value:.3g}")}
         for other in sorted(rounded):  # the roundings that dtlab's own marking accepts
-            if abs(other - value) > question.within and is_near(other, value, question.within):
+            if abs(other - value) > question.within and fits(question, other, value):
                 yield credit, f"{other:.10g}:0", words
     yield "%0%", "*", say("✗ Not yet.")
 

@@ -9,6 +9,7 @@ from random import Random
 from ...exercises.question import Question
 from ...wording import DtlabError, refusal
 from ..assignments.draft import Assignment, Draft, Source, Unsuitable
+from .stories import Stories
 
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
 MOST_SECONDS = 20  # to find a first one
@@ -36,9 +37,11 @@ class ProblemSetter:
                 break
             except Unsuitable as last:
                 if tries > self.source.tries or time.monotonic() - started > MOST_SECONDS:
-                    raise _unfair().with_traceback(last.__traceback__) from None
+                    raise _unfair(self.source).with_traceback(last.__traceback__) from None
         if not draft.questions:
             raise refusal("The assignment asks no question.")
+        if draft.waiting:
+            raise refusal("An exhibit is shown after the last question. Show it before.")
         return draft.questions
 
     def new_problem(self, seed: str) -> list[Question]:
@@ -59,7 +62,7 @@ class ProblemSetter:
             self.flawless_tries = max(self.flawless_tries * 3 // 4, 2 * LEAST_PATIENCE)
         self.patience = max(self.patience // 2, LEAST_PATIENCE)
         if not spares:
-            raise _unfair()
+            raise _unfair(self.source)
         return self._note(min(spares, key=lambda spare: _rows(spare) in self.tables))
 
     def _note(self, questions: list[Question]) -> list[Question]:
@@ -73,7 +76,9 @@ def outline(questions: list[Question]) -> list[tuple[str, bool]]:
     return [(question.kind, question.puzzle is None) for question in questions]
 
 
-def _unfair() -> DtlabError:
+def _unfair(source: Source) -> DtlabError:
+    if isinstance(source, Stories):
+        return refusal("No table that was drawn meets this need, so there is no fair problem.")
     return refusal(
         "No sample of this table makes a fair problem. It needs more rows, or columns "
         "that tell something about the target without settling it alone."
