@@ -174,3 +174,21 @@ def test_a_bug_in_the_students_id3_is_named(exercise, function, right, wrong, wo
 def test_the_bank_test_rows_all_leak():
     shared = pd.merge(dtlab.load("bank_loan").drop_duplicates(), dtlab.load("bank_loan_test"))
     assert len(shared) == 7
+
+
+def test_six_of_ten_melons_change_the_root():
+    melons = dtlab.load("watermelon").drop(
+        columns=["density", "sugar"], index=[4, 5, 8, 9, 11, 12, 13]
+    )
+    roots = [dtlab.id3(melons.drop(index=row), prefer="navel").root.feature for row in melons.index]
+    assert roots.count("navel") == 4
+
+
+def test_two_possible_patients_reach_no_leaf():
+    patients = dtlab.load("cold")
+    everyone = pd.MultiIndex.from_product([set(patients[c]) for c in patients.columns[:-1]])
+    rows = [dict(zip(patients.columns, row, strict=False)) for row in everyone]
+    for empty_branches, lost in ((False, ["t4", "t4"]), (True, [])):
+        tree = dtlab.id3(patients, prefer="muscle_ache", empty_branches=empty_branches)
+        ends = [tree[tree.path(row).nodes[-1]] for row in rows]
+        assert [node.name for node in ends if not node.is_leaf] == lost
