@@ -1,6 +1,5 @@
 """Set an assignment, or add late students to one. No problem that was set ever changes."""
 
-import hmac
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,18 +14,17 @@ from ..exercises.question import Question
 from ..reporter import counting
 from ..wording import DtlabError, language, listing, refusal, say, speaking
 from .assignments import MODULES, find_assignment
-from .assignments.draft import Assignment, Source
+from .assignments.assignment import Assignment
+from .assignments.draft import Source
 from .class_list import Entry
-from .document import document
-from .journal import Journal, digest
+from .journal import digest
 from .record import FILE, Record, Student, load_record, save_record
-from .setting import handout, moodle, paper, post
+from .setting import moodle, post
+from .setting.folder import FOLDERS, students_files, write_files
 from .setting.own_table import OwnTable, prepare
 from .setting.problems import ProblemSetter, outline
 from .setting.roster import file_stem, languages_of, newcomers, read_roster
 from .setting.stories import Stories
-
-FOLDERS = ("students", "keys", "sheets")
 
 
 @dataclass(frozen=True)
@@ -75,10 +73,10 @@ def assign(request: Request) -> list[str]:
         langs = languages_of(roster, request.lang_column, record.lang)
         editions = {record.lang: assignment} | _other_editions(record, request, langs.values())
         added = _enrol(record, editions, roster, langs, request.rename, news)
-        files = _students_files(record, editions)  # a fault in the working leaves nothing written
+        files = students_files(record, editions)  # a fault in the working leaves nothing written
         out.mkdir(parents=True, exist_ok=True)
         save_record(record, out)  # first, so that no notebook exists without its answers
-        news += _write_files(files, out)
+        news += write_files(files, out)
         facts = {"title": record.title, "new": added, "old": len(record.students) - added}
         return [
             *news,
@@ -165,11 +163,8 @@ def _check_unused(out: Path) -> None:
 
 
 def _check_same(record: Record, request: Request, assignment: Assignment) -> None:
-    same = Path(request.assignment).name == record.assignment and request.lang in (
-        None,
-        record.lang,
-    )
-    same = same and request.story in (None, record.story)
+    same = Path(request.assignment).name == record.assignment
+    same = same and request.lang in (None, record.lang) and request.story in (None, record.story)
     if not same or (request.table and _own_table(request, assignment)[0] != record.table):
         raise refusal(
             "'{out}' already holds the assignment {name} ({lang}). "
@@ -227,7 +222,7 @@ def _enrol(
             questions = _drawn(setter, record, f"problem {id}")
         if record.students and outline(questions) != outline(record.students[0].questions):
             raise _other_questions()
-        stem, ticket = file_stem(id, taken), f"dtlab-{_derived(record, f'ticket {id}')[:12]}"
+        stem, ticket = file_stem(id, taken), f"dtlab-{record.derived(f'ticket {id}')[:12]}"
         taken.add(stem.casefold())
         own_lang = "" if lang == record.lang else lang
         record.students.append(
@@ -243,7 +238,7 @@ def _enrol(
 
 
 def _drawn(setter: ProblemSetter, record: Record, purpose: str) -> list[Question]:
-    questions = setter.new_problem(_derived(record, purpose))
+    questions = setter.new_problem(record.derived(purpose))
     if len(questions) + bool(record.function) != len(record.points):
         raise _other_questions()
     return questions
@@ -254,38 +249,3 @@ def _other_questions() -> DtlabError:
         "Every student must get the same number and kinds of question, and these differ. "
         "Ask none inside an if. If you have changed the questions, use a new folder."
     )
-
-
-def _derived(record: Record, purpose: str) -> str:
-    return hmac.digest(record.secret.encode(), purpose.encode(), "sha256").hex()
-
-
-def _students_files(record: Record, editions: dict[str, Assignment]) -> dict[str, bytes]:
-    files, sheets, keys = dict[str, bytes](), [], []
-    for student in counting(record.students, len(record.students), say("Writing files")):
-        with speaking((seen := record.seen_by(student)).lang):
-            working = editions[seen.lang].working(student.questions)
-            sheets.append(paper.sheet(seen, student))
-            keys.append(paper.key(seen, student, working))
-            files |= {
-                f"students/{student.stem}.ipynb": handout.notebook(seen, student),
-                f"keys/{student.stem}.ipynb": handout.notebook(seen, student, working),
-                f"sheets/{student.stem}.html": document(student.title, sheets[-1:]),
-                f"keys/{student.stem}.html": document(student.title, keys[-1:]),
-            }
-    files["all-sheets.html"] = document(record.title, sheets)
-    files["all-keys.html"] = document(record.title, keys)
-    return files | {post.FILE: post.notebook_to_post(record, _derived(record, "salt")[:16])}
-
-
-def _write_files(files: dict[str, bytes], out: Path) -> list[str]:
-    """A student's file is written only if it is not there, since the teacher may have edited it."""
-    journal = Journal(out)
-    for folder in FOLDERS:
-        (out / folder).mkdir(exist_ok=True)
-    for name, content in files.items():
-        if "/" not in name:
-            journal.write(name, content)
-        elif not (out / name).exists():
-            write_atomically(out / name, content)
-    return journal.news()

@@ -7,7 +7,7 @@ from ..exercises.question import Exhibit, Question
 from ..render.page import Block, Heading, Paragraph, Table, Verdict
 from ..render.svg import draw
 from ..wording import label, listing, say, short
-from .assignments.draft import Working
+from .assignments.assignment import Working
 from .puzzles import solves
 from .record import Record, Student
 

@@ -9,7 +9,7 @@ from random import Random
 from ..data.reading.options import Options
 from ..wording import listing, say, speaking
 from .assignments import find_assignment
-from .assignments.draft import untold
+from .assignments.functions import untold
 from .journal import Journal
 from .marking import markbook
 from .marking.adjustments import Adjustments, read_adjustments, start_adjustments

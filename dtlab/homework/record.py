@@ -3,6 +3,7 @@
 Every later dtlab must open what this one writes, so add keys with defaults and remove none.
 """
 
+import hmac
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -60,6 +61,10 @@ class Record:
     def questions(self, student: Student) -> list[Question]:
         """Those that carry points. The others are left out."""
         return kept([*student.questions, *filter(None, [self.function])], self.points)
+
+    def derived(self, purpose: str) -> str:
+        """A seed or a ticket that cannot be guessed without the secret."""
+        return hmac.digest(self.secret.encode(), purpose.encode(), "sha256").hex()
 
     def seen_by(self, student: Student) -> "Record":
         if not student.lang:

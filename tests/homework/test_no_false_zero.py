@@ -8,7 +8,7 @@ from classroom import Classroom, code_cell
 
 import dtlab
 from dtlab.homework.assignments import MODULES, find_assignment
-from dtlab.homework.assignments.draft import untold
+from dtlab.homework.assignments.functions import untold
 
 # Each sets {q} to the number {v}, and must earn the marks.
 NUMBERS = [

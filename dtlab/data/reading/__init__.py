@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...core.tables import Name, Names, as_names, require
 from ...wording import DtlabError, choices, listing, refusal, say
-from .boundaries import SAMPLE, find_table
+from .boundaries import find_table
 from .columns import Cells, as_categories, as_numbers, decimal_marks
 from .delimited import find_separator, split_lines, text_of, unfenced
 from .grid import Grid, gather, tidy
@@ -92,7 +92,8 @@ def read(
         options = replace(options, header=1, decimal=".")
     names, body = find_table(grid, options, notes, bool(separator), declared=bool(declared))
     chosen = [name for name in (options.target, options.weights) if name is not None]
-    dropped = [name for name in options.drop if name not in grid.cells[:SAMPLE]]  # perhaps empty
+    headings = grid.cells[: grid.lines.searchsorted(body.lines[0])]  # of empty columns too
+    dropped = [name for name in options.drop if name not in headings]
     require(pd.DataFrame(columns=names), [*options.typed_columns, *dropped, *options.keep, *chosen])
     literal = {*options.typed_columns, *(a.name for a in declared if a.kind != "numeric")}
     literal = set(names) if options.as_text is True else literal

@@ -8,7 +8,7 @@ from types import ModuleType
 from ...data.files import write_atomically
 from ...data.own_code import naming_lines, run_file
 from ...wording import choices, refusal, say
-from .draft import Assignment
+from .assignment import Assignment
 
 MODULES = {name: name for name in ("entropy", "id3", "c45", "regression", "cart")}
 MODULES["pruning"] = "rep_and_gaps"

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from copy import deepcopy
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import replace
 from math import isfinite
 from random import Random
 from typing import Any, Literal, Protocol, TypeVar
@@ -16,16 +14,13 @@ from ...core.search import candidates, winners
 from ...core.tables import Value
 from ...core.tree import Node, Tree
 from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number, whole_tree
-from ...render.page import Block, Paragraph
-from ...wording import check_choice, check_number, listing, refusal, say
+from ...wording import check_choice, check_number, listing, refusal
 
 APART = 0.012  # two values this far apart cannot be confused, even at two decimals
 CLEAR = 0.03  # a winner's lead
 MUST_SHOW = {"natural_log", "unweighted", "over_entropy", "forgot_half"}
-HIDDEN_INPUTS = 8
 MOST_DRAWS = 500
 
-Working = dict[str, list[Block]]  # the worked solution to show after a question, by its topic
 Part = TypeVar("Part")
 
 Wanted = Sequence[int | Literal["number"]]  # for each column, how many categories, or numbers
@@ -157,7 +152,7 @@ class Draft:
         more |= {"given": {"working": str(working)}} if working else {}
         placed = replace(question, name=name, topic=topic, prompt=prompt, **more)
         # The record is JSON, and NumPy's numbers are not.
-        plain = _plain(
+        plain = as_plain(
             {part: getattr(placed, part) for part in ("form", "right", "slips", "follows")}
         )
         self.questions.append(replace(placed, **plain).after(self.waiting))
@@ -172,7 +167,7 @@ def _check_formula(formula: Any) -> None:
             _check_formula(part)
 
 
-def _plain(value: Any) -> Any:
+def as_plain(value: Any) -> Any:
     return json.loads(json.dumps(value, default=lambda number: number.tolist()))
 
 
@@ -183,111 +178,3 @@ def _is_tied(tree: Tree, node: Node) -> bool:
         return False
     best = winners(candidates(tree.data, tree.rows_at(node), tree.recipe), tree.recipe)
     return sum(len(candidate.best_places) for candidate in best) > 1
-
-
-@dataclass(frozen=True)
-class Function:
-    """A function for students to write. It returns one number."""
-
-    name: str
-    parameters: list[str]
-    prompt: str
-    solution: str
-    example: list[Any]
-    worked: Callable[..., Worked | float]  # the right result, perhaps with those of slips
-    arguments: Callable[[Random, int], list[Any]]  # the nth hidden input
-    points: float = 5
-
-    def question(self, name: str, random: Random) -> Question:
-        for _ in range(MOST_DRAWS):
-            if not (slips := untold(question := self._drawn(name, random))):
-                return question
-        raise refusal(
-            "No hidden input tells these slips from the right result: {slips}", slips=listing(slips)
-        )
-
-    def _worked(self, arguments: list[Any]) -> Worked:
-        result = self.worked(*deepcopy(arguments))
-        right, slips = result if isinstance(result, Worked) else (result, {})
-        return Worked(float(right), {slip: float(value) for slip, value in slips.items()})
-
-    def _drawn(self, name: str, random: Random) -> Question:
-        gives = self._worked(self.example).right
-        inputs: list[Any] = []
-        results: list[Worked] = []
-        for tries in count():
-            if len(inputs) == HIDDEN_INPUTS:
-                break
-            if tries > 10 * MOST_DRAWS:
-                raise refusal(
-                    "{name} needs hidden inputs that give {n} different results.",
-                    name=self.name,
-                    n=HIDDEN_INPUTS + 1,
-                )
-            try:
-                arguments = _plain(self.arguments(random, len(inputs)))
-            except Unsuitable:
-                continue
-            result = self._worked(arguments)
-            # Results all differ, from the example's too, so that no constant gets far.
-            if all(abs(result.right - r) > APART for r in (gives, *(s.right for s in results))):
-                inputs.append(arguments)
-                results.append(result)
-        codes = dict.fromkeys(code for result in results for code in result.slips)
-        form = {"kind": "function", "name": self.name, "parameters": self.parameters}
-        return Question(
-            {**form, "example": self.example, "gives": round(gives, 4)},
-            [self.solution],
-            slips=[[code, [r.slips.get(code, r.right) for r in results]] for code in codes],
-            within=0.0006,  # a result rounded to three decimals is accepted
-            prompt=self.prompt,
-            name=name,
-            topic=say("Write {function}", function=self.name),
-            hidden=[[arguments, r.right] for arguments, r in zip(inputs, results, strict=True)],
-            points=self.points,
-        )
-
-
-def untold(function: Question) -> list[str]:
-    """The slips that would pass on every one of a function's hidden inputs."""
-    right = [result for _, result in function.hidden]
-    return [
-        code
-        for code, results in function.slips
-        if all(abs(a - b) <= 2 * function.within for a, b in zip(results, right, strict=True))
-    ]
-
-
-@dataclass(frozen=True)
-class Assignment:
-    title: str
-    ask: Callable[[Draft], None]
-    work: Callable[[list[Question]], Working] | None = None
-    function: Function | None = None  # the last question
-    covers: str = ""
-    measured: bool = False  # it draws tables with a number to predict
-
-    def working(self, questions: list[Question]) -> Working:
-        """By each question's name. Of several with one topic, the last gets it."""
-        by_topic = self.work(questions) if self.work else {}
-        found = {
-            q.name: by_topic[q.topic]
-            for q in {q.topic: q for q in questions}.values()
-            if q.topic in by_topic
-        }
-        for question in questions:
-            if words := question.given.get("working"):
-                found[question.name] = [Paragraph(words), *found.get(question.name, ())]
-        return found
-
-
-def some_words(random: Random, kinds: int, n: int) -> list[str]:
-    """Labels or categories for a hidden input, unevenly mixed."""
-    words = random.sample(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"], kinds)
-    return random.choices(words, [random.uniform(1, 3) for _ in words], k=n)
-
-
-def some_column(random: Random, nth: int) -> list[Any]:
-    """A column and its labels. The first has one value; later ones have up to three classes."""
-    n = random.randint(7, 15)
-    return [some_words(random, 2 + nth % 3 if nth else 1, n), some_words(random, 2 + nth % 2, n)]

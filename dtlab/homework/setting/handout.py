@@ -18,7 +18,7 @@ from ...exercises.question import Columns, Question
 from ...render.page import Block, Fold, Heading, Page, Paragraph
 from ...render.style import printable
 from ...wording import say
-from ..assignments.draft import Working
+from ..assignments.assignment import Working
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student, placeholder
 

@@ -6,7 +6,7 @@ from ...exercises.question import Question
 from ...render.page import Page, Table
 from ...wording import say
 from ..assignments import MODULES, find_assignment
-from ..assignments.draft import Assignment
+from ..assignments.assignment import Assignment
 from .problems import ProblemSetter
 from .stories import Stories
 

@@ -11,7 +11,7 @@ from ...exercises.slips import slip_named
 from ...render.page import Block, Bold, Paragraph
 from ...render.style import printable
 from ...wording import label, refusal, say
-from ..assignments.draft import Assignment
+from ..assignments.assignment import Assignment
 from ..blocks import exhibit_blocks, precision, right_answer, solution
 from ..document import html
 from ..record import kept

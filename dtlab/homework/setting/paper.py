@@ -11,7 +11,7 @@ from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...render.page import Bold, Heading, Paragraph, Table, Words
 from ...wording import listing, say, short
-from ..assignments.draft import Working
+from ..assignments.assignment import Working
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..document import html, section
 from ..puzzles import solves

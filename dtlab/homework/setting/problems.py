@@ -8,7 +8,8 @@ from random import Random
 
 from ...exercises.question import Question
 from ...wording import DtlabError, refusal
-from ..assignments.draft import Assignment, Draft, Source, Unsuitable
+from ..assignments.assignment import Assignment
+from ..assignments.draft import Draft, Source, Unsuitable
 from .stories import Stories
 
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
