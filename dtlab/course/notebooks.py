@@ -34,7 +34,7 @@ class CellFailed(DtlabError):
             reason = say("It ran for more than {n} seconds.", n=CELL_SECONDS)
         else:
             reason = say("Python died while it ran.")
-        self.cell, self.reason = cell, reason
+        self.reason = reason
         words = say("{path} was left as it was, because this cell failed:", path=path)
         start = [f"    {line[:100]}" for line in cell.source.strip().splitlines()[:3]]
         super().__init__("\n".join([words, *start, reason]))

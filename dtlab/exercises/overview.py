@@ -57,7 +57,7 @@ def note_attempt(exercise: str, right: bool) -> None:
 
 def _lessons() -> dict[int, Path]:
     """dtlab's own, and any that the teacher has added to this folder."""
-    added = sorted(Path().glob("[0-9][0-9]_*.ipynb"), reverse=True)
+    added = sorted(Path().glob(memory.LESSONS), reverse=True)
     found = {int(path.name[:2]): path for path in (*added, *lessons(language()))}
     return dict(sorted(found.items()))
 

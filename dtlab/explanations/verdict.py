@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..core.frontier import validation_errors
-from ..core.recipe import Stop
+from ..core.recipe import Recipe, Stop
 from ..core.search import Candidate, winners
 from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
@@ -65,19 +65,22 @@ def _why_it_was_raised(best: list[Candidate]) -> str:
     return f"{origin} {now}"
 
 
+def merit_of(recipe: Recipe) -> str:
+    """What a column must have to win."""
+    return {
+        "gain": say("the largest gain"),
+        "gain_ratio": say("the largest gain ratio"),
+        "gini": say("the largest fall in Gini"),
+        "error": say("the largest fall in the error rate"),
+        "squared_error": say("the largest fall in squared error"),
+    }[recipe.criterion]
+
+
 def _why_it_wins(tree: Tree, best: list[Candidate]) -> str:
     if tree.recipe.screening:
         merit = say("the largest gain ratio of the tests that may compete")
-    elif tree.recipe.by_ratio:
-        merit = say("the largest gain ratio")
-    elif tree.recipe.impurity == "entropy":
-        merit = say("the largest gain")
-    elif tree.recipe.impurity == "error":
-        merit = say("the largest fall in the error rate")
-    elif tree.classes:
-        merit = say("the largest fall in Gini")
     else:
-        merit = say("the largest fall in squared error")
+        merit = merit_of(tree.recipe)
     if len(best) == 1:
         return say("It has {merit}.", merit=merit)
     tied = listing(c.column.name for c in sorted(best, key=lambda c: c.column.position))

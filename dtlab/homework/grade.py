@@ -79,13 +79,14 @@ def grade(marking: Marking) -> list[str]:
 
         found, journal = standing(folder, record, book), Journal(folder)
         news = [*_overview(found, book, named), *_unasked(record, named), *news]
+        settled = {r.student.id: r.total or 0 for r in found.results if r.is_settled}
         if gradebook:
             content, told = filled_in(gradebook, found.results, record.possible, marking.out_of)
             path = journal.write(f"upload/{gradebook.path.name}", content)
-            book.uploads[path.name] = _settled(found)
+            book.uploads[path.name] = settled
             news += [*told, say("To upload: {path}", path=path)]
         for name, totals in book.uploads.items():
-            if totals != _settled(found) and (old := folder / "upload" / name).exists():
+            if totals != settled and (old := folder / "upload" / name).exists():
                 news.append(say("{path} is out of date. Give --gradebook again.", path=old))
         written = write_reports(record, found, book, journal)
         save_book(book, folder)
@@ -132,10 +133,6 @@ def _add(
         )
     book.date(adjustments, before)
     return named
-
-
-def _settled(found: Standing) -> dict[str, float]:
-    return {r.student.id: r.total or 0 for r in found.results if r.is_settled}
 
 
 def _is_trial(marking: Marking, files: list[Submission]) -> bool:

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 import pandas as pd
 import pytest
-import xlwt
+from spreadsheets import as_xls
 from test_reading import LOAN, LOAN_ROWS, column, notes, read, saved, upload, workbook
 
 import dtlab
@@ -81,16 +81,6 @@ def test_arff_dates_are_cut_in_order_and_a_new_date_finds_its_side():
     assert tree.rules()[0] == "IF sold ≤ 2024-03-08 THEN busy = no" and tree.n_leaves == 2
     new = pd.DataFrame({"sold": ["2023-01-01", "2024-03-07", "2024-03-09", "2025-01-01"]})
     assert tree.predict(new).tolist() == ["no", "no", "yes", "yes"]
-
-
-def as_xls(rows):
-    book, content = xlwt.Workbook(), io.BytesIO()
-    sheet = book.add_sheet("s")
-    for y, row in enumerate(rows):
-        for x, value in enumerate(row):
-            sheet.write(y, x, value)
-    book.save(content)
-    return content.getvalue()
 
 
 def as_ods(rows):

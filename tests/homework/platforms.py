@@ -6,6 +6,8 @@ import json
 import zipfile
 from dataclasses import dataclass
 
+from spreadsheets import as_xls
+
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Émile", "Flo", "Gus", "Hana"]
 FAMILY = ["Ash", "Birch", "Cedar", "O'Elm", "Fir-Tree", "van Oak"]
 PLATFORMS = ["Moodle", "Canvas", "Blackboard", "Chaoxing"]
@@ -116,15 +118,3 @@ def zipped(files, encoding=None):
             entry = Undeclared(name) if encoding else name
             archive.writestr(entry, file if isinstance(file, bytes) else json.dumps(file))
     return content.getvalue()
-
-
-def as_xls(rows):
-    import xlwt
-
-    book, file = xlwt.Workbook(), io.BytesIO()
-    sheet = book.add_sheet("成绩")
-    for y, row in enumerate(rows):
-        for x, cell in enumerate(row):
-            sheet.write(y, x, cell)
-    book.save(file)
-    return file.getvalue()

@@ -12,7 +12,8 @@ import pytest
 from classroom import Classroom, read_grades
 from nbclient import NotebookClient
 from nbformat import read
-from platforms import PLATFORMS, Person, as_xls, download, export, zipped
+from platforms import PLATFORMS, Person, download, export, zipped
+from spreadsheets import as_xls
 
 from dtlab.data.reading import read_cells
 from dtlab.data.reading.options import Options

@@ -7,6 +7,7 @@ import pandas as pd
 from ...core.prune.ebp import z_score
 from ...core.tables import encode_rows
 from ...core.tree import Tree
+from ...explanations.verdict import merit_of
 from ...wording import fixed, label, listing, say, short
 from .problem import Solution
 
@@ -20,14 +21,7 @@ def conventions(solution: Solution) -> list[str]:
 
 def _scoring(tree: Tree) -> Iterator[str]:
     recipe = tree.recipe
-    merits = {
-        "gain": say("the largest gain"),
-        "gain_ratio": say("the largest gain ratio"),
-        "gini": say("the largest fall in Gini"),
-        "error": say("the largest fall in the error rate"),
-        "squared_error": say("the largest fall in squared error"),
-    }
-    yield say("Split each node on the column with {merit}.", merit=merits[recipe.criterion])
+    yield say("Split each node on the column with {merit}.", merit=merit_of(recipe))
     if recipe.by_ratio and (recipe.branches != "multiway" or any(c.is_cut for c in tree.columns)):
         yield say("Where one column can be split in several ways, first choose its way by gain.")
     if recipe.impurity == "entropy":

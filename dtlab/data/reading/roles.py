@@ -42,7 +42,8 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
 def without_names(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.DataFrame:
     """Names, tickets and staff numbers are left out for a tree, and otherwise only reported."""
     weights = table.attrs.get("weights")
-    asked = [n for n in table if n not in (target_of(table, options.target, weights), weights)]
+    target = target_of(table, options.target, weights)
+    asked = [name for name in table if name not in (target, weights)]
     wanted = (*options.keep, *table.attrs.get("dates", ()))
     # Numbers or dates that the user has made categories of are meant to be asked about.
     wanted += tuple(name for name in options.typed_columns if _is_retyped(table.get(name)))
@@ -121,9 +122,9 @@ def find_counts(table: pd.DataFrame, options: Options, notes: list[str]) -> None
         sure, perhaps = (heading.fullmatch(str(name)) for heading in (COUNTS, PERHAPS_COUNTS))
         if not (sure or perhaps) or name in (options.target, *options.keep) or table.shape[1] < 3:
             continue
-        others = table.drop(columns=[name])
         if cells.dtype.kind not in "if":
             continue
+        others = table.drop(columns=[name])
         fits = cells.min() >= 0 and not (cells % 1).any() and not others.duplicated().any()
         if sure and fits and others.select_dtypes("float").columns.empty:
             table.attrs["weights"] = name

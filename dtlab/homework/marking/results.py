@@ -6,6 +6,7 @@ from ...exercises.judging import Mark
 from ...wording import say, short
 from ..record import Student
 from .adjustments import TOTAL, Adjustments
+from .marks import AWAITING
 
 GRADED = "graded"
 NO_WORK = ("missing", "withdrawn", "unreadable", "wrong assignment")
@@ -27,7 +28,7 @@ class Result:
     @property
     def status(self) -> str:
         # These two may be everyone's, so any other trouble comes first.
-        usual = {"awaiting mark": 1, "code not run": 2}
+        usual = {AWAITING: 1, "code not run": 2}
         statuses = sorted(self.unchecked.values(), key=lambda status: usual.get(status, 0))
         return self.trouble or next(iter(statuses), GRADED)
 
@@ -123,7 +124,7 @@ def status_in_words(status: str) -> str:
         "old adjustment": say("adjusted before new work came"),
         "perhaps a trial": say("perhaps from a trial on the keys"),
         "not marked": say("not marked"),
-        "awaiting mark": say("a written answer awaits its mark"),
+        AWAITING: say("a written answer awaits its mark"),
         "unreadable answer": say("unreadable answer"),
         "code not run": say("code not run"),
         "syntax error": say("syntax error"),
