@@ -45,6 +45,7 @@ from .exercises import check
 from .exercises.overview import progress
 from .explanations import explain
 from .render.dot import to_graphviz
+from .render.guess import after_guess
 from .render.images import save_image
 from .render.plot import plot_tree
 from .render.show import show
@@ -61,6 +62,7 @@ __version__ = "0.1.0"
 __all__ = [
     "DtlabError",
     "Tree",
+    "after_guess",
     "c45",
     "cart",
     "ccp",

@@ -1,6 +1,7 @@
 """ID3 and the threshold search in plain Python, shaped like the textbook's pseudocode.
 
 Lessons show this code, and the tests hold the real grower to it. A row is a dict.
+A tree is a label, or {column: {value: subtree}}.
 """
 
 from collections import Counter
@@ -26,7 +27,6 @@ def split(rows: list[Row], column: str) -> dict[Any, list[Row]]:
 
 
 def id3(rows: list[Row], columns: list[str], target: str) -> Any:
-    """A label, or {column: {value: subtree}}."""
     labels = sorted(row[target] for row in rows)
     useful = [column for column in columns if len(split(rows, column)) > 1]
     if len(set(labels)) == 1 or not useful:

@@ -2,8 +2,8 @@
 
 question says what a question is, and forms what an answer must look like. judging marks one,
 slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
-student's function. lessonNN holds a lesson's exercises, finding looks them up, and overview
-shows which are done.
+student's function. trees and exam diagnose a whole tree or pruning. lessonNN holds a lesson's
+exercises, finding looks them up, and overview shows which are done.
 """
 
 from dataclasses import dataclass
@@ -55,4 +55,4 @@ def check(exercise: str, answer: object) -> Feedback:
 def _try_again(question: Question) -> str:
     if question.kind == "number":
         return say("Not that number. Open the hint, and check one step at a time.")
-    return say("Not that one. Check the spelling, then open the hint.")
+    return say("Not that one. Open the hint, and try again.")

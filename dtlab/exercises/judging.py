@@ -47,6 +47,8 @@ def judge(question: Question, answer: object) -> Mark:
             said = question.rule(answer)
             praise, pictures = (said, ()) if isinstance(said, str) else (said[0], said[1:])
             return Mark("right", 1, praise, pictures=pictures)
+        if told := _score_for_option(question, answer):
+            return Mark("wrong", 0, told)
         value = tidy(answer, question.form)
     except NotYet:
         return Mark("blank", 0)
@@ -93,6 +95,19 @@ def slips_behind(question: Question, answer: Value, rounded: bool = True) -> lis
     """Those that lead to this answer, the likeliest first."""
     within, rounded = question.within, rounded and question.rounded
     return [slip for slip, wrong in question.slips if is_near(answer, wrong, within, rounded)]
+
+
+def _score_for_option(question: Question, answer: object) -> str:
+    """The student has worked an option out, and typed the result in place of its name."""
+    scores = question.given.get("scores", {}) if isinstance(answer, float) else {}
+    return next(
+        (
+            say("That is the score of {name}. Compare them all, and answer with a name.", name=name)
+            for name, score in scores.items()
+            if fits(question, answer, score)
+        ),
+        "",
+    )
 
 
 def _is_blank(answer: object) -> bool:

@@ -8,7 +8,7 @@ from ..data.bundled import load
 from ..wording import say
 from . import quantities
 from .quantities import highest, labels_of, lowest, split_of
-from .question import Question, Slips, choice, number
+from .question import Question, Slips, best_of, number
 
 
 def ask_ratio(counts: list[list[int]], slips: Slips, praise: str) -> Question:
@@ -37,7 +37,7 @@ def exercise_2() -> Question:
         say("That wins only if you forget the weights."): lowest(plain_means),
     }
     praise = say("It has no pure branch, and still leaves the least impurity.")
-    return choice(splits, lowest(scores), slips, praise=praise)
+    return best_of(scores, lowest(scores), slips, praise)
 
 
 def exercise_3() -> Question:

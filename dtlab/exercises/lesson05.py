@@ -7,6 +7,7 @@ from ..core.criteria import entropy
 from ..data.bundled import load, words_of
 from ..wording import language, n_leaves, say
 from . import quantities
+from .exam import tree_problem
 from .judging import a_row, a_tree, insist
 from .quantities import split_of
 from .question import Question, by_rule, choice, number
@@ -55,3 +56,8 @@ def exercise_4(answer: Any) -> str:
         tree.n_leaves <= 8, say("All correct, but with {leaves}.", leaves=n_leaves(tree.n_leaves))
     )
     return say("Smaller than ID3's tree, from a first question with a lower gain.")
+
+
+def exercise_5() -> Question:
+    praise = say("Every node is right. That is ID3 from start to finish.")
+    return tree_problem(id3(load("bus", language())), "gain", praise)

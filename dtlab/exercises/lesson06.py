@@ -3,10 +3,13 @@
 from itertools import count
 from typing import Any
 
+from ..core.algorithms import c45
 from ..core.by_hand import tree_from_counts
 from ..core.prune.pep import PepStep, pep, pep_step
 from ..core.tree import Node
-from ..wording import fixed, say, short
+from ..data.bundled import load
+from ..wording import fixed, language, say, short
+from .exam import pruning_problem, tree_problem
 from .judging import call, insist
 from .lesson04 import ask_ratio
 from .question import Question, by_rule, number
@@ -76,3 +79,14 @@ def exercise_4(answer: Any) -> str:
             ),
         )
     return say("It agrees with dtlab on all {n} subtrees.", n=len(cases))
+
+
+def exercise_5() -> Question:
+    praise = say("ID3 would have begun with the genre, which has the larger gain.")
+    return tree_problem(c45(load("films", language())), "gain_ratio", praise)
+
+
+def exercise_6() -> Question:
+    counts = [[[(18, 1), (1, 4)], [(5, 1), (1, 2)]], [(2, 6), [(1, 0), (0, 18)]]]
+    praise = say("Seven leaves become four, and t6 never had to be tested.")
+    return pruning_problem(pep(tree_from_counts(counts)), praise)

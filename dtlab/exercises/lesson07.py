@@ -10,7 +10,9 @@ import pandas as pd
 from ..core.algorithms import regression_tree
 from ..core.measures import squared_error
 from ..core.splits import Threshold
-from ..wording import say, short
+from ..data.bundled import load
+from ..wording import language, say, short
+from .exam import tree_problem
 from .judging import call, insist
 from .question import Question, by_rule, number
 
@@ -78,3 +80,9 @@ def exercise_4(answer: Any) -> str:
     facts = {"greedy": short(greedy), "best": short(best)}
     insist(greedy > best + 1e-9, say("Here greedy is the best: both leave {best}.", **facts))
     return say("The greedy tree leaves {greedy}, and the best staircase only {best}.", **facts)
+
+
+def exercise_5() -> Question:
+    tree = regression_tree(load("rents", language()), max_depth=2)
+    praise = say("Distance saved nothing at the root, and still won among the small flats.")
+    return tree_problem(tree, "squared_error", praise)

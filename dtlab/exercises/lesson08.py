@@ -3,10 +3,13 @@
 from typing import Any
 
 from ..core.algorithms import cart
+from ..core.by_hand import tree_from_counts
 from ..core.measures import gini_index
+from ..core.prune.ccp import ccp
 from ..data.bundled import load, words_of
 from ..wording import language, n_leaves, say
 from . import quantities
+from .exam import sequence_problem, tree_problem
 from .judging import a_tree, call, insist
 from .question import Question, by_rule, number
 
@@ -58,3 +61,14 @@ def exercise_4(answer: Any) -> str:
             say("For {trees} at α = {alpha} you return {got}, not {right}.", **facts),
         )
     return say("The dearer the leaves, the smaller the tree.")
+
+
+def exercise_5() -> Question:
+    praise = say("With only two branches, a column of categories can be asked about twice.")
+    return tree_problem(cart(load("revision", language())), "gini_index", praise)
+
+
+def exercise_6() -> Question:
+    counts = [[[(14, 0), (1, 3)], (12, 2)], [[(4, 0), (1, 7)], (0, 6)]]
+    praise = say("The weakest link need not be at the bottom: one cut took two leaves, twice.")
+    return sequence_problem(ccp(tree_from_counts(counts)), praise)

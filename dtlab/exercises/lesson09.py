@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from ..core.algorithms import cart
+from ..core.algorithms import cart, id3
 from ..core.evaluate import error_rate
+from ..core.prune.rep import rep
+from ..data.bundled import load
 from ..data.generated import generate
-from ..wording import say
+from ..wording import language, say
+from .exam import pruning_problem
 from .question import Question, choice, number
 
 
@@ -56,3 +59,8 @@ def exercise_4() -> Question:
     }
     praise = say("The full tree's test error is close to that.")
     return number(2 * p * (1 - p), slips, praise=praise)
+
+
+def exercise_5() -> Question:
+    pruning = rep(id3(load("bus", language())), load("bus_test", language()))
+    return pruning_problem(pruning, say("Once t4 was a leaf, t3 tied, and a tie prunes."))

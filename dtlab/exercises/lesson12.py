@@ -7,7 +7,7 @@ from typing import Any
 from ..core.measures import squared_error
 from ..wording import say, short
 from .judging import call, insist, is_near
-from .question import Question, by_rule, choice, number
+from .question import Question, best_of, by_rule, number
 
 
 def exercise_1() -> Question:
@@ -45,7 +45,7 @@ def exercise_3() -> Question:
         say("Its ratio is best, but may it compete?"): max(gain, key=lambda c: ratio[c]),
     }
     praise = say("ID3, the textbook's C4.5 and real C4.5 each take a different column here.")
-    return choice(gain, max(eligible, key=lambda c: ratio[c]), slips, praise=praise)
+    return best_of(ratio, max(eligible, key=lambda c: ratio[c]), slips, praise)
 
 
 @by_rule

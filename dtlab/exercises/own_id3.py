@@ -33,14 +33,25 @@ def run_explained(function: Any, *arguments: Any, **advice: str) -> Any:
             "string indices": say("A loop over a dictionary gives its keys. Use .values()."),
         }
         notes = [note for words, note in familiar.items() if words in str(error)]
-        if (
-            isinstance(error, KeyError)
-            and str(error).strip("'") in local_table("bank_loan").columns
-        ):
-            notes.append(say("It must work on other tables: use the arguments, not fixed names."))
-        if note := next(iter(notes), advice.get(type(error).__name__)):
+        key = error.args[0] if isinstance(error, KeyError) and error.args else ...
+        notes += [_about_key(key, arguments), advice.get(type(error).__name__, "")]
+        if key is not ...:
+            notes.append(say("A dictionary has no such key yet. Make its entry before you use it."))
+        if note := next(filter(None, notes), ""):
             raise Wrong(f"{note} ({type(error).__name__}: {error})") from error
         raise
+
+
+def _about_key(key: object, arguments: tuple[Any, ...]) -> str:
+    if key in ("column", "target", "value", "best", "label"):
+        return say("Write {key} without quotes: it is a variable that holds the name.", key=key)
+    if isinstance(key, int) and key in (0, -1):
+        return say("A row or a node is a dictionary, so it is read by a name, not by a position.")
+    if key in list(local_table("bank_loan").columns):
+        if key in list(arguments) or any(isinstance(a, list) and key in a for a in arguments):
+            return say("A column has gone from a row. Leave the rows as they are.")
+        return say("It must work on other tables: use the arguments, not fixed names.")
+    return ""
 
 
 def check_growth(grow: Callable[[pd.DataFrame], Any], measure: Measure) -> Picture:

@@ -127,6 +127,11 @@ def choice(
     return Question({"kind": "choice", "options": options}, tied, pairs, praise=praise)
 
 
+def best_of(scores: Mapping[str, float], right: Value, slips: Slips, praise: str) -> Question:
+    """A choice among scored options, which knows a score that is typed in place of its name."""
+    return replace(choice(scores, right, slips, praise=praise), given={"scores": dict(scores)})
+
+
 def whole_tree(right: Tree, *, praise: str = "") -> Question:
     """The answer is typed as nested dictionaries, and each node earns its share."""
     check_tree(right)

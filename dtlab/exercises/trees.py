@@ -1,12 +1,19 @@
 """An answer that is a whole tree, {column: {branch: subtree or answer}}, marked node by node."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.tree import Node, Tree
 from ..wording import label, refusal, say
 
 Nested = Any
+
+
+class Fault(NamedTuple):
+    right: Nested  # the subtree that is lost
+    words: str
+    typed: Nested  # what the student has in its place
+    way: list[str]  # the tests that lead there
 
 
 def as_nested(tree: Tree, node: Node | None = None) -> Nested:
@@ -27,36 +34,45 @@ def as_nested(tree: Tree, node: Node | None = None) -> Nested:
 
 def compared(answer: Nested, right: Nested, near: Callable[[Any, Any], bool]) -> tuple[float, str]:
     """The share of the right tree's nodes that the answer has, and what is first amiss."""
-    found = list(_faults(answer, right, [], near))
-    lost = sum(_size(subtree) for subtree, _ in found)
-    return 1 - lost / _size(right), found[0][1] if found else ""
+    found = list(faults(answer, right, [], near))
+    lost = sum(_size(fault.right) for fault in found)
+    return 1 - lost / _size(right), found[0].words if found else ""
 
 
-def _faults(
+def faults(
     answer: Nested, right: Nested, way: list[str], near: Callable[[Any, Any], bool]
-) -> Iterator[tuple[Nested, str]]:
+) -> Iterator[Fault]:
     """Each subtree that is wrong from its top. A branch for rows that do not exist is no fault."""
     place = say("Under {way}", way=", ".join(way)) if way else say("At the root")
+
+    def fault(words: str, lost: Nested = right) -> Fault:
+        return Fault(lost, words, answer, way)
+
     if not isinstance(right, dict):
         if isinstance(answer, dict):
-            yield right, say("{place}, growth should stop.", place=place)
+            yield fault(say("{place}, growth should stop.", place=place))
         elif not near(answer, right):
-            yield right, say("{place}, the leaf has the wrong answer.", place=place)
+            yield fault(say("{place}, the leaf has the wrong answer.", place=place))
         return
     [(column, branches)] = right.items()
     if not isinstance(answer, dict):
-        yield right, say("{place}, the rows can be split further.", place=place)
+        yield fault(say("{place}, the rows can be split further.", place=place))
     elif column not in answer:
         words = say("{place}, another column beats {column}.", place=place, column=[*answer][0])
-        yield right, words
+        yield fault(words)
     else:
         for key, below in branches.items():
-            test = f"{column} {key}" if key[:2] in ("≤ ", "> ", "≠ ") else f"{column} = {key}"
+            test = as_test(column, key)
             if same := _branches_for(key, list(answer[column]), near):
-                tried = (_faults(answer[column][k], below, [*way, test], near) for k in same)
+                tried = (faults(answer[column][k], below, [*way, test], near) for k in same)
                 yield from max(map(list, tried), key=len)
             else:
-                yield below, say("{place}, a branch is missing, or its test is wrong.", place=place)
+                words = say("{place}, a branch is missing, or its test is wrong.", place=place)
+                yield fault(words, below)
+
+
+def as_test(column: str, key: str) -> str:
+    return f"{column} {key}" if key[:2] in ("≤ ", "> ", "≠ ") else f"{column} = {key}"
 
 
 def _branches_for(right: str, typed: list[str], near: Callable[[Any, Any], bool]) -> list[str]:

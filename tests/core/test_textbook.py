@@ -143,6 +143,6 @@ def test_a_chinese_table_gives_the_same_tree(name):
     english, chinese = dtlab.load(name), dtlab.load(name, "zh")
     assert (english.isna().to_numpy() == chinese.isna().to_numpy()).all()
     assert english.index[0] == 1
-    build = dtlab.regression_tree if name == "least_squares" else dtlab.cart
+    build = dtlab.regression_tree if name in ("least_squares", "rents") else dtlab.cart
     shapes = [[(n.name, n.counts, n.children) for n in build(t)] for t in (english, chinese)]
     assert shapes[0] == shapes[1]

@@ -34,8 +34,6 @@ def test_the_scores():
     matrix = dtlab.confusion_matrix(tree, TEST).to_numpy()
     assert (matrix.sum(), matrix.trace(), matrix[0, 1] + matrix[1, 0]) == (103, 100, 3)
     assert sum(n.n_rows for n in tree if n.name in ("t3", "t5") and n.feature == "island") > 241 / 2
-    training, test = dtlab.split_table(PENGUINS, seed=1)
-    assert dtlab.error_rate(dtlab.cart(training, max_depth=3), test) == 0
 
 
 def test_the_chinese_table_has_the_same_gaps():

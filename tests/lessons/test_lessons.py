@@ -1,6 +1,7 @@
 """What nbval cannot see: the prose, the solutions, the links and the form of each lesson."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -49,12 +50,47 @@ def test_each_decimal_in_the_prose_was_computed(path):
 
 
 def test_the_numbers_that_were_worked_by_hand():
+    h, points = dtlab.entropy(RACES.race), dtlab.load("least_squares")
+    known = [dtlab.entropy(["a", "b", "c"]), h, dtlab.information_gain(RACES, "weather") / h]
+    known += [0.018, 0.151]  # the textbook's misroundings, which are quoted as such
+    trees = [dtlab.id3(dtlab.load("bus")), dtlab.c45(dtlab.load("films"))]
+    trees += [dtlab.cart(dtlab.load("revision")), dtlab.regression_tree(points, max_leaves=3)]
+    trees += [dtlab.regression_tree(dtlab.load("rents"), max_depth=2)]
+    working = [dtlab.explain(tree, node.name) for tree in trees for node in tree]
+    working += [dtlab.pep(exam_tree("06")).records, dtlab.explain(dtlab.ccp(exam_tree("08")))]
+    known += map(float, re.findall(r"\d+\.\d+", "".join(map(repr, working))))
     text = "".join(path.read_text(encoding="utf-8") for path in LESSONS)
-    h = dtlab.entropy(RACES.race)
-    worked = dtlab.entropy(["a", "b", "c"]), h, dtlab.information_gain(RACES, "weather") / h
-    assert set(", ".join(VOUCHED.findall(text)).replace(",", "").split()) == {
-        f"{n:.3f}" for n in worked
-    }
+    for quoted in ", ".join(VOUCHED.findall(text)).replace(",", "").split():
+        digits = len(quoted.partition(".")[2])
+        assert any(abs(n - float(quoted)) <= 0.51 * 10**-digits for n in known), quoted
+
+
+def exam_tree(lesson):
+    code = cells(next(NOTEBOOKS.glob(f"{lesson}_*")), "code")
+    return eval(next(c.source for c in code if c.source.startswith("dtlab.tree_from_counts")))
+
+
+@each_lesson
+def test_no_answer_shows_before_it_is_asked_for(path):
+    lesson = nbformat.read(path, 4).cells
+    for cell, following in pairwise(lesson):
+        assert cell.source.count("<summary>") < 2  # a double click shows a whole cell's source
+        if re.search(r"(?m)\*\*(Guess first|先猜一猜)", cell.source) and path.name[:2] != "00":
+            assert re.search(r"after_guess\(|explore\.|^### ", following.source), cell.source
+        if 'class="after-guess"' in following.source:
+            assert "after_guess(" in cell.source
+
+
+@each_lesson
+def test_the_code_is_plain(path):
+    code = "\n".join(cell.source for cell in cells(path, "code"))
+    assert not re.findall(r"MultiIndex|\.(?:transform|agg|apply|assign|set_axis|T)\b|lambda", code)
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_lesson_is_one_sitting(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown")).partition("## Exercises")[0]
+    assert len(prose.split()) < 1800
 
 
 @each_lesson

@@ -26,7 +26,7 @@ def test_the_practice_topics_exist(edition):
     prose = cells(NOTEBOOKS / edition / "00_start_here.ipynb", "markdown")
     paragraph = next(cell.source for cell in prose if "dtlab.practice" in cell.source)
     topics = re.findall(r'"(\w+)"\)?`', paragraph)
-    assert len(topics) == 5
+    assert len(topics) == 6
     assert all("next" in dtlab.practice(topic, seed=0).controls for topic in topics)
 
 

@@ -1,0 +1,132 @@
+"""A whole tree, or a whole pruning, worked by hand and diagnosed at the first node that is off."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from ..core.prune.ccp import CcpPruning
+from ..core.prune.pep import PepStep
+from ..core.prune.rep import RepStep
+from ..core.prune.result import Pruning
+from ..core.tree import Tree
+from ..explanations.node import explain_node
+from ..wording import fixed, label, listing, say, short
+from .forms import tidy
+from .judging import Wrong, fits, insist, is_near
+from .question import WITHIN, Question, by_rule, whole_tree
+from .trees import Fault, as_nested, as_test, faults
+
+
+def tree_problem(tree: Tree, score: str, praise: str) -> Question:
+    """`score` is the column of `explain(...).scores` that the student works out."""
+    asked = whole_tree(tree)
+
+    def rule(answer: Any) -> str:
+        by_hand = say("Work this one by hand, and write the tree as dictionaries.")
+        insist(not isinstance(answer, Tree), by_hand)
+        for fault in faults(tidy(answer, asked.form), asked.right[0], [], partial(fits, asked)):
+            raise Wrong(f"{fault.words} {_evidence(tree, fault, score)}")
+        return praise
+
+    return by_rule(rule)()
+
+
+def _evidence(tree: Tree, fault: Fault, score: str) -> str:
+    """The node's rows and the true score of the student's column, which leaves the rest to do."""
+    node = tree.root
+    for test in fault.way:
+        [(column, branches)] = as_nested(tree, node).items()
+        node = tree.children(node)[[as_test(column, key) for key in branches].index(test)]
+    assert tree.data
+    words = say(
+        "The rows there are {rows}.", rows=listing(tree.data.table.index[tree.rows_at(node).at])
+    )
+    if node.split and isinstance(fault.typed, dict):
+        scores, [column] = explain_node(tree, node).scores[score].rename(label), fault.typed
+        if column in scores:
+            facts = {"column": column, "score": fixed(scores[column], 3)}
+            words += " " + say(
+                "On them, {column} scores {score} at best. Did you get that?", **facts
+            )
+    return words
+
+
+def pruning_problem(pruning: Pruning, praise: str) -> Question:
+    """The answer lists the nodes that PEP or REP turns into leaves."""
+
+    def rule(answer: Any) -> str:
+        names = _inner_nodes(answer, pruning.original)
+        for step in pruning.records:
+            # REP may cut a node and then one above it. The list need not have both.
+            above = pruning.original.lineage(step.node)[:-1]
+            covered = step.pruned and any(n.name in names and n.name in cut for n in above)
+            insist(covered or (step.node in names) == step.pruned, _look_again(step))
+        for name in sorted(set(names) - set(cut)):
+            raise Wrong(say("{node} is never visited, because a node above it is cut.", node=name))
+        return praise
+
+    cut = [step.node for step in pruning.records if step.pruned]
+    return by_rule(rule)()
+
+
+def _look_again(step: PepStep | RepStep) -> str:
+    facts = {"node": step.node, "leaf": short(step.as_leaf), "subtree": short(step.as_subtree)}
+    if isinstance(step, PepStep):
+        return say(
+            "Look again at {node}: e′(t) = {leaf}, e′(Tₜ) = {subtree} and SE = {se}.",
+            se=fixed(step.se, 3),
+            **facts,
+        )
+    return say(
+        "Look again at {node}. Its validation errors are {leaf} as a leaf, and {subtree} as the "
+        "subtree now stands. A tie prunes.",
+        **facts,
+    )
+
+
+def sequence_problem(pruning: CcpPruning, praise: str) -> Question:
+    """The answer lists CCP's rounds, each as (node, α)."""
+
+    def rule(answer: Any) -> str:
+        pairs = isinstance(answer, list | tuple) and all(
+            isinstance(pair, list | tuple) and len(pair) == 2 for pair in answer
+        )
+        insist(pairs, say('Give a list of pairs, such as [("t4", 0.05), ("t1", 0.1)].'))
+        names, rounds = (
+            _inner_nodes([name for name, _ in answer], pruning.original),
+            pruning.records[1:],
+        )
+        for k, (name, (_, typed), right) in enumerate(zip(names, answer, rounds, strict=False)):
+            tree, facts = pruning.trees[k], {"round": k + 1, "node": name}
+            left = [node.name for node in tree.inner_nodes]
+            insist(name in left, say("By round {round}, {node} has been cut away.", **facts))
+            below = [node for node in tree.walk(name) if node.is_leaf]
+            working = say(
+                "It now makes {leaf} errors as a leaf, and {subtree} with its {n} leaves. "
+                "The table has {rows} rows.",
+                leaf=short(tree[name].error),
+                subtree=short(sum(leaf.error for leaf in below)),
+                n=len(below),
+                rows=short(tree.root.n_rows),
+            )
+            weaker = say("In round {round}, another node has a smaller α than {node}.", **facts)
+            insist(name == right.node, f"{weaker} {working}")
+            miscounted = say("In round {round}, {node} is right, but its α is not.", **facts)
+            alpha = tidy(typed, {"kind": "number"})
+            insist(is_near(alpha, right.alpha, WITHIN / 2), f"{miscounted} {working}")
+        insist(len(answer) >= len(rounds), say("Right so far. Go on until the root is a leaf."))
+        insist(len(answer) == len(rounds), say("Stop once the root is a leaf."))
+        return praise
+
+    return by_rule(rule)()
+
+
+def _inner_nodes(answer: Any, tree: Tree) -> Sequence[str]:
+    names = [node.name for node in tree.inner_nodes]
+    form = say(
+        'Give a list of inner nodes, such as ["t1"]. They are {names}.', names=listing(names)
+    )
+    insist(isinstance(answer, list | tuple | set), form)
+    typed = [str(name).strip().lower() for name in answer]
+    insist(set(typed) <= set(names), form)
+    return typed
