@@ -57,7 +57,8 @@ def test_the_numbers_that_were_worked_by_hand():
     trees += [dtlab.cart(dtlab.load("revision")), dtlab.regression_tree(points, max_leaves=3)]
     trees += [dtlab.regression_tree(dtlab.load("rents"), max_depth=2)]
     working = [dtlab.explain(tree, node.name) for tree in trees for node in tree]
-    working += [dtlab.pep(exam_tree("06")).records, dtlab.explain(dtlab.ccp(exam_tree("08")))]
+    working += [dtlab.pep(exam_tree("06")).records]
+    working += [dtlab.explain(dtlab.ccp(exam_tree("08")), name) for name in ("t2", "t3", "t1")]
     known += map(float, re.findall(r"\d+\.\d+", "".join(map(repr, working))))
     text = "".join(path.read_text(encoding="utf-8") for path in LESSONS)
     for quoted in ", ".join(VOUCHED.findall(text)).replace(",", "").split():
