@@ -14,7 +14,7 @@ from ..wording import fixed, label, listing, say, short
 from .forms import tidy
 from .judging import Wrong, fits, insist, is_near
 from .question import WITHIN, Question, by_rule, whole_tree
-from .trees import Fault, as_nested, as_test, faults
+from .trees import Fault, Nested, as_nested, as_test, faults
 
 
 def tree_problem(tree: Tree, score: str, praise: str) -> Question:
@@ -24,11 +24,19 @@ def tree_problem(tree: Tree, score: str, praise: str) -> Question:
     def rule(answer: Any) -> str:
         by_hand = say("Work this one by hand, and write the tree as dictionaries.")
         insist(not isinstance(answer, Tree), by_hand)
-        for fault in faults(tidy(answer, asked.form), asked.right[0], [], partial(fits, asked)):
+        typed = tidy(answer, asked.form)
+        two = say("This algorithm makes only two branches at a node.")
+        insist(tree.recipe.branches == "multiway" or _widest(typed) <= 2, two)
+        for fault in faults(typed, asked.right[0], [], partial(fits, asked)):
             raise Wrong(f"{fault.words} {_evidence(tree, fault, score)}")
         return praise
 
     return by_rule(rule)()
+
+
+def _widest(tree: Nested) -> int:
+    below = [*next(iter(tree.values())).values()] if isinstance(tree, dict) else []
+    return max([len(below), *map(_widest, below)])
 
 
 def _evidence(tree: Tree, fault: Fault, score: str) -> str:
@@ -77,11 +85,12 @@ def _look_again(step: PepStep | RepStep) -> str:
             se=fixed(step.se, 3),
             **facts,
         )
-    return say(
+    words = say(
         "Look again at {node}. Its validation errors are {leaf} as a leaf, and {subtree} as the "
-        "subtree now stands. A tie prunes.",
+        "subtree now stands.",
         **facts,
     )
+    return f"{words} {say('A tie prunes.')}" if step.as_leaf == step.as_subtree else words
 
 
 def sequence_problem(pruning: CcpPruning, praise: str) -> Question:
@@ -102,8 +111,9 @@ def sequence_problem(pruning: CcpPruning, praise: str) -> Question:
             insist(name in left, say("By round {round}, {node} has been cut away.", **facts))
             below = [node for node in tree.walk(name) if node.is_leaf]
             working = say(
-                "It now makes {leaf} errors as a leaf, and {subtree} with its {n} leaves. "
-                "The table has {rows} rows.",
+                "{node} now makes {leaf} errors as a leaf, and {subtree} with its {n} leaves. "
+                "Divide errors by all {rows} rows of the table.",
+                node=name,
                 leaf=short(tree[name].error),
                 subtree=short(sum(leaf.error for leaf in below)),
                 n=len(below),

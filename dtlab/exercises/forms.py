@@ -142,11 +142,20 @@ def _option(value: object, options: list[Value]) -> Value:
 
 def _tree(value: Any, form: Form) -> Value:
     if not isinstance(value, dict):
-        return _option(value, form["classes"]) if form["classes"] else _number(value)
+        return _named(value, form["classes"]) if form["classes"] else _number(value)
     [(name, branches)] = value.items()
-    name = _option(name, list(form["columns"]))
+    name = _named(name, list(form["columns"]))
     found = {_branch(key, name, form["columns"][name]): below for key, below in branches.items()}
     return {name: {key: _tree(below, form) for key, below in found.items()}}
+
+
+def _named(value: object, names: list[Value]) -> Value:
+    """A tree holds many names, so say which is unknown."""
+    try:
+        return _option(value, names)
+    except ValueError:
+        facts = {"name": as_code(value), "names": _quoted(names)}
+        raise BadForm(say("In your tree, {name} is not one of {names}.", **facts)) from None
 
 
 def _branch(key: object, column: str, categories: list[str] | None) -> str:

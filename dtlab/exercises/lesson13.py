@@ -59,7 +59,7 @@ def exercise_4() -> Question:
     rates = {name: wrong / rows for name, (rows, wrong) in covered.items()}
     slips = {
         say("It makes the fewest errors, but covers the fewest rows. Compare the rates."): "a",
-        say("Without that condition the rule is wrong more often, so it stays."): "c",
+        say("Without P the rule is wrong more often, so it stays."): "c",
     }
     praise = say("A shorter rule, with more rows behind it and a lower error rate.")
     return best_of(rates, lowest(rates), slips, praise)

@@ -70,7 +70,7 @@ def exercise_3(answer: Any) -> str:
     rows, draws = _points(), list(zip(DRAWS, [["z"], ["x"], ["z"]], strict=True))
     each = [_answers(rows.loc[draw, [*columns, "y"]]) for draw, columns in draws]
     bagged = np.mean([_answers(rows.loc[draw]) for draw in DRAWS], axis=0)
-    slips = {say("Those trees saw every column. Give each only its own, and y."): bagged}
+    slips = {say("Those trees saw every column. Give each only its own, with y last."): bagged}
     _agree(
         call(answer, rows, draws, NEW), np.mean(each, axis=0), slips | _averaging_slips(each, rows)
     )

@@ -67,8 +67,13 @@ def faults(
                 tried = (faults(answer[column][k], below, [*way, test], near) for k in same)
                 yield from max(map(list, tried), key=len)
             else:
-                words = say("{place}, a branch is missing, or its test is wrong.", place=place)
-                yield fault(words, below)
+                yield fault(_lacking(key, list(answer[column]), place), below)
+
+
+def _lacking(right: str, typed: list[str], place: str) -> str:
+    if any(key[:2] == right[:2] in ("≤ ", "> ") for key in typed):
+        return say("{place}, the cut is wrong. Try every midpoint between two values.", place=place)
+    return say("{place}, a branch is missing, or its test is wrong.", place=place)
 
 
 def as_test(column: str, key: str) -> str:

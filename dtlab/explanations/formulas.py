@@ -8,7 +8,7 @@ from ..core import criteria
 from ..core.criteria import most_common
 from ..core.tables import Data, Rows
 from ..core.tree import Node, Tree
-from ..render.cards import counts_text
+from ..render.cards import counts_text, mean_text
 from ..render.page import Fraction, Words, joined
 from ..wording import fixed, gives_hints, label, listing, say, short
 
@@ -17,7 +17,7 @@ MOST_TERMS = 8
 
 def holds(tree: Tree, node: Node) -> str:
     if not tree.classes:
-        return say("mean {y}", y=short(node.prediction)) if node.n_rows else "—"
+        return mean_text(node) if node.n_rows else "—"
     return listing(counts_text(tree.classes, node.counts), 6)
 
 

@@ -171,6 +171,8 @@ def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block
         )
     else:
         intro = say("Part the categories in two: {n} ways to try.", n=len(allowed))
+    if tree.recipe.by_ratio:
+        intro += say(" The choice is made by gain, and only its ratio is worked out.")
     if len(shown) < len(allowed):
         intro += say(" These are the best {n}.", n=len(shown))
     header = [

@@ -109,6 +109,12 @@ def counts_text(classes: Iterable[Value], counts: Iterable[float]) -> list[str]:
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
 
 
+def mean_text(node: Node, digits: int = 4) -> str:
+    """Residuals add up to 0, but in floating point only nearly."""
+    mean = node.prediction if node.prediction**2 > 1e-24 * node.error else 0
+    return say("mean {y}", y=short(mean, digits))
+
+
 def about_bars() -> str:
     return say("Bar: the mean. Error: summed squares.")
 
@@ -226,7 +232,7 @@ class _CardMaker:
 
     def _details(self, node: Node) -> list[str]:
         if not node.counts:
-            mean = [say("mean {y}", y=short(node.prediction, 3))] if node.split else []
+            mean = [mean_text(node, 3)] if node.split else []
             return [*mean, say("error {e}", e=short(node.error, 3))]
         if len(self.tree.classes) == self.tree.root.n_rows > 2 and max(self.tree.root.counts) == 1:
             present = [c for c, n in zip(self.tree.classes, node.counts, strict=True) if n]
