@@ -10,11 +10,12 @@ from ..wording import LANGUAGES, listing, say
 def add_commands(commands: _SubParsersAction) -> None:
     export = commands.add_parser(
         "export",
-        help="write the course as a web site, in both languages, for reading offline",
+        help="write the course as a web site, in both languages, that works offline",
         epilog="Run it again to update the site. A file that you added or edited is left alone.",
     )
     export.add_argument("folder", type=Path, metavar="DIR")
     export.add_argument("--course", type=Path, metavar="FOLDER", help="your own copy of the course")
+    export.add_argument("--still", action="store_true", help="run nothing: explorers stay pictures")
     export.add_argument("--lang", choices=LANGUAGES, default="en", help="of this command's report")
     export.set_defaults(run=_export)
 
@@ -24,7 +25,7 @@ def _export(arguments: Namespace) -> int:
     from ..course.site.writing import write_site
 
     folder = arguments.folder.expanduser()
-    pages = site_pages(arguments.course and arguments.course.expanduser())
+    pages = site_pages(arguments.course and arguments.course.expanduser(), arguments.still)
     kept = write_site(folder, pages)
     home = folder.resolve() / (
         place if (place := place_of(HOME, arguments.lang)) in pages else HOME

@@ -34,7 +34,14 @@ class Feedback(Page):
 def check(exercise: str, answer: object) -> Feedback:
     """Say whether an answer is right and, if it is not, name the likely mistake."""
     with naming_lines(OWN_FILE):
-        mark = judge(question := find_exercise(exercise), answer)
+        feedback = feedback_on(find_exercise(exercise), answer)
+    if not feedback.blank:
+        note_attempt(".".join(str(int(n)) for n in str(exercise).split(".")), feedback.correct)
+    return feedback
+
+
+def feedback_on(question: Question, answer: object) -> Feedback:
+    mark = judge(question, answer)
     message = str(slip_named(mark.slip)) or mark.comment
     if mark.outcome == "blank":
         lead, message = say("Your turn."), say("Replace the ... and run this cell again.")
@@ -42,10 +49,6 @@ def check(exercise: str, answer: object) -> Feedback:
         lead = say("✓ Right.")
     else:
         lead, message = say("✗ Not yet."), message or _try_again(question)
-    if mark.outcome != "blank":
-        note_attempt(
-            ".".join(str(int(n)) for n in str(exercise).split(".")), mark.outcome == "right"
-        )
     verdict = Verdict([Bold(lead), " ", message], TONES.get(mark.outcome, "wrong"))
     return Feedback(
         [verdict, *mark.pictures], mark.outcome == "right", message, mark.outcome == "blank"

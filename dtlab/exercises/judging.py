@@ -4,6 +4,7 @@ import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import isfinite
 from typing import Any, Literal
 
 import pandas as pd
@@ -17,6 +18,8 @@ from .forms import BadForm, tidy
 from .question import Question
 from .slips import slip_named
 from .trees import compared
+
+CLOSE = 6  # tolerances, within which a wrong number is put down to rounding
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def judge(question: Question, answer: object) -> Mark:
         return Mark("right", 1, question.praise, value=value)
     if slips := slips_behind(question, value):
         return Mark("wrong", 0, slip=slips[0], value=value)
-    if question.kind == "number" and abs(value - question.right[0]) <= 6 * question.within:
+    if question.kind == "number" and abs(value - question.right[0]) <= CLOSE * question.within:
         return Mark("wrong", 0, say("Very close. Keep more decimals along the way."), value=value)
     return Mark("wrong", 0, value=value)
 
@@ -89,6 +92,18 @@ def is_near(answer: Value, value: Value, within: float, rounded: bool = True) ->
     steps = [10.0**-digits for digits in (1, 2) if answer == round(answer, digits)]
     allowed = [step for step in steps if step < 0.1 or abs(value) >= 10]
     return bool(answer and allowed) and abs(answer - value) <= max(allowed) / 2 + within / 2
+
+
+def turning_points(question: Question) -> list[float]:
+    """In order, every number at which the verdict may change. Keep it in step with `is_near`."""
+    points: set[float] = set()
+    for value in (*question.right, *(wrong for _, wrong in question.slips)):
+        if isfinite(value):
+            edges = [value + k * question.within for k in (-CLOSE, -1, 1, CLOSE)]
+            points |= {*edges, *(round(edge, 10) for edge in edges), float(f"{value:.3g}")}
+            reach = range(-1 - int(50 * question.within), 2 + int(50 * question.within))
+            points |= {round(value + k * 10.0**-digits, digits) for digits in (1, 2) for k in reach}
+    return sorted(points)
 
 
 def slips_behind(question: Question, answer: Value, rounded: bool = True) -> list[str]:

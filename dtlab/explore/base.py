@@ -175,6 +175,10 @@ class Explorer:
         return control
 
     @property
+    def html(self) -> str:
+        return self._screen.value
+
+    @property
     def problem(self) -> str:
         return self._problem.value
 

@@ -1,5 +1,6 @@
-"""The course as a static site. Each page stands alone: no script, and nothing to fetch."""
+"""The course as a static site. Each page stands alone, with nothing to fetch."""
 
+from itertools import chain
 from pathlib import Path
 
 from ... import __version__
@@ -8,20 +9,25 @@ from ...render.shell import TAGS, html_file
 from ...wording import LANGUAGES, refusal, say, speaking
 from ..folders import BESIDE, edition_of
 from .lesson import Lesson, read_lesson
+from .running_lessons import record_lessons
 
 HOME = "index.html"
 NAMES = {"en": "English", "zh": "中文"}
 
 
-def site_pages(folder: Path | None = None) -> dict[str, str]:
-    """Every page by its place in the site. Of two editions, the Chinese one is under zh/."""
+def site_pages(folder: Path | None = None, still: bool = False) -> dict[str, str]:
+    """Every page by its place in the site. Of two editions, the Chinese one is under zh/.
+
+    still: run nothing, so that explorers stay pictures and no exercise is marked.
+    """
     editions = _editions_in(folder) if folder else {lang: lessons(lang) for lang in LANGUAGES}
     names = {lang: [HOME, *(f"{path.stem}.html" for path in editions[lang])] for lang in editions}
     places = {place_of(name, lang) for lang in editions for name in names[lang]}
+    recordings = {} if still else record_lessons([*chain(*editions.values())])
     pages, both = {}, len(editions) > 1
     for lang, paths in editions.items():
         with speaking(lang):
-            course = [read_lesson(path) for path in paths]
+            course = [read_lesson(path, recordings.get(path)) for path in paths]
             row: list[Lesson | None] = [None, *course, None]
             trios = [(None, None, None), *zip(row, course, row[2:], strict=False)]
             for before, lesson, after in trios:
@@ -30,7 +36,8 @@ def site_pages(folder: Path | None = None) -> dict[str, str]:
                     f"{lesson.title if lesson else say('Decision trees')} · dtlab",
                     "course/site/site.css",
                     "course/site/site.html",
-                    words=_words(),
+                    words=_words(still),
+                    script=_for_scripts("../" if both and lang != "en" else "./"),
                     course=course,
                     lesson=lesson,
                     before=before,
@@ -67,7 +74,15 @@ def _switch(name: str, lang: str, places: set[str]) -> dict[str, str]:
     return {"href": up + place, "tag": TAGS[other], "name": NAMES[other]}
 
 
-def _words() -> dict[str, str]:
+def _words(still: bool) -> dict[str, str]:
+    reading = say(
+        "This copy is for reading: every cell has been run for you. To move the controls "
+        "and have your answers marked, install dtlab and type"
+    )
+    live = say(
+        "Every cell has been run for you. To change the code, or try your own table, "
+        "install dtlab and type"
+    )
     return {
         "course": say("Decision trees"),
         "about": say("A course in which every number is worked out in front of you."),
@@ -76,10 +91,21 @@ def _words() -> dict[str, str]:
         "skip": say("Skip to the text"),
         "before": say("Previous lesson"),
         "after": say("Next lesson"),
-        "reading": say(
-            "This copy is for reading: every cell has been run for you. To move the controls "
-            "and have your answers marked, install dtlab and type"
-        ),
+        "reading": reading if still else live,
         "command": say("dtlab start"),
         "made": say("Made with dtlab {version}.", version=__version__),
+    }
+
+
+def _for_scripts(root: str) -> dict[str, str]:
+    return {
+        "root": root,
+        "answer": say("Your answer:"),
+        "check": say("Check"),
+        "forget": say("Forget my answers"),
+        "sure": say("Remove your answers to all the lessons from this browser?"),
+        "present": say("Slides"),
+        "back": say("Previous slide (←)"),
+        "forward": say("Show the answer, or the next slide (→)"),
+        "leave": say("Back to the page (Esc)"),
     }

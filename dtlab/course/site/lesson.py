@@ -1,4 +1,4 @@
-"""One lesson's text and stored outputs as HTML, for a reader who cannot run anything."""
+"""One lesson's text and stored outputs as HTML."""
 
 import base64
 import mimetypes
@@ -17,13 +17,17 @@ from ...render.page import Bold, Page, Verdict
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
 from ..traces import drop_live_views
+from .live import add_recordings, add_verdicts, mark_unspoken
 from .mathml import mathml
+from .running_lessons import Recordings, role_of
 
 # nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
 CELLS = """{% extends "display_priority.j2" %}
+{% block any_cell scoped %}<div class="cell {{ cell.cell_type }}">{{ super() }}</div>{% endblock %}
 {% block markdowncell scoped %}<div class="prose">{{ cell.source | prose }}</div>{% endblock %}
 {% block input scoped %}{{ cell.source | highlight_code(language="python") }}{% endblock %}
-{% block output scoped %}<div class="output">{{ super() }}</div>{% endblock %}
+{% block output scoped %}<div class="output{{ " blank" if output | role == "blank exercise" }}">
+{{- super() }}</div>{% endblock %}
 {% block execute_result scoped %}{{ self.data_priority() }}{% endblock %}
 {% block stream scoped %}<pre>{{ output.text | ansi2html }}</pre>{% endblock %}
 {% block error scoped %}<pre>{{ output.ename | e }}: {{ output.evalue | e }}</pre>{% endblock %}
@@ -49,6 +53,7 @@ class Lesson:
     title: str
     sections: list[tuple[str, str]]  # each one's anchor and heading
     body: str
+    exercises: list[str]  # those that the page can mark
 
 
 class Prose(IPythonRenderer):
@@ -64,8 +69,8 @@ class Prose(IPythonRenderer):
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
-def read_lesson(path: Path) -> Lesson:
-    """In the current language, which must be the lesson's own."""
+def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
+    """In the current language, which must be the lesson's own. With no recordings, it is still."""
     notebook = read_notebook(path)
     drop_live_views(notebook.cells)
     for cell in notebook.cells:
@@ -85,9 +90,14 @@ def read_lesson(path: Path) -> Lesson:
     for table in page.select(".prose table"):
         table.wrap(page.new_tag("div", attrs={"class": "wide"}))
     _name_headings(page)
+    cells, code, exercises = page.select(".cell.code"), code_cells(notebook), []
+    mark_unspoken(cells, code)
+    if recordings is not None:
+        add_recordings(cells, recordings)
+        exercises = add_verdicts(cells, code, path.parent)
     title = page.h1.get_text() if page.h1 else path.stem
     sections = [(str(heading["id"]), heading.get_text()) for heading in page.select("h2")]
-    return Lesson(f"{path.stem}.html", title, sections, str(page))
+    return Lesson(f"{path.stem}.html", title, sections, str(page), exercises)
 
 
 def _embedded(address: str, folder: Path) -> str:
@@ -103,7 +113,8 @@ def _exporter() -> HTMLExporter:
     def prose(source: str) -> str:
         return MarkdownWithMath(Prose(escape=False, exclude_anchor_links=True)).render(source)
 
-    return HTMLExporter(raw_template=CELLS, template_name="basic", filters={"prose": prose})
+    filters = {"prose": prose, "role": role_of}
+    return HTMLExporter(raw_template=CELLS, template_name="basic", filters=filters)
 
 
 def _reword(data: dict[str, str], about: dict[str, Any]) -> None:
