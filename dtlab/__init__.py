@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 
 keep_old_modules()
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "DtlabError",

@@ -102,7 +102,7 @@ def turning_points(question: Question) -> list[float]:
             edges = [value + k * question.within for k in (-CLOSE, -1, 1, CLOSE)]
             points |= {*edges, *(round(edge, 10) for edge in edges), float(f"{value:.3g}")}
             reach = range(-1 - int(50 * question.within), 2 + int(50 * question.within))
-            points |= {round(value + k * 10.0**-digits, digits) for digits in (1, 2) for k in reach}
+            points |= {(round(value * scale) + k) / scale for scale in (10, 100) for k in reach}
     return sorted(points)
 
 

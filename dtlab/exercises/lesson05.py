@@ -34,8 +34,12 @@ def exercise_2() -> Question:
     return number(worked, slips, praise=praise)
 
 
-@by_rule
-def exercise_3(answer: Any) -> str:
+def exercise_3() -> Question:
+    rows = list(load("cold").index)  # listed, so that the site can mark each one
+    return Question({"kind": "rule", "options": rows}, [], rule=_flip_changes_root)
+
+
+def _flip_changes_root(answer: Any) -> str:
     w, table = words_of("cold"), load("cold", language())
     row, yes, no = a_row(answer, table), w("yes", "cold"), w("no", "cold")
     table.loc[row, w("cold")] = no if table.loc[row, w("cold")] == yes else yes

@@ -1,6 +1,7 @@
 import shlex
 
 import pytest
+from lab import FLAGS, find_chromium, needs_chromium
 
 import dtlab
 from dtlab.cli import main
@@ -22,3 +23,23 @@ def solve(tmp_path, monkeypatch, capsys):
         return capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    needs_chromium()
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+
+
+@pytest.fixture
+def phone(browser):
+    """A narrow touch screen with no network. An error in a script fails the test."""
+    errors = []
+    page = browser.new_page(viewport={"width": 360, "height": 700}, offline=True, has_touch=True)
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []

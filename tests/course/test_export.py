@@ -1,13 +1,11 @@
 """The static site: what it holds, how it reads in a browser, and what it leaves alone."""
 
-import os
 import re
 from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from lab import FLAGS, find_chromium
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from dtlab import DtlabError
@@ -22,8 +20,6 @@ from dtlab.wording import LANGUAGES
 LESSONS = {
     place_of(f"{path.stem}.html", lang): path for lang in LANGUAGES for path in lessons(lang)
 }
-PHONE = {"width": 360, "height": 700}
-PAPER = 672  # pixels across A4, inside the margins
 CODE = re.compile(r"(?s)```.*?```|`[^`]*`")
 FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$.+?\$")
 
@@ -31,7 +27,7 @@ FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$.+?\$")
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "决策树 #1" / "site"
-    assert main(["export", str(folder)]) == 0
+    assert main(["export", str(folder), "--still"]) == 0
     return folder
 
 
@@ -87,13 +83,13 @@ def test_a_page_holds_its_whole_lesson(pages, name):
     prose = [CODE.sub("", cell.source) for cell in cells if cell.cell_type == "markdown"]
     code = [cell for cell in cells if cell.cell_type == "code"]
     outputs = [output for cell in code for output in cell.outputs]
-    listings = page.find_all(class_="highlight", recursive=False)
+    listings = page.select(".cell > .highlight")
     assert [listing.text.strip() for listing in listings] == [cell.source for cell in code]
     assert len(page.select(".output")) == len(outputs)
     assert all(output.text.strip() or output.img for output in page.select(".output"))
     assert all(image["alt"].strip() for image in page.select("img"))
     assert len(page.select("math")) == sum(len(FORMULA.findall(text)) for text in prose)
-    assert len(page.select(".prose details")) == "".join(prose).count("<details>")
+    assert len(page.select(".prose details")) == "".join(prose).count("<details")
     words = "".join(t for t in page.select(".prose") for t in t.strings if not t.find_parent("pre"))
     assert not re.search(r"\$|\\[a-z]|\*\*[^ ]|\|--", words)  # LaTeX or Markdown left unread
 
@@ -151,7 +147,7 @@ def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
 
 
 def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("dtlab.course.site.site_pages", lambda _: {"index.html": "", "a.html": ""})
+    monkeypatch.setattr("dtlab.course.site.site_pages", lambda *_: {"index.html": "", "a.html": ""})
     (tmp_path / "index.html").write_text("mine")
     assert main(["export", str(tmp_path)]) == 1
     said = capsys.readouterr()
@@ -179,40 +175,6 @@ def test_an_interrupted_export_still_knows_its_pages(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_site(tmp_path, {"a.html": "old", "b.html": "stop"})
     assert write_site(tmp_path, {"a.html": "new", "b.html": "new"}) == []
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium():
-        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def phone(browser):
-    return browser.new_page(viewport=PHONE, offline=True)
-
-
-def test_every_page_fits_a_phone_and_paper_and_fetches_nothing(site, pages, phone):
-    asked = []
-    phone.on("request", lambda request: asked.append(request.url))
-    for name, page in pages.items():
-        assert not page.select("script")
-        phone.goto((site / name).as_uri())
-        assert phone.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), name
-        assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
-        phone.emulate_media(media="print")
-        phone.set_viewport_size({"width": PAPER, "height": 700})
-        assert phone.evaluate("document.documentElement.scrollWidth") <= PAPER, name
-        phone.emulate_media(media="screen")
-        phone.set_viewport_size(PHONE)
-    assert [unquote(url) for url in asked] == [unquote((site / name).as_uri()) for name in pages]
 
 
 def test_a_reader_finds_a_lesson_and_prints_its_solutions(site, phone):

@@ -116,7 +116,7 @@ def test_a_tree_is_read_however_it_is_typed_and_never_zeroed_in_doubt(tmp_path):
         (
             {"owns_home": {"yes": "no", "no": {"income": {"<=80": "no", ">80": "yes"}}}},
             5 / 7,
-            "test",
+            "the cut is wrong",
         ),
     ],
 )

@@ -52,7 +52,7 @@ def test_each_decimal_in_the_prose_was_computed(path):
 def test_the_numbers_that_were_worked_by_hand():
     h, points = dtlab.entropy(RACES.race), dtlab.load("least_squares")
     known = [dtlab.entropy(["a", "b", "c"]), h, dtlab.information_gain(RACES, "weather") / h]
-    known += [0.018, 0.151]  # the textbook's misroundings, which are quoted as such
+    known += [0.018, 0.151, 0.246]  # the books' misroundings, which are quoted as such
     trees = [dtlab.id3(dtlab.load("bus")), dtlab.c45(dtlab.load("films"))]
     trees += [dtlab.cart(dtlab.load("revision")), dtlab.regression_tree(points, max_leaves=3)]
     trees += [dtlab.regression_tree(dtlab.load("rents"), max_depth=2)]

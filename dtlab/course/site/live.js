@@ -90,7 +90,8 @@ const KEPT = "dtlab progress " + new URL(SITE.root, location).pathname;
 
 function recall() {
   try {
-    return JSON.parse(localStorage.getItem(KEPT)) ?? { format: 1, exercises: {} };
+    const kept = JSON.parse(localStorage.getItem(KEPT)) ?? { format: 1, exercises: {} };
+    return kept.format == 1 ? kept : {}; // a later dtlab's is neither read nor overwritten
   } catch {
     return {};
   }
@@ -98,7 +99,7 @@ function recall() {
 
 function keep(name, typed, right) {
   const kept = recall();
-  if (kept.format != 1) return; // a later dtlab's, which must not be overwritten
+  if (!kept.exercises) return;
   const before = kept.exercises[name] ?? {};
   typed = { ...before.typed, [document.documentElement.lang]: typed };
   kept.exercises[name] = { typed, done: right || Boolean(before.done) };

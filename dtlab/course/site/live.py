@@ -16,8 +16,10 @@ from .running_lessons import Recordings
 from .verdicts import verdicts_on
 
 ONLY_A_BLANK = re.compile(r"\s*\w+ *= *\.\.\. *\s*")
-# Code that a class need not see projected: it imports, or opens an explorer.
-UNSPOKEN = re.compile(r"import |from |(\w+ = )?(dtlab\.)?(set_language\(|explore\.)")
+# Code that a class need not see projected: it imports, opens an explorer, or awaits an answer.
+UNSPOKEN = re.compile(
+    r"import |from |\w+ = \.\.\.$|(\w+ = )?(dtlab\.)?(set_language\(|explore\.|check\()"
+)
 
 
 def add_recordings(cells: list[Tag], recordings: Recordings) -> None:

@@ -56,8 +56,6 @@ function withinRoom(idea) {
 
 function layOut() {
   lesson.querySelectorAll(".off").forEach((part) => part.classList.remove("off"));
-  const folds = [...lesson.querySelectorAll("details")].map((fold) => [fold, fold.open]);
-  for (const [fold] of folds) fold.open = fold.matches(".guess > *, .after-guess");
   Object.assign(lesson.style, { zoom: 1, width: `${100 / 1.4}%` }); // lines break as on a slide
   const parts = [...lesson.children].flatMap(partsOf);
   const ideas = runsOf(parts, (part, run) => leansOn(part, run.at(-1))).flatMap(withinRoom);
@@ -68,7 +66,6 @@ function layOut() {
     height([...slide.flat(), ...idea]) <= ROOMY;
   slides = runsOf(ideas, joins).map((slide) => slide.flat());
   lesson.style.width = "";
-  for (const [fold, open] of folds) fold.open = open;
 }
 
 function fit() {
@@ -78,6 +75,20 @@ function fit() {
     height([lesson]) > STAGE.room || [...lesson.querySelectorAll("div, pre, .formula")].some(scrolls);
   do lesson.style.zoom = zoom;
   while (tooBig() && (zoom -= 0.05) > ZOOM.least - 0.01);
+}
+
+// An answer that is too long for its slide pushes off what led up to it, the code first.
+function makeRoomFor(answer) {
+  const parts = slides[current];
+  const earlier = parts.slice(0, Math.max(0, parts.findIndex((part) => part.contains(answer))));
+  const isCode = (part) => part.matches(".highlight");
+  fit();
+  for (const part of earlier.sort((a, b) => isCode(b) - isCode(a))) {
+    if (height([lesson]) <= STAGE.room && (lesson.style.zoom >= 1.15 || !isCode(part))) break;
+    part.classList.add("off");
+    fit();
+  }
+  answer.scrollIntoView({ block: "nearest" });
 }
 
 function turnTo(number) {
@@ -90,6 +101,8 @@ function turnTo(number) {
   counter.textContent = `${current + 1} / ${slides.length}`;
   history.replaceState(null, "", `#slide=${current + 1}`);
   lesson.parentNode.scrollTop = 0;
+  const [first, second] = slides[current];
+  if (!second && first.matches("details")) first.open = true; // or the slide would be empty
   fit();
 }
 
@@ -99,8 +112,7 @@ function forward() {
   if (!hidden.length) return turnTo(current + 1);
   hidden[0].open = true;
   if (hidden[1]?.matches(".after-guess")) hidden[1].open = true;
-  fit();
-  hidden[0].scrollIntoView({ block: "nearest" });
+  makeRoomFor(hidden[0]);
 }
 
 // From a slide's number or, with none, from what the reader has in view.
@@ -145,7 +157,7 @@ addEventListener("keydown", (event) => {
   action();
 });
 addEventListener("resize", resize);
-lesson.addEventListener("click", (event) => presenting() && event.target.closest("summary") && setTimeout(fit));
+lesson.addEventListener("toggle", () => presenting() && fit(), true);
 
 const named = (element, title) => Object.assign(element, { title, ariaLabel: title });
 const turning = [named(button("←", back), SITE.back), counter, named(button("→", forward), SITE.forward)];

@@ -19,7 +19,7 @@ def verdicts_on(question: Question) -> dict[str, Any]:
         return said.setdefault((feedback.correct, feedback.to_html()), len(said))
 
     table: dict[str, Any]
-    if question.kind == "choice":
+    if "options" in question.form:
         table = {
             "options": [[label(option), verdict(option)] for option in question.form["options"]]
         }
