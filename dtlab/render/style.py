@@ -1,6 +1,7 @@
 """One palette, and text measured without a font, so that every machine draws the same."""
 
 import unicodedata
+from functools import lru_cache
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 PALETTE = ("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#7a5195")
@@ -22,6 +23,7 @@ def is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 
 
+@lru_cache(maxsize=10_000)  # a redrawn tree has much the same words
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return sum(map(_character_width, text)) * size * (1.08 if bold else 1)
 

@@ -16,11 +16,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 import dtlab
 from dtlab.cli import main
 from dtlab.course.site import place_of
-from dtlab.course.site.recording import FREE_INPUT
 from dtlab.data.bundled import lessons
 from dtlab.data.memory import FORGET
 from dtlab.exercises.finding import find_exercise
 from dtlab.explore.base import Explorer
+from dtlab.explore.recording import FREE_INPUT
 from dtlab.wording import LANGUAGES, label, speaking
 
 PAGES = {

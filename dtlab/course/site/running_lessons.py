@@ -8,13 +8,13 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from ...explore.recording import RECORDING
 from ...reporter import counting
 from ...wording import DtlabError, say
 from ..notebooks import CellFailed, code_cells, execute, read_notebook
-from .recording import RECORDING
 
 Recordings = dict[int, list[dict[str, Any]]]  # by the place of their cell among the code cells
-FIRST_CELL = "import dtlab.course.site.recording as _site; _site.start_recording(get_ipython())"
+FIRST_CELL = "import dtlab.explore.recording as _dtlab; _dtlab.start_recording(get_ipython())"
 
 
 def role_of(output: NotebookNode) -> str:

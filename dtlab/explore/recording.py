@@ -11,31 +11,39 @@ from urllib.parse import quote
 
 import ipywidgets as ui
 
-from ... import explore
-from ...explore.base import Explorer, close_widgets
-from ...wording import say
+from ..wording import say
+from .balance import CoinPuzzle, FindTheFake
+from .base import Explorer, close_widgets
+from .comparing import Compare
+from .editing import EditData, TweakValues
+from .growing import GrowByHand
+from .mixing import MixClasses
+from .noise import GenerateData
+from .regions import Regions
+from .upload import Upload
+from .weka_settings import PruneLikeWeka
 
 Stops = dict[str, list[Any]]  # for each control, the values at which it is recorded
 Setting = tuple[int, ...]  # for each control, the place of one of its stops
 
 RECORDING = "application/vnd.dtlab.recording+json"
-FREE_INPUT = (explore.CoinPuzzle, explore.EditData, explore.GrowByHand, explore.Upload)
+FREE_INPUT = (CoinPuzzle, EditData, GrowByHand, Upload)
 MOST_VIEWS = 900
 MOST_BYTES = 800_000
 # Where every position would be too many, the ones that teach most. A start is always kept.
 CHOSEN: dict[type, Stops] = {
-    explore.GenerateData: {
+    GenerateData: {
         "n": [20, 200, 400],
         "noise": [0, 0.05, 0.1, 0.15, 0.3],
         "balance": [0, 0.5],
         "seed": [0, 1],
     },
-    explore.PruneLikeWeka: {
+    PruneLikeWeka: {
         "confidence": [0.01, 0.05, 0.1, 0.15, 0.35, 0.5],
         "min_leaf": [1, 2, 3, 5, 10, 15, 20],
     },
-    explore.Compare: {"tree": []},
-    explore.Regions: {"x": [], "y": []},  # another plane has another ladder of α
+    Compare: {"tree": []},
+    Regions: {"x": [], "y": []},  # another plane has another ladder of α
 }
 PICTURE = re.compile(r"data:image/svg\+xml;base64,([^\"]*)")
 PIECE_STARTS = re.compile(r"(?<=%0A)|(?=<div|<tr)")
@@ -78,9 +86,9 @@ def stops_of(explorer: Explorer) -> Stops:
     """Sliders are thinned out until the views are few enough. Empty if that is not enough."""
     controls = {n: c for n, c in explorer.controls.items() if not isinstance(c, ui.Button)}
     stops = {name: _positions(control) for name, control in controls.items()}
-    if isinstance(explorer, explore.FindTheFake):
+    if isinstance(explorer, FindTheFake):
         stops["fake"] = stops["n"]  # its own slider ends at the number of coins
-    if isinstance(explorer, explore.MixClasses) and len(controls) > 3:
+    if isinstance(explorer, MixClasses) and len(controls) > 3:
         counts = {name: c.value for name, c in controls.items() if name != "gini"}
         doubled = {0, 1, 5, 20, *counts.values(), *(2 * n for n in counts.values())}
         stops |= {name: [n for n in stops[name] if n in doubled] for name in counts}
@@ -108,7 +116,7 @@ def _note(explorer: Explorer, stops: Stops) -> str:
 
 
 def _moves_singly(explorer: Explorer) -> bool:
-    return isinstance(explorer, explore.TweakValues) and len(explorer.controls) > 3
+    return isinstance(explorer, TweakValues) and len(explorer.controls) > 3
 
 
 def _settings(explorer: Explorer, stops: Stops, start: Setting) -> list[Setting]:
