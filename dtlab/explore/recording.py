@@ -135,7 +135,7 @@ def _turn_to(explorer: Explorer, stops: Stops, setting: Setting) -> bool:
 
 
 def _kind(control: ui.Widget) -> str:
-    return {ui.Checkbox: "tick", ui.Dropdown: "menu"}.get(type(control), "slider")
+    return {ui.Checkbox: "tick", ui.Dropdown: "dropdown"}.get(type(control), "slider")
 
 
 def _value(control: ui.Widget) -> Any:

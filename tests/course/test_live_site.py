@@ -37,8 +37,9 @@ TYPE_EACH = """(form, answers) => answers.map(answer => {
 })"""
 EVERY_SLIDE = """() => {
     const stage = document.querySelector('.stage'), seen = new Set(), tooTall = [];
-    const parts = [...stage.querySelectorAll('.prose > *, .output:not(.blank)')];
-    for (let before = ''; before != (before = stage.innerText + location.hash); ) {
+    const parts = [...stage.querySelectorAll('.prose > *, .output:not(.blank), .controls > *')];
+    const state = () => stage.innerText + stage.scrollTop + location.hash;
+    for (let before = ''; before != (before = state()); ) {
         parts.filter(part => part.checkVisibility()).forEach(part => seen.add(part));
         if (stage.scrollHeight > 1.5 * stage.clientHeight) tooTall.push(location.hash);
         document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown', bubbles: true}));
@@ -167,6 +168,7 @@ def test_answers_as_people_type_them_and_progress_that_lasts(site, phone):
     said = form.evaluate(TYPE_EACH, [f" {wide} ", f"{right}/1", "<b>x", "1/0", "1,5", right])
     assert ["✓" in words for words in said] == [True, True, False, False, False, True]
     assert "<b>x" not in said[2]
+    assert "# = 0.8113" in phone.text_content(".lesson")  # what the solution's Python comes to
     phone.reload()
     assert form.locator("input").input_value() == right and "✓" in form.inner_text()
     phone.goto((site / "zh/index.html").as_uri())

@@ -101,6 +101,7 @@ def _for_scripts(root: str) -> dict[str, str]:
     return {
         "root": root,
         "answer": say("Your answer:"),
+        "number": say("a decimal or a fraction"),
         "check": say("Check"),
         "forget": say("Forget my answers"),
         "sure": say("Remove your answers to all the lessons from this browser?"),

@@ -21,7 +21,7 @@ async function unpack(packed) {
 function control({ name, kind, label, stops }, onmove) {
   const readout = make("output");
   const input =
-    kind == "menu"
+    kind == "dropdown"
       ? make("select", {}, ...stops.map((words, place) => new Option(words, place)))
       : make("input", kind == "tick" ? { type: "checkbox" } : { type: "range", max: stops.length - 1 });
   input.name = name;
@@ -141,7 +141,7 @@ function verdictOn(typed, { options, line, unread, said }) {
 function markExercise(cell) {
   const { name, ...verdicts } = JSON.parse(cell.dataset.exercise);
   const choices = verdicts.options?.map(([words]) => new Option(words, words));
-  const input = choices ? make("select", {}, new Option(""), ...choices) : make("input", { size: 12 });
+  const input = choices ? make("select", {}, new Option(""), ...choices) : make("input", { placeholder: SITE.number });
   Object.assign(input, { required: true, autocomplete: "off" });
   const told = make("div", { role: "status" });
   const form = make("form", { className: "live answer" }, make("label", {}, SITE.answer, " ", input));

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import chdir
+from itertools import takewhile
 from pathlib import Path
 
 from bs4 import Tag
@@ -10,12 +11,13 @@ from nbformat import NotebookNode
 
 from ...data.own_code import naming_lines
 from ...exercises.finding import OWN_FILE, find_exercise
-from ...wording import say
+from ...wording import say, short
 from ..proofreading import CHECK
 from .running_lessons import Recordings
 from .verdicts import verdicts_on
 
 ONLY_A_BLANK = re.compile(r"\s*\w+ *= *\.\.\. *\s*")
+A_PLAIN_NUMBER = re.compile(r"= *-?[\d.]+\s*\Z")
 # Code that a class need not see projected: it imports, opens an explorer, or awaits an answer.
 UNSPOKEN = re.compile(
     r"import |from |\w+ = \.\.\.$|(\w+ = )?(dtlab\.)?(set_language\(|explore\.|check\()"
@@ -40,7 +42,9 @@ def add_verdicts(cells: list[Tag], code: list[NotebookNode], folder: Path) -> li
         if not (check := CHECK.search(stored.source)) or not cell.select(".blank"):
             continue
         with chdir(folder), naming_lines(OWN_FILE):  # a teacher's own exercises lie there
-            verdicts = verdicts_on(find_exercise(check[1]))
+            verdicts = verdicts_on(question := find_exercise(check[1]))
+        if question.kind == "number":
+            _work_out_solution(cell, question.right[0])
         if verdicts:
             names.append(check[1])
             cell["data-exercise"] = json.dumps({"name": check[1], **verdicts}, ensure_ascii=False)
@@ -49,9 +53,18 @@ def add_verdicts(cells: list[Tag], code: list[NotebookNode], folder: Path) -> li
     return names
 
 
+def _work_out_solution(cell: Tag, value: float) -> None:
+    """A solution is Python, which a reader of the site cannot run."""
+    below = takewhile(lambda other: "markdown" in other["class"], cell.find_next_siblings("div"))
+    folded = next(filter(None, (text.select("details pre") for text in below)), None)
+    if folded and not A_PLAIN_NUMBER.search(folded[-1].text):
+        folded[-1].append(f"# = {short(value)}")
+
+
 def mark_unspoken(cells: list[Tag], code: list[NotebookNode]) -> None:
     for cell, stored in zip(cells, code, strict=True):
-        if all(map(UNSPOKEN.match, filter(None, stored.source.splitlines()))):
+        plots = "plt." in stored.source and cell.select(".figure")
+        if plots or all(map(UNSPOKEN.match, filter(None, stored.source.splitlines()))):
             _hide_code(cell, "unspoken")
 
 

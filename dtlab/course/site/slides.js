@@ -13,6 +13,7 @@ let current = 0;
 
 const presenting = () => document.body.classList.contains("presenting");
 const holds = (part, selector) => part.matches(selector) || part.querySelector(selector) != null;
+const isHeading = (part) => part.matches("h1, h2, h3, .output [style^='font-size:1.15em']");
 const box = (part) => part.getBoundingClientRect();
 const height = (parts) => (box(parts.at(-1)).bottom - box(parts[0]).top) / scale();
 const scale = () => Math.min(innerWidth / STAGE.width, innerHeight / STAGE.height);
@@ -33,7 +34,8 @@ function partsOf(cell) {
 // Whether a part means little without the one before it.
 function leansOn(part, before) {
   if (part.matches("h1, h2, h3")) return before.matches("h2");
-  if (before.matches("h1, h2, h3") || /[:：]\s*$/.test(before.textContent)) return true;
+  if (holds(before, ".guess, .after-guess")) return part.matches("details"); // the rest may give it away
+  if (isHeading(before) || /[:：]\s*$/.test(before.textContent)) return true;
   if (part.closest(".output, .answer")) return !before.closest(".output");
   if (part.matches(".highlight")) return before.matches(".prose > :not(details, blockquote)");
   return part.matches("details") || (part.matches("p") && part.firstChild?.className == "formula");
@@ -50,7 +52,7 @@ function runsOf(parts, together) {
 
 function withinRoom(idea) {
   if (height(idea) <= CROWDED) return [idea];
-  const fits = (part, run) => height([...run, part]) <= CROWDED || run.at(-1).matches("h1, h2, h3");
+  const fits = (part, run) => height([...run, part]) <= CROWDED || isHeading(run.at(-1));
   return runsOf(idea, fits);
 }
 
@@ -62,6 +64,7 @@ function layOut() {
   const hasResult = (run) => run.some((part) => part.closest(".output, .highlight, .answer"));
   const joins = (idea, slide) =>
     !idea[0].matches("h1, h2, h3") &&
+    !slide.flat().some((part) => holds(part, ".guess")) &&
     !(hasResult(idea) && hasResult(slide.flat()) && idea[0].closest(".prose")) &&
     height([...slide.flat(), ...idea]) <= ROOMY;
   slides = runsOf(ideas, joins).map((slide) => slide.flat());
@@ -109,7 +112,9 @@ function turnTo(number) {
 function forward() {
   const answers = slides[current].flatMap((part) => [part, ...part.querySelectorAll("details")]);
   const hidden = answers.filter((part) => part.matches(":is(.guess, .prose) > details:not([open])"));
-  if (!hidden.length) return turnTo(current + 1);
+  const stage = lesson.parentNode;
+  const unseen = stage.scrollHeight - stage.clientHeight - stage.scrollTop;
+  if (!hidden.length) return unseen > 30 ? stage.scrollBy(0, ROOMY) : turnTo(current + 1);
   hidden[0].open = true;
   if (hidden[1]?.matches(".after-guess")) hidden[1].open = true;
   makeRoomFor(hidden[0]);
