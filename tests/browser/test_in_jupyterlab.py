@@ -11,6 +11,10 @@ from dtlab import explore
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
+# Beside Chinese punctuation, Markdown's emphasis may be left unread.
+STRAY_STARS = """() => [...document.querySelectorAll('.jp-RenderedMarkdown :is(p, li, td)')]
+    .flatMap(part => [...part.childNodes].map(node => node.data ?? ''))
+    .filter(text => text.includes('*'))"""
 
 
 @pytest.fixture(scope="module", params=["en", "zh"])
@@ -64,6 +68,7 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
     expected = sum("▶ Run this cell" in str(cell.get("outputs")) for cell in cells)
     with lab.run(lesson.name) as page:
         assert page.locator(FAULTS).all_inner_texts() == []
+        assert page.evaluate(STRAY_STARS) == []
         explorers = page.locator(".dtlab-explorer")
         explorers.nth(expected - 1).wait_for()
         assert explorers.count() == expected
@@ -72,6 +77,10 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
             assert explorer.evaluate(OUT_OF_VIEW) == []
             operate(explorer)
             assert explorer.evaluate(OUT_OF_VIEW) == []
+        assert page.locator(".guess > details[open], .after-guess[open]").count() == 0
+        for box in page.locator(".guess input").all():
+            box.press("Enter")
+        page.wait_for_function("!document.querySelector('.after-guess:not([open])')")
         assert page.locator(f"{FAULTS}, .dtlab-explorer [role=alert]").all_inner_texts() == []
         assert page.evaluate("() => [...document.images].every(i => !i.src || i.naturalWidth)")
 
