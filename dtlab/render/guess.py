@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
+from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -42,7 +43,7 @@ def after_guess(thing: Any, **options: Any) -> Guess:
 
     options: those of `show`, for a table.
     """
-    if isinstance(thing, str | int | float | list):
+    if isinstance(thing, str | Real | list):
         lines = thing if isinstance(thing, list) else [thing]
         thing = Page([Paragraph(str(line)) for line in lines])
     elif isinstance(thing, dict | pd.Series | pd.DataFrame):

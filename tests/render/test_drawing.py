@@ -159,3 +159,7 @@ def test_a_figure_is_compared_by_its_numbers():
 def test_importing_dtlab_loads_no_heavy_library():
     code = "import dtlab, sys; print({'matplotlib', 'ipywidgets', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
+
+
+def test_a_count_from_pandas_can_be_guessed():
+    assert repr(dtlab.after_guess(pd.Series([1, 2]).sum())) == "3"
