@@ -1,4 +1,4 @@
-"""Say how long work is getting on: on one line in a terminal, and in a few lines elsewhere."""
+"""Say how a long job is getting on: on one line in a terminal, and in a few lines elsewhere."""
 
 import sys
 import time

@@ -7,7 +7,7 @@ tables       a table as numbers, and the rows at a node
 splits       the questions that a node can ask
 recipe       what makes one algorithm differ from another
 rules        a way down a tree, in words
-tree         nodes, and how a tree predicts
+tree         nodes, and how a tree predicts. near_misses warns of mistyped categories
 grow         the one grower: stop, choose, divide. frontier keeps the nodes that wait
 algorithms   ID3, C4.5, CART and the regression tree, as recipes
 by_hand      trees whose splits a person chooses

@@ -249,5 +249,4 @@ def _likeliest(top: Asking, data: Data) -> Value:
             chances[part] = chances.get(part, 0) + chance
     if data.target.categories is None:
         return sum(answer * chance for answer, chance in chances.items())
-    votes = np.array([chances.get(name, 0) for name in data.target.categories])
-    return data.target.category(int(data.target.vote(votes)))
+    return data.target.majority([chances.get(name, 0) for name in data.target.categories])

@@ -28,11 +28,8 @@ def warn_of_near_misses(table: pd.DataFrame, x: Floats, columns: Iterable[Column
         words = [key for key in known if key.isalpha()] if len(known) <= MOST_COMPARED else []
         for value in table[column.name][lost].dropna().unique()[:MOST_COMPARED]:
             key = folded(value)
-            if (
-                near := [key]
-                if key in known
-                else difflib.get_close_matches(key, words, 1, LIKENESS)
-            ):
+            near = [key] if key in known else difflib.get_close_matches(key, words, 1, LIKENESS)
+            if near:
                 sentence = say(
                     "'{name}' has {value!r}, which the tree takes for a new category. "
                     "Did you mean {known!r}?",

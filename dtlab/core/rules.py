@@ -5,11 +5,15 @@ from dataclasses import dataclass
 
 from ..wording import label, say, short
 from .splits import Split, Subset, Threshold, condition
-from .tables import Name, Value
+from .tables import Column, Value
 
 
-def outcome(target: Name, prediction: Value, regression: bool) -> str:
-    return f"{label(target)} = {short(prediction) if regression else label(prediction)}"
+def answer_text(target: Column, prediction: Value) -> str:
+    return short(prediction) if target.numeric else label(prediction)
+
+
+def outcome(target: Column, prediction: Value) -> str:
+    return f"{label(target.name)} = {answer_text(target, prediction)}"
 
 
 Condition = tuple[Split, int]  # a split, and the branch that a row must take

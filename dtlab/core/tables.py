@@ -49,6 +49,9 @@ class Column:
             return level.argmax(axis=-1)
         return np.where(level[..., self.preferred], self.preferred, level.argmax(axis=-1))
 
+    def majority(self, counts: Sequence[float]) -> Value:
+        return self.category(int(self.vote(np.array(counts))))
+
     def category(self, code: int) -> Value:
         assert self.categories is not None
         return self.categories[code]

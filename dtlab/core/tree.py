@@ -273,7 +273,7 @@ class Tree:
         return essential([self.branch_to(step) for step in self.lineage(node)[1:]])
 
     def rule(self, node: Node | str) -> str:
-        return rule(self.conditions(node), self._outcome(self._node(node).prediction))
+        return rule(self.conditions(node), outcome(self.target, self._node(node).prediction))
 
     def path(self, row: object) -> Path:
         """The nodes that one row visits, and the question it answers at each."""
@@ -289,7 +289,7 @@ class Tree:
             lines.append(f"{node.name}: {line}")
             waiting += reversed(onward)
         prediction = self.predict(table).tolist()[0]
-        lines.append(say("So {outcome}", outcome=self._outcome(prediction)))
+        lines.append(say("So {outcome}", outcome=outcome(self.target, prediction)))
         return Path(tuple(visited), tuple(lines), prediction)
 
     def save(self, path: str | pathlib.Path) -> None:
@@ -300,7 +300,8 @@ class Tree:
 
     def _step(self, node: Node, x: Floats, row: pd.DataFrame) -> tuple[list[Node], str]:
         if node.split is None:
-            return [], say("a leaf that says {outcome}", outcome=self._outcome(node.prediction))
+            said = outcome(self.target, node.prediction)
+            return [], say("a leaf that says {outcome}", outcome=said)
         branch, children = int(route(node.split, x, Rows.first(1))[0]), self.children(node)
         facts = {"column": label(node.feature), "value": label(row[node.feature].iloc[0])}
         if branch == MISSING:
@@ -316,9 +317,6 @@ class Tree:
         if test != "{column} = {value}".format(**facts):
             test = say("{column} is {value}: branch {test}", test=test, **facts)
         return [children[branch]], f"{test} → {children[branch].name}"
-
-    def _outcome(self, prediction: Value) -> str:
-        return outcome(self.target.name, prediction, self.target.numeric)
 
     @cached_property
     def asked(self) -> list[Column]:

@@ -1,6 +1,7 @@
 """Each formula with its values filled in, as a teacher would write it."""
 
 from collections.abc import Hashable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..render.page import Fraction, Words, joined
 from ..wording import fixed, gives_hints, label, listing, say, short
 
 MOST_TERMS = 8
+MOST_MEMBERS = 20
 
 
 def holds(tree: Tree, node: Node) -> str:
@@ -56,14 +58,9 @@ def level_vote(tree: Tree, node: Node) -> str:
     """What to say if a node's answer was not a clear majority's; otherwise nothing."""
     if not tree.classes or not node.n_rows:
         return ""
-    level = [
-        c for c, top in zip(tree.classes, most_common(np.array(node.counts)), strict=True) if top
-    ]
+    level = list(compress(tree.classes, most_common(np.array(node.counts))))
     facts = {"label": label(node.prediction), "level": listing(level)}
-    if (
-        len(level) < 2
-        or node.prediction != tree.classes[int(tree.target.vote(np.array(node.counts)))]
-    ):
+    if len(level) < 2 or node.prediction != tree.target.majority(node.counts):
         return ""
     if tree.classes.index(node.prediction) == tree.target.preferred:
         if not gives_hints():
@@ -107,7 +104,8 @@ def row_name(name: Hashable, weight: float) -> str:
     return label(name) if weight == 1 else f"{label(name)} (×{short(weight, 3)})"
 
 
-def members(data: Data, rows: Rows, most: int = 20) -> str:
-    first = rows.where(rows.at.argsort()[: most if len(rows.at) <= most else 6])
+def members(data: Data, rows: Rows) -> str:
+    too_many = len(rows.at) > MOST_MEMBERS
+    first = rows.where(rows.at.argsort()[: 6 if too_many else None])
     names = list(map(row_name, data.table.index[first.at], first.weights.tolist()))
-    return "{" + ", ".join(names + ["…"] * (len(rows.at) > most)) + "}"
+    return "{" + ", ".join(names + ["…"] * too_many) + "}"

@@ -10,6 +10,7 @@ from ..core.prune.ebp import EbpPruning
 from ..core.prune.pep import PepPruning, PepStep
 from ..core.prune.rep import RepPruning, RepStep
 from ..core.prune.result import Pruning, raised
+from ..core.rules import answer_text
 from ..core.tables import Data
 from ..core.tree import Tree
 from ..render.page import (
@@ -61,26 +62,27 @@ def work_step(pruning: Pruning, i: int) -> list[Block]:
     if isinstance(pruning, CcpPruning):
         return _ccp_round(pruning, i)
     record = pruning.records[i]
-    if isinstance(pruning, EbpPruning):
-        again = any(earlier.node == record.node for earlier in pruning.records[:i])
-        title = say("Node {name}, again after raising", name=record.node) if again else None
-        return [Heading(title or say("Node {name}", name=record.node)), *work_ebp(pruning, record)]
     heading = Heading(say("Node {name}", name=record.node))
+    if isinstance(pruning, EbpPruning):
+        if any(earlier.node == record.node for earlier in pruning.records[:i]):
+            heading = Heading(say("Node {name}, again after raising", name=record.node))
+        return [heading, *work_ebp(pruning, record)]
     if isinstance(pruning, RepPruning):
         return [heading, *_rep_step(pruning.after(i), record, pruning.validation)]
     if isinstance(pruning, PepPruning):
         return [heading, *_pep_step(pruning.original, record, pruning.se)]
-    return [heading, *steps_table(replace(pruning, records=[record]))]  # one with no words yet
+    return [heading, *steps_table(replace(pruning, records=[record]))]  # a reader's own pruner
 
 
 def steps_table(pruning: Pruning) -> list[Block]:
     if isinstance(pruning, CcpPruning):
         return _ccp_table(pruning)
     records = pruning.records[:MOST_STEPS]
+    more = more_steps(len(pruning.records) - MOST_STEPS)
     if not records:
         return []
     if isinstance(pruning, EbpPruning):
-        return [*ebp_table(records), *more_steps(len(pruning.records) - MOST_STEPS)]
+        return [*ebp_table(records), *more]
     if isinstance(records[0], PepStep):
         header = ["n(t)", "e(t)", say("leaves"), "e′(t)", "e′(Tₜ)", "SE"]
     elif isinstance(records[0], RepStep):
@@ -94,8 +96,8 @@ def steps_table(pruning: Pruning) -> list[Block]:
     table = Table([say("node"), *header, ""], rows, [i for i, r in enumerate(records) if r.pruned])
     if isinstance(pruning, PepPruning) and pruning.se != 1:
         note = say("Here a node is pruned when e′(t) ≤ e′(Tₜ) + {k} × SE.", k=short(pruning.se))
-        return [table, Paragraph(note), *more_steps(len(pruning.records) - MOST_STEPS)]
-    return [table, *more_steps(len(pruning.records) - MOST_STEPS)]
+        return [table, Paragraph(note), *more]
+    return [table, *more]
 
 
 def outcome(pruning: Pruning) -> str:
@@ -163,7 +165,6 @@ def _pep_step(tree: Tree, step: PepStep, allowed: float) -> list[Block]:
 
 
 def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
-    prediction = tree[step.node].prediction
     facts = {"leaf": short(step.as_leaf), "subtree": short(step.as_subtree), "node": step.node}
     if not step.rows and step.pruned:
         return [Verdict(say("No validation row gets here to speak for the split, so prune."))]
@@ -173,7 +174,7 @@ def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
         "Of the validation set, {rows} got here. The subtree, as pruned so far, has an error of "
         "{subtree} on them. A leaf that says {label} would have {leaf}.",
         rows=n_rows(step.rows),
-        label=label(prediction) if tree.classes else short(prediction),
+        label=answer_text(tree.target, tree[step.node].prediction),
         **facts,
     )
     if step.pruned:
@@ -235,7 +236,8 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     alphas, weakest = links.alphas(), links.weakest()
     inner = np.flatnonzero(links.inner)
     lowest = {weakest[0], *inner[alphas[inner].round(12).argsort(kind="stable")][:10].tolist()}
-    shown = sorted(lowest, key=lambda i: int(links.nodes[i].name[1:]))
+    names = [node.name for node in links.nodes]
+    shown, tied = (sorted(each, key=lambda i: int(names[i][1:])) for each in (lowest, weakest))
 
     def line(i: int) -> list[Words]:
         leaf, subtree = float(links.as_leaf[i]), float(links.as_subtree[i])
@@ -244,7 +246,7 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
         ]
         fall = f"{short(round(leaf, 12))} − {short(round(subtree, 12))}"
         alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", short(float(alphas[i]))]
-        return [links.nodes[i].name, *costs, str(links.leaves[i]), alpha]
+        return [names[i], *costs, str(links.leaves[i]), alpha]
 
     step = pruning.records[k]
     facts = {"node": step.node, "alpha": short(step.alpha), "k": k, "leaves": n_leaves(step.leaves)}
@@ -252,9 +254,7 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
         verdict = say(
             "The smallest α is {alpha}, a tie: {tied}. Cut the smallest subtree, at {node}. "
             "That gives T{k}, with {leaves}.",
-            tied=listing(
-                sorted((links.nodes[i].name for i in weakest), key=lambda t: int(t[1:])), 6
-            ),
+            tied=listing((names[i] for i in tied), 6),
             **facts,
         )
     else:

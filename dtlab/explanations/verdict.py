@@ -2,14 +2,13 @@
 
 import math
 
-import numpy as np
-
 from ..core.frontier import validation_errors
 from ..core.recipe import Recipe, Stop
+from ..core.rules import answer_text
 from ..core.search import Candidate, winners
 from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
-from ..core.tree import Node, Tree, branch_out, leaf_of, leaf_of_counts
+from ..core.tree import Node, Tree, branch_out, leaf_of
 from ..render.page import Block, Paragraph, Verdict
 from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .formulas import level_vote
@@ -211,7 +210,7 @@ def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
 
 
 def _what_it_says(tree: Tree, node: Node) -> str:
-    answer = label(node.prediction) if tree.classes else short(node.prediction)
+    answer = answer_text(tree.target, node.prediction)
     if node.stop == Stop.EMPTY and node.parent:
         sentence = say("The leaf repeats its parent's answer, {label}.", label=answer)
         if level_vote(tree, tree[node.parent]):
@@ -231,6 +230,6 @@ def _was_given(tree: Tree, node: Node) -> bool:
     if tree.recipe.greedy:
         return False
     if tree.classes and node.n_rows:
-        return node.prediction != leaf_of_counts(np.array(node.counts), tree.target).prediction
+        return node.prediction != tree.target.majority(node.counts)
     own = tree.data and node.n_rows and leaf_of(tree.data, tree.rows_at(node))
     return not (own and math.isclose(own.prediction, node.prediction))

@@ -13,11 +13,7 @@ MOST_LEAVES = 12
 
 
 def ebp_table(records: Sequence[EbpStep]) -> list[Block]:
-    actions = {
-        "collapse": say("collapse"),
-        "prune": say("prune"),
-        "keep": say("keep"),
-    }
+    actions = {"collapse": say("collapse"), "prune": say("prune"), "keep": say("keep")}
     header = [say("node"), say("rows"), say("errors")]
     header += [say("L: as a leaf"), say("T: as it stands"), say("B: its largest branch"), ""]
     rows = []

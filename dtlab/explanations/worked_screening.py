@@ -30,12 +30,12 @@ def standing(candidate: Candidate) -> str:
 
 
 def work_screened(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
-    work = _numbers if candidate.column.is_cut else _categories
-    blocks = work(candidate, trial, rows)
+    is_cut = candidate.column.is_cut
+    blocks = _numbers(candidate, trial, rows) if is_cut else _categories(candidate, trial)
     return blocks + work_ratio(candidate, trial) if candidate.valid else blocks
 
 
-def _categories(candidate: Candidate, trial: Trial, rows: Rows) -> list[Block]:
+def _categories(candidate: Candidate, trial: Trial) -> list[Block]:
     least, sizes = trial.tree.recipe.min_leaf, trial.sizes
     facts = {"sizes": listing(short(size, 2) for size in sizes), "least": least}
     if not candidate.valid:

@@ -182,7 +182,7 @@ class _CardMaker:
             bar=self._bar(node, faded) if self.tree.has_counts else [],
             details=self._details(node) if self.tree.has_counts else [],
             edge=self._edge(node),
-            counts=(node.counts or ()) if self.tree.has_counts else (),
+            counts=node.counts if self.tree.has_counts else (),
             rounded=node.is_leaf or cut_here,
             lit=node.name in self.lit,
             edge_lit=node.name in self.lit and node.parent in self.lit,
@@ -234,19 +234,17 @@ class _CardMaker:
         if not node.counts:
             mean = [mean_text(node, 3)] if node.split else []
             return [*mean, say("error {e}", e=short(node.error, 3))]
+        held = list(zip(self.tree.classes, node.counts, strict=True))
         if len(self.tree.classes) == self.tree.root.n_rows > 2 and max(self.tree.root.counts) == 1:
-            present = [c for c, n in zip(self.tree.classes, node.counts, strict=True) if n]
+            present = [c for c, n in held if n]
             return self._fit(listing(present, 4), 10) if 1 < len(present) <= 4 else []
-        names = [self._fit(label(c), 9, 1)[0] if n else "" for c, n in self._classes(node)]
+        names = [self._fit(label(c), 9, 1)[0] if n else "" for c, n in held]
         parts = counts_text(names, node.counts)
         if len(parts) > 4:
             largest = sorted(zip(filter(None, node.counts), parts, strict=True), reverse=True)
             return [part for _, part in largest[:3]] + [say("{n} more", n=len(parts) - 3)]
         together = " · ".join(parts)
         return [together] if text_width(together, 1) <= 8.5 else parts
-
-    def _classes(self, node: Node) -> Iterable[tuple[Value, float]]:
-        return zip(self.tree.classes, node.counts, strict=True)
 
     def _fit(self, text: str, ems: float, most_lines: int = 3) -> list[str]:
         lines, shortened = wrap(text, ems, most_lines)
@@ -263,15 +261,12 @@ class _CardMaker:
             notes.append(say("★ marks what changed."))
         if len(shown) < len(self.tree.nodes):
             facts = {"shown": len(shown), "all": len(self.tree.nodes)}
-            if not gives_hints():
-                notes.append(say("{shown} of {all} nodes are shown.", **facts))
-            else:
-                notes.append(
-                    say(
-                        "Folded: {shown} of {all} nodes are shown. Raise max_leaves to draw more.",
-                        **facts,
-                    )
-                )
+            hint = say(
+                "Folded: {shown} of {all} nodes are shown. Raise max_leaves to draw more.", **facts
+            )
+            notes.append(
+                hint if gives_hints() else say("{shown} of {all} nodes are shown.", **facts)
+            )
         if self.shortened:
             notes.append(say("Long labels are shortened (…). The rules give them in full."))
         return notes

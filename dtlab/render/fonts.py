@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 from ..wording import say
@@ -63,8 +63,6 @@ def installed_cjk_font() -> str | None:
 
     if known() is None:  # matplotlib's list is cached, and misses a font installed since
         for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
-            try:
+            with suppress(OSError, RuntimeError):  # matplotlib cannot read an emoji or bitmap font
                 manager.addfont(path)
-            except (OSError, RuntimeError, NotImplementedError):
-                continue  # an emoji or bitmap font that matplotlib cannot read
     return known()

@@ -1,8 +1,9 @@
 """A tree as indented text."""
 
+from ..core.rules import answer_text
 from ..core.splits import condition
 from ..core.tree import Node, Tree
-from ..wording import label, listing, n_leaves, n_rows, say, short
+from ..wording import label, listing, n_leaves, n_rows, say
 from .cards import counts_text
 
 MAX_LINES = 200
@@ -40,7 +41,6 @@ def headline(tree: Tree) -> str:
 
 def _line(tree: Tree, node: Node) -> str:
     way_in = f"{condition(*tree.branch_to(node))} → " if node.parent else ""
-    answer = label(node.prediction) if tree.classes else short(node.prediction)
-    says = f"{label(node.feature)}?" if node.split else answer
+    says = f"{label(node.feature)}?" if node.split else answer_text(tree.target, node.prediction)
     held = listing(counts_text(tree.classes, node.counts), 6) or n_rows(node.n_rows)
     return f"{way_in}{says}  [{node.name}{f'; {held}' * tree.has_counts}]"

@@ -63,7 +63,7 @@ class RuleList:
     @property
     def rules(self) -> list[str]:
         """In order, with the default last."""
-        last = outcome(self.target.name, self.default, regression=False)
+        last = outcome(self.target, self.default)
         last = say("OTHERWISE {outcome}", outcome=last) if self.ranked else rule([], last)
         return [*map(self.rule, self.ranked), last]
 
@@ -78,8 +78,7 @@ class RuleList:
         return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="step"), columns)
 
     def rule(self, step: RuleStep) -> str:
-        said = outcome(self.target.name, self.original[step.node].prediction, regression=False)
-        return rule(step.conditions, said)
+        return rule(step.conditions, outcome(self.target, self.original[step.node].prediction))
 
     def predict(self, table: object) -> pd.Series:
         """An answer for each row. Columns are matched by name; a dict is one row."""
@@ -132,9 +131,7 @@ class RuleList:
     def _answers(self, x: Floats, otherwise: int) -> Ints:
         answers, waiting = np.full(x.shape[1], otherwise), Rows.first(x.shape[1])
         for step in self.ranked:
-            covered = np.all(
-                [route(split, x, waiting) == b for split, b in step.conditions], axis=0
-            )
+            covered = np.all([route(s, x, waiting) == b for s, b in step.conditions], axis=0)
             answers[waiting.at[covered]] = self.classes.index(self.original[step.node].prediction)
             waiting = waiting.where(~covered)
         return answers

@@ -114,9 +114,8 @@ class ThresholdScan:
 
     def _scale(self, n_left: Numbers, n: Numbers) -> Floats:
         """What turns squared surpluses into a gain."""
-        return (
-            (2 if self.batch.most_classes == 2 else 1) * self.per_row * n / (n_left * (n - n_left))
-        )
+        both_classes = 2 if self.batch.most_classes == 2 else 1  # only one was added up
+        return both_classes * self.per_row * n / (n_left * (n - n_left))
 
     def _impurity_removed(self, order: Ints, missing: Mask, n_left: Numbers, n: Numbers) -> Floats:
         """n · (impurity before − weighted impurity after), with one class in memory at a time."""
@@ -142,9 +141,8 @@ class ThresholdScan:
     def _counting(self) -> Sides:
         """With no weights and no gaps, the left side holds 1, 2, 3, … rows in every column."""
         batch = self.batch
-        return np.arange(1, len(batch.node) + 1) - batch.each_row(batch.starts), batch.each_row(
-            batch.lengths
-        )
+        n_left = np.arange(1, len(batch.node) + 1) - batch.each_row(batch.starts)
+        return n_left, batch.each_row(batch.lengths)
 
     @cached_property
     def _same_scale(self) -> Floats:

@@ -16,6 +16,7 @@ from .options import Options
 
 USUAL_NAMES = {"gb18030": "GBK", "big5hkscs": "Big5", "cp1252": "Windows-1252"}
 SEPARATORS = "\t;,，；|"  # a tie goes to the earlier: commas also turn up inside numbers
+NARROW = {"，": ",", "；": ";"}
 FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdown table
 
@@ -103,8 +104,7 @@ def quotation_mark(text: str, separator: str) -> str:
 
 
 def _reader(text: str, separator: str, quote: str = '"') -> Any:
-    if separator in "，；":  # typed by hand, so the narrow form is often mixed in
-        narrow = ",;"["，；".index(separator)]
+    if narrow := NARROW.get(separator):  # typed by hand, so the narrow form is often mixed in
         text, separator = text.replace(separator, narrow), narrow
     # Going through bytes spares the copy at four bytes a character that StringIO would make.
     lines = io.TextIOWrapper(io.BytesIO(text.encode("utf-8", "replace")), "utf-8")
@@ -119,5 +119,5 @@ def _reader(text: str, separator: str, quote: str = '"') -> Any:
 
 
 def _swallows_a_row(row: list[str], separator: str) -> bool:
-    separator = {"，": ",", "；": ";"}.get(separator, separator)
+    separator = NARROW.get(separator, separator)
     return any("\n" in cell and cell.count(separator) >= max(len(row) - 1, 1) for cell in row)

@@ -55,7 +55,9 @@ def load_tree(path: str | Path) -> Tree | RuleList:
             known=VERSION,
         )
     try:
-        return _restored(stored)
+        if version not in range(1, VERSION + 1):
+            raise Damaged("version")
+        return restored_tree(stored)
     except Damaged as damage:
         raise refusal(
             "'{path}' is damaged, at '{part}'. Save the tree again.", path=path, part=damage
@@ -78,9 +80,3 @@ def _is_a_tree(path: Path) -> bool:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-
-def _restored(stored: dict[str, Any]) -> Tree | RuleList:
-    if stored.get("version") not in (1, 2):
-        raise Damaged("version")
-    return restored_tree(stored)

@@ -5,8 +5,6 @@ import re
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-import numpy as np
-
 from ...core.prune.rule_list import RuleList
 from ...core.splits import Multiway, Split, Threshold
 from ...core.tree import Node, Tree
@@ -54,18 +52,10 @@ def check_rules(rules: RuleList) -> None:
 
 def is_as_written(tree: Tree) -> bool:
     """Does it hold answers or thresholds that its rows would not give?"""
-
-    def says_otherwise(node: Node) -> bool:
-        if not tree.classes:
-            return False
-        return (
-            not node.n_rows
-            or node.prediction != tree.classes[int(tree.target.vote(np.array(node.counts)))]
-        )
-
-    return not tree.has_counts or any(
-        says_otherwise(n) or not _follows_from_rows(tree, n) for n in tree
-    )
+    if not tree.has_counts or not all(_follows_from_rows(tree, node) for node in tree):
+        return True
+    voted = (n.n_rows and n.prediction == tree.target.majority(n.counts) for n in tree)
+    return bool(tree.classes) and not all(voted)
 
 
 def _is_among(place: object, n: int) -> bool:

@@ -16,15 +16,10 @@ BAD_CONTENT = (ValueError, TypeError, LookupError, AttributeError, ArithmeticErr
 
 def version_for(tree: Tree | RuleList) -> int:
     """1 wherever that can hold it, so that dtlab 0.1.0 opens it too."""
-    if (
-        isinstance(tree, RuleList)
-        or tree.recipe.criterion == "error"
-        or _new_in_recipe(tree.recipe)
-    ):
+    if isinstance(tree, RuleList) or tree.recipe.criterion == "error":
         return 2
-    if any(
-        column.ordinal or column.preferred is not None for column in (*tree.columns, tree.target)
-    ):
+    new_columns = (c.ordinal or c.preferred is not None for c in (*tree.columns, tree.target))
+    if _new_in_recipe(tree.recipe) or any(new_columns):
         return 2
     return 1 if tree.recipe.greedy or not is_as_written(tree) else 2
 
