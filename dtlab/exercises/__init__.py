@@ -2,8 +2,8 @@
 
 question says what a question is, and forms what an answer must look like. judging marks one,
 slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
-student's function. trees and exam diagnose a whole tree or pruning. lessonNN holds a lesson's
-exercises, finding looks them up, and overview shows which are done.
+student's function. trees and exam diagnose a whole tree or pruning, and own_id3 a student's own
+grower. lessonNN holds a lesson's exercises, finding looks them up, and overview shows those done.
 """
 
 from dataclasses import dataclass

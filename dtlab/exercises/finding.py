@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ..data.own_code import run_file
 from ..wording import refusal
@@ -13,11 +14,14 @@ from .question import Question
 OWN_FILE = "dtlab_exercises.py"  # in which it is `exercise_4_2`
 
 
-def exercises_of(lesson: int) -> dict[str, Callable[[], Question]]:
+def own_names() -> dict[str, Any]:
+    return run_file(Path(OWN_FILE)) if Path(OWN_FILE).is_file() else {}
+
+
+def exercises_of(lesson: int, own: dict[str, Any]) -> dict[str, Callable[[], Question]]:
     """By name, in order."""
     module = f"{__package__}.lesson{lesson:02}"
     ours = vars(import_module(module)) if find_spec(module) else {}
-    own = run_file(Path(OWN_FILE)) if Path(OWN_FILE).is_file() else {}
     found = {
         int(number[1]): ask
         for names, pattern in ((ours, r"exercise_(\d+)"), (own, rf"exercise_0*{lesson}_(\d+)"))
@@ -29,7 +33,8 @@ def exercises_of(lesson: int) -> dict[str, Callable[[], Question]]:
 
 def find_exercise(name: str) -> Question:
     numbers = re.fullmatch(r"0*(\d+)\.(\d+)", str(name))
-    if not (ask := numbers and exercises_of(int(numbers[1])).get(f"{numbers[1]}.{numbers[2]}")):
+    ask = numbers and exercises_of(int(numbers[1]), own_names()).get(f"{numbers[1]}.{numbers[2]}")
+    if not ask:
         raise refusal("There is no exercise {name!r}. They are named like '4.2'.", name=name)
     if not isinstance(question := ask(), Question):
         raise refusal(

@@ -46,11 +46,8 @@ def exercise_3() -> Question:
 def exercise_4(answer: Any) -> str:
     for n in (12, 4, 5, 13, 14, 40, 41):
         got, right = call(answer, n), ceil(log(2 * n, 3))
-        if got != right:
-            heavy_only = got == ceil(log(n, 3))
-            insist(
-                not heavy_only, say("That counts n verdicts, but each coin may be heavy or light.")
-            )
+        heavy_only = got != right and got == ceil(log(n, 3))
+        insist(not heavy_only, say("That counts n verdicts, but each coin may be heavy or light."))
         facts = {"n": n, "got": got, "right": right}
         insist(
             got == right, say("For {n} coins you return {got}, but the bound is {right}.", **facts)

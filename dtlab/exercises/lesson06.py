@@ -63,11 +63,6 @@ def exercise_4(answer: Any) -> str:
     ]
     for leaves in cases:
         step = pep(tree_from_counts(leaves)).records[0]
-        facts = {
-            "leaf": short(step.as_leaf),
-            "subtree": short(step.as_subtree),
-            "se": fixed(step.se, 3),
-        }
         insist(
             call(answer, leaves) == step.pruned,
             say(
@@ -75,7 +70,9 @@ def exercise_4(answer: Any) -> str:
                 "and SE = {se}. Which of yours differs?",
                 leaves=leaves,
                 right=step.pruned,
-                **facts,
+                leaf=short(step.as_leaf),
+                subtree=short(step.as_subtree),
+                se=fixed(step.se, 3),
             ),
         )
     return say("It agrees with dtlab on all {n} subtrees.", n=len(cases))

@@ -9,9 +9,9 @@ from ..data import memory
 from ..data.bundled import lessons
 from ..render.page import Bar, Block, Page, Paragraph, Table, Verdict, Words
 from ..wording import language, say
-from .finding import exercises_of
+from .finding import exercises_of, own_names
 
-SIGNS = {"right": "✓", "tried": "✗", "": "○"}
+SIGNS = {"right": "✓", "tried": "✗"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,11 +21,11 @@ class Progress(Page):
 
 def progress() -> Progress:
     """Show which exercises you have got right, in the course that is in this folder."""
-    record = memory.recall("exercises")
+    record, own = memory.recall("exercises"), own_names()
     rows: list[list[Words]] = []
     every: list[str] = []
     for number, lesson in _lessons().items():
-        if not (names := list(exercises_of(number))):
+        if not (names := list(exercises_of(number, own))):
             continue
         right = sum(record.get(name) == "right" for name in names)
         marks = "\u2003".join(f"{SIGNS.get(record.get(n, ''), '○')}\u00a0{n}" for n in names)
