@@ -68,7 +68,7 @@ class CoinGame:
             bits = fixed(log2(len(self.suspects)), 3)
             news = say(
                 "Suspects: {coins}. Bits still to find: {bits}.",
-                coins=listing(self.suspects, 40),
+                coins=listing(self.suspects, MOST_COINS),
                 bits=bits,
             )
         header = [
@@ -96,19 +96,9 @@ class CoinGame:
         ]
         for (x, y), pan in zip(ends, (weighing.left, weighing.right), strict=True):
             floor = y + drop
-            shapes.append(
-                Line(
-                    (
-                        (x - 110, floor),
-                        (x - 110, y + 30),
-                        (x, y),
-                        (x + 110, y + 30),
-                        (x + 110, floor),
-                    ),
-                    LINE,
-                    1,
-                )
-            )
+            start, end = x - 110, x + 110
+            strings = (start, floor), (start, y + 30), (x, y), (end, y + 30), (end, floor)
+            shapes.append(Line(strings, LINE, 1))
             shapes.append(Line(((x - 112, floor), (x + 112, floor)), INK, 4))
             for i, coin in enumerate(pan):
                 left = x - 15 * min(len(pan), PER_ROW) + 30 * (i % PER_ROW) + 2
@@ -184,8 +174,8 @@ class FindTheFake(Explorer):
 
     def view(self) -> list[Block]:
         n = self.controls["fake"].max = self.controls["n"].value
-        tree, fake = self._solve(n), self.controls["fake"].value
-        self.tree = tree
+        tree = self.tree = self._solve(n)
+        fake = self.controls["fake"].value
         assert tree.data
         path = tree.path(tree.data.table.loc[fake])
         news = say(

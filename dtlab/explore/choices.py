@@ -18,9 +18,8 @@ from .base import Explorer
 from .comparing import Compare
 from .cuts import SlideTheCut
 from .editing import EditData, TweakValues
-from .edits import numeric_columns
 from .growing import GrowByHand
-from .pieces import Builder
+from .pieces import Builder, numeric_columns
 from .random_column import RandomColumn
 from .regions import Regions
 from .stepping import StepThrough
@@ -51,27 +50,23 @@ def explorers_for(table: pd.DataFrame, algorithm: Builder | None) -> dict[str, O
     numbers = [n for n in numeric_columns(table) if n != weights and table[n].nunique() > 1]
     features = [name for name in numbers if name != table.columns[-1]]
     classes, long = algorithm is not regression_tree, len(table) >= FEWEST_TO_SPLIT
+    plain = weights is None  # some explorers grow trees of their own, in which each row counts once
+    plane = plain and long and features[1:]
     every: dict[str, tuple[object, Opener]] = {
         say("Step through growth"): (True, lambda t, build: StepThrough(build(t))),
         say("Ask the tree"): (True, lambda t, build: AskTheTree(build(t))),
         say("Edit the data"): (True, EditData),
         say("Grow it yourself"): (True, GrowByHand),
-        say("Compare algorithms"): (classes, lambda t, _: Compare(t)),
-        say("Regions"): (features[1:] and long, lambda t, _: Regions(t, features[0], features[1])),
+        say("Compare algorithms"): (classes and plain, lambda t, _: Compare(t)),
+        say("Regions"): (plane, lambda t, _: Regions(t, features[0], features[1])),
         say("Slide the cut"): (features, lambda t, build: SlideTheCut(t, algorithm=build)),
         say("Tweak the values"): (numbers, lambda t, b: TweakValues(t, numbers[0], algorithm=b)),
-        say("Add a random column"): (classes, lambda t, _: RandomColumn(t)),
+        say("Add a random column"): (classes and plain, lambda t, _: RandomColumn(t)),
         say("Slide α"): (True, lambda t, build: SlideAlpha(build(t))),
         say("Step through PEP"): (classes, lambda t, build: StepThrough(pep(build(t)))),
         say("Step through CCP"): (True, lambda t, build: StepThrough(ccp(build(t)))),
         say("Step through REP"): (long, _rep_steps),
     }
-    if weights is not None:  # these grow trees of their own, in which each row counts once
-        del (
-            every[say("Compare algorithms")],
-            every[say("Regions")],
-            every[say("Add a random column")],
-        )
     return {name: opener for name, (suits, opener) in every.items() if suits}
 
 

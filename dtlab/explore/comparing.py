@@ -10,21 +10,8 @@ from ..core.splits import condition, divide, question
 from ..core.tables import Name, target_of
 from ..core.tree import Node, Tree
 from ..explanations import explain
-from ..render.page import (
-    Beside,
-    Block,
-    Heading,
-    Paragraph,
-    Table,
-    Verdict,
-)
-from ..wording import (
-    DtlabError,
-    fixed,
-    label,
-    n_leaves,
-    say,
-)
+from ..render.page import Beside, Block, Heading, Paragraph, Table, Verdict
+from ..wording import DtlabError, fixed, label, n_leaves, say
 from .base import Explorer, offer
 from .pictures import HEIGHT, WHOLE, fitted
 from .pieces import merit, rows_of, training_error

@@ -16,7 +16,7 @@ from ..render.style import INK, LINE, LIT, class_colour
 from ..render.svg import Picture
 from ..wording import fixed, label, refusal, say
 from .base import Explorer
-from .pieces import Builder, builder_for, rows_of, target_for
+from .pieces import Builder, builder_for, rows_of, target_for, thinned
 
 MOST_CUTS = 100
 MOST_POINTS = 300
@@ -32,9 +32,7 @@ class Cuts:
             raise refusal("Sliding a cut needs a numeric column with at least two values.")
         candidate, self.column = found[0], found[0].column
         places = np.flatnonzero(np.isfinite(candidate.gains))
-        places = np.union1d(
-            places[:: len(places) // (MOST_CUTS + 1) + 1], candidate.best_places[:1]
-        )
+        places = np.union1d(thinned(places, MOST_CUTS), candidate.best_places[:1])
         self.trials = [Trial.on(tree, candidate.split_at(int(place)), rows) for place in places]
         self.curve = [
             (t.split.threshold, t.after) for t in self.trials if isinstance(t.split, Threshold)
@@ -61,7 +59,7 @@ class Cuts:
 
     def _rows(self, i: int) -> Picture:
         cut, classes = self.curve[i][0], self.tree.classes
-        points = self.points[:: len(self.points) // (MOST_POINTS + 1) + 1]
+        points = thinned(self.points, MOST_POINTS)
         span = (-1, len(classes)) if classes else padded(self.points[:, 1])
         chart = Chart(self.axis, (label(self.tree.target.name), span), numbered_y=not classes)
         chart.upright(cut, LIT)

@@ -202,9 +202,8 @@ class TweakValues(Editor):
             if pd.notna(value) and abs(slider.value - value) >= 0.501 * slider.step:
                 slider.value = value
         one_number = [column.numeric for column in self.tree.columns] == [True]
-        height = HEIGHT - 32 * (
-            len(self._sliders) // 3 + (len(self._sliders) > 2)
-        )  # below the sliders
+        n = len(self._sliders)
+        height = HEIGHT - 32 * (n // 3 + (n > 2))  # below the sliders
         is_stairs = one_number and not self.tree.classes
         news, picture, scores = self._edited.view(HALF if is_stairs else 1.35 * HALF, height)
         if is_stairs:

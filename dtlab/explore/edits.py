@@ -14,7 +14,7 @@ from ..explanations import explain
 from ..render.page import Block, Table, Verdict
 from ..wording import fixed, label, listing, n_leaves, refusal, say, short
 from .pictures import fitted
-from .pieces import Builder, builder_for, target_for
+from .pieces import Builder, builder_for, numeric_columns, target_for
 
 Edit = list[str]  # ["set", row, column, text], ["add", row] or ["drop", row], all as labels
 
@@ -32,10 +32,6 @@ def edited(table: pd.DataFrame, edit: Edit, numeric: Sequence[Name]) -> pd.DataF
         case ["set", row, column, text] if row in rows and column in columns:
             return _with_cell(table, rows[row], columns[column], text, columns[column] in numeric)
     raise refusal("That row is no longer in the table.")
-
-
-def numeric_columns(table: pd.DataFrame) -> list[Name]:
-    return [name for name, cells in table.items() if describe(cells, 0).numeric]
 
 
 def _with_cell(

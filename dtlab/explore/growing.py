@@ -13,25 +13,20 @@ from ..core.splits import Split, question
 from ..core.tables import Name
 from ..core.tree import Node, Tree
 from ..explanations.split import Trial
-from ..render.page import (
-    Beside,
-    Block,
-    Heading,
-    Paragraph,
-    Table,
-    Verdict,
-)
-from ..wording import (
-    choices,
-    fixed,
-    n_leaves,
-    n_rows,
-    refusal,
-    say,
-)
+from ..render.page import Beside, Block, Heading, Paragraph, Table, Verdict
+from ..wording import choices, fixed, n_leaves, n_rows, refusal, say
 from .base import Explorer, offer
 from .pictures import HALF, WHOLE, fitted, shares, width_of
-from .pieces import Builder, builder_for, merit, rows_of, some_rows, target_for, training_error
+from .pieces import (
+    Builder,
+    builder_for,
+    merit,
+    rows_of,
+    rows_reaching,
+    some_rows,
+    target_for,
+    training_error,
+)
 
 MOST_SPLITS = 25  # of one column, in the menu
 
@@ -85,7 +80,7 @@ class HandGrownTree:
         """The tree so far and one leaf's rows, with no scores."""
         if name is None:
             return [Verdict(say("Every leaf is pure. Commit, to compare.")), fitted(self.tree)]
-        rows = self.data.table.iloc[np.sort(self.tree.rows_at(self.tree[name]).at)]
+        rows = rows_reaching(self.tree, name)
         room = WHOLE - width_of(rows)
         shown = [Paragraph(say("The rows at {node}", node=name)), *some_rows(rows)]
         return [Beside([shown, [fitted(self.tree, room, highlight=name)]], shares(room)[::-1])]

@@ -1,12 +1,13 @@
 """Pieces that several explorers use."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
 from ..core.algorithms import c45, regression_tree
 from ..core.evaluate import error_on, holds_measurements, settings_of
-from ..core.tables import Data, Name, target_of
+from ..core.tables import Data, Name, describe, target_of
 from ..core.tree import Tree
 from ..render.page import Block
 from ..render.show import as_block, more_rows
@@ -40,19 +41,27 @@ def rows_of(tree: Tree) -> Data:
     return tree.data
 
 
-def some_rows(table: pd.DataFrame, mark: Collection[Hashable] = ()) -> list[Block]:
-    return [as_block(table.head(MOST_ROWS), mark=mark), *more_rows(len(table) - MOST_ROWS)]
+def rows_reaching(tree: Tree, name: str) -> pd.DataFrame:
+    return rows_of(tree).table.iloc[np.sort(tree.rows_at(tree[name]).at)]
+
+
+def numeric_columns(table: pd.DataFrame) -> list[Name]:
+    return [name for name, cells in table.items() if describe(cells, 0).numeric]
+
+
+def thinned(values: np.ndarray, most: int) -> np.ndarray:
+    return values[:: len(values) // (most + 1) + 1]
+
+
+def some_rows(table: pd.DataFrame) -> list[Block]:
+    return [as_block(table.head(MOST_ROWS)), *more_rows(len(table) - MOST_ROWS)]
 
 
 def training_error(tree: Tree) -> float:
     return error_on(tree, rows_of(tree))
 
 
-def percent(share: float) -> str:
-    return f"{fixed(100 * share, 1)}%"
-
-
 def merit(tree: Tree, error: float) -> str:
     if tree.classes:
-        return say("{share} right", share=percent(1 - error))
+        return say("{share} right", share=f"{fixed(100 * (1 - error), 1)}%")
     return say("mean squared error {error}", error=fixed(error))

@@ -9,7 +9,7 @@ from ..render.chart import Chart, padded
 from ..render.style import INK, LINE, LIT, class_colour, tint
 from ..render.svg import Picture
 from ..wording import label, listing, n_leaves, refusal, say, short
-from .pieces import rows_of
+from .pieces import rows_of, thinned
 
 MOST_POINTS = 400
 Span = tuple[float, float]
@@ -73,8 +73,7 @@ def _axis(column: Column, values: np.ndarray) -> tuple[str, Span]:
 
 
 def _sample(x: np.ndarray) -> np.ndarray:
-    complete = np.flatnonzero(~np.isnan(x).any(axis=0))
-    return complete[:: len(complete) // (MOST_POINTS + 1) + 1]
+    return thinned(np.flatnonzero(~np.isnan(x).any(axis=0)), MOST_POINTS)
 
 
 def _shade(tree: Tree, prediction: Value) -> str:

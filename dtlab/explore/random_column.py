@@ -56,6 +56,7 @@ class RandomColumnScores:
     def view(self, k: int) -> list[Block]:
         top = 1.2 * max(*self.scores[self.most][:2], self.real[0][0], self.real[1][0]) or 1
         charts: list[list[Block]] = []
+        rows = []
         for i, name in enumerate((say("gain"), say("gain ratio"))):
             x_axis = say("values in the random column"), (1.5, self.most + 0.5)
             chart = Chart(x_axis, (name, (0, top)), (420, 260), whole_x=True)
@@ -65,18 +66,9 @@ class RandomColumnScores:
             chart.line(curve, class_colour(1), say("random column"))
             chart.dots([curve[k - 2]], LIT, radius=6)
             charts.append([chart.picture(say("{name} against the number of values", name=name))])
-        gain, ratio, q = self.scores[k]
-        rows = [
-            [
-                name,
-                fixed(score),
-                f"{fixed(best)} ({column})",
-                say("random") if score > best else column,
-            ]
-            for name, score, (best, _, column) in zip(
-                (say("gain"), say("gain ratio")), (gain, ratio), self.real, strict=True
-            )
-        ]
+            winner = say("random") if (score := self.scores[k][i]) > best else column
+            rows.append([name, fixed(score), f"{fixed(best)} ({column})", winner])
+        q = self.scores[k][2]
         header = ["", say("random column"), say("best real column"), say("winner")]
         news = say(
             "{k} values, so Q = {q}. Scores are means over every possible deal.", k=k, q=fixed(q)

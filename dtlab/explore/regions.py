@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.algorithms import cart
 from ..core.evaluate import split_table
 from ..core.prune.ccp import Subtrees, best_for, errors_along, rounds
-from ..core.tables import Name, describe, require, target_of
+from ..core.tables import Name, require, target_of
 from ..core.tree import Tree
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Verdict
@@ -17,7 +17,7 @@ from ..render.svg import Picture
 from ..wording import fixed, label, listing, n_leaves, refusal, say, short
 from .base import Explorer, close_widgets, offer
 from .pictures import fitted, shares
-from .pieces import builder_for, merit, rows_of
+from .pieces import builder_for, merit, numeric_columns, rows_of
 from .planes import plane
 
 DEEPEST = 12
@@ -91,9 +91,7 @@ class Regions(Explorer):
         self._target, self._build = target_of(table, target), builder_for(table, target, None, cart)
         named = [name for name in (x, y) if name is not None]
         require(table, named)
-        numeric = [
-            n for n, cells in table.items() if n != self._target and describe(cells, 0).numeric
-        ]
+        numeric = numeric_columns(table.drop(columns=[self._target]))
         if len(numeric) < 2 or not set(named) <= set(numeric):
             raise refusal("A plane needs two numeric columns besides the target.")
         x = next(n for n in numeric if n != y) if x is None else x

@@ -1,7 +1,5 @@
 """Growth and pruning, one decision at a time."""
 
-import numpy as np
-
 from ..core.prune.ccp import CcpPruning
 from ..core.prune.rep import RepPruning
 from ..core.prune.result import Pruning
@@ -11,19 +9,11 @@ from ..explanations import explain
 from ..explanations.pruning import outcome, steps_table, work_step
 from ..explanations.worked_rules import how_rules_are_judged, rules_summary, work_rule_step
 from ..render.cards import Drawable
-from ..render.page import (
-    Beside,
-    Block,
-    Fold,
-    Heading,
-    Paragraph,
-    Table,
-    Verdict,
-)
+from ..render.page import Beside, Block, Fold, Heading, Paragraph, Table, Verdict
 from ..wording import say
 from .base import Explorer
 from .pictures import fitted, shares
-from .pieces import some_rows
+from .pieces import rows_reaching, some_rows
 
 ROOM = 440  # for the picture; the arithmetic has the rest
 
@@ -142,7 +132,7 @@ def _verdict_first(blocks: list[Block]) -> list[Block]:
 def _rows_at(tree: Tree, name: str) -> list[Block]:
     if tree.data is None:
         return []
-    rows = tree.data.table.iloc[np.sort(tree.rows_at(tree[name]).at)]
+    rows = rows_reaching(tree, name)
     return [Paragraph(say("The training rows at {node}", node=name)), *some_rows(rows)]
 
 

@@ -22,8 +22,8 @@ from ..wording import DtlabError, label, language, n_rows, refusal, say
 from .base import WHOLE_LABEL, Explorer, close_widgets, offer, wrapping
 from .choices import algorithms_for, counting, explorers_for
 from .editing import EditData, Editor
-from .edits import Edit, edited, numeric_columns
-from .pieces import builder_for, some_rows
+from .edits import Edit, edited
+from .pieces import builder_for, numeric_columns, some_rows
 
 LISTS = ("as_text", "missing", "drop", "keep")
 OF_THE_FORM = ("sheet", "header", "encoding", "separator", "decimal")
@@ -91,11 +91,8 @@ class Upload(Explorer):
         """What the reader's advice comes to here."""
         kinds = {"as_text": say("categories"), "drop": say("leave out"), "keep": say("use it")}
         kinds["weights"] = say("counts of rows")
-        if option in kinds:
-            return say("“{choice}” in the menu “{menu}”", choice=kinds[option], menu=value)
-        return say(
-            "“{choice}” in the menu “{menu}”", choice=value, menu=self.controls[option].description
-        )
+        menu = value if option in kinds else self.controls[option].description
+        return say("“{choice}” in the menu “{menu}”", choice=kinds.get(option, value), menu=menu)
 
     @property
     def table(self) -> pd.DataFrame:
