@@ -8,6 +8,7 @@ from classroom import Classroom, code_cell, read_grades, words_of
 from platforms import zipped
 
 from dtlab.cli import main
+from dtlab.homework.marking.collecting import read_notebook
 
 WRITTEN = ("code not run", "15")  # all the written answers right, under --no-code
 
@@ -77,6 +78,12 @@ def test_options_may_stand_before_the_submissions(room):
 
 def test_keys_beside_the_submissions_are_not_marked(room):
     assert outcomes(room, inbox=room.out.parent) == [("missing", "")] * 3
+
+
+def test_only_dtlabs_own_metadata_makes_a_notebook_a_key():
+    for metadata in ({"dtlab": {"key": True}}, {"editor": {"key": True}}, {"dtlab": None}):
+        content = json.dumps({"cells": [], "metadata": metadata}).encode()
+        assert read_notebook("a.ipynb", content).is_key == bool(metadata.get("dtlab"))
 
 
 def test_an_lms_zip(tmp_path):

@@ -78,12 +78,18 @@ def read_notebook(name: str, content: bytes) -> Submission:
     try:
         notebook = json.loads(content)
         typed = _typed(notebook)
-        is_key = any(re.fullmatch(r"q\d+-solution", str(c.get("id"))) for c in notebook["cells"])
-        is_key |= "'key': True" in str(notebook.get("metadata"))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Submission(name, tickets, fingerprint=digest(content))
     parts = [typed.code, typed.prose, tickets, *filter(None, [typed.written])]
-    return Submission(name, tickets, typed, digest(*parts), is_key)
+    return Submission(name, tickets, typed, digest(*parts), _is_key(notebook))
+
+
+def _is_key(notebook: Any) -> bool:
+    match notebook:
+        case {"metadata": {"dtlab": {"key": True}}}:
+            return True
+    # The keys of dtlab 0.1.0 do not say so.
+    return any(re.fullmatch(r"q\d+-solution", str(cell.get("id"))) for cell in notebook["cells"])
 
 
 def _typed(notebook: Any) -> Typed:
