@@ -102,8 +102,7 @@ def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
     elif request.target or request.story:
         raise refusal("--target and --story describe your own table. Name it with --table.")
     questions = ProblemSetter(assignment, _source(record)).sample()
-    if assignment.function:
-        record.function = assignment.function.question(f"q{len(questions) + 1}", Random(secret))
+    record.function = assignment.function_after(questions, Random(secret))
     record.points = {q.name: q.points for q in filter(None, [*questions, record.function])}
     return record
 

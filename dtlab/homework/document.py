@@ -15,6 +15,11 @@ def section(title: str, parts: Iterable[str]) -> str:
     return "\n".join([f"<section><h1>{escape(title)}</h1>", *parts, "</section>"])
 
 
+def report(title: str, blocks: Iterable[Block]) -> bytes:
+    """A document of one section."""
+    return document(title, [section(title, [html(*blocks)])])
+
+
 def document(title: str, sections: Iterable[str]) -> bytes:
     page = html_file(title, "homework/homework.css", body="\n".join(sections))
     return page.encode("utf-8", errors="replace")

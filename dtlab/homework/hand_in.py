@@ -85,15 +85,10 @@ def _as_marked(typed: Typed, names: Mapping[str, Any], forms: Mapping[str, Form]
 
 
 def _answer(written: Written | None, form: Form, on_screen: object) -> Line:
-    if form["kind"] == "written":
-        length = len(written.text) if written else 0
-        return (
-            (True, say("{n} characters, for your teacher to read", n=length))
-            if length
-            else _blank()
-        )
-    if written is None:
+    if written is None or (form["kind"] == "written" and not written.text):
         return _blank()
+    if form["kind"] == "written":
+        return True, say("{n} characters, for your teacher to read", n=len(written.text))
     value = established(written, form)
     if value is None or (written.trouble and written.value is not None):
         return _not_ready(mark_unread(written))

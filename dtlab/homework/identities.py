@@ -91,6 +91,11 @@ class Directory:
         rank = {i: (n, i == id, i in self.named(name)) for i, n in votes.items()}
         return [self.by_id[i] for i in rank if rank[i] == max(rank.values())]
 
+    def known(self, id: str, name: str, columns: Mapping[str, str]) -> Student | None:
+        """The student with this ID, or one of this name whom another identifier fits."""
+        namesakes = (s for s in self.fitting(id, name, columns) if name and same_name(name, s.name))
+        return self.by_id.get(id) or next(namesakes, None)
+
     def named(self, name: str) -> set[str]:
         return self.by_name.get(squashed(atoms(name)), set())
 

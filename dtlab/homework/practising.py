@@ -96,11 +96,11 @@ class Practice(Explorer):
     def _draw(self, seed: int) -> None:
         self.seed = seed
         self._below: Sequence[Block] = []
-        setter, function = ProblemSetter(self._assignment, Stories()), self._assignment.function
+        setter = ProblemSetter(self._assignment, Stories())
         with naming_lines(self._name):
-            name = f"q{len(setter.sample()) + 1}"
+            function = self._assignment.function_after(setter.sample(), Random(seed))
             self._questions = setter.new_problem(f"practice {seed}")
-            self._functions = [function.question(name, Random(seed))] if function else []
+        self._functions = [function] if function else []
         self._replies = {question.name: ui.HTML() for question in self._questions}
         rows = [_html([self._title()])]
         for question in self._questions:

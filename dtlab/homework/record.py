@@ -46,9 +46,7 @@ class Record:
     story: str = ""
     students: list[Student] = field(default_factory=list)
     source: str = ""  # a fingerprint of the teacher's file, if the questions are from one
-    editions: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # another language's title and task
+    editions: dict[str, list[str]] = field(default_factory=dict)  # by language: its title and task
 
     @property
     def possible(self) -> float:

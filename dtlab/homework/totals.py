@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..wording import listing, refusal, say, speaking
-from .identities import Directory, as_id, other_person, same_name
+from .identities import Directory, as_id, other_person
 from .journal import Journal
 from .marking.markbook import load_book
 from .marking.old_sheets import first_book
@@ -57,9 +57,7 @@ def _enter(rows: dict[str, TermRow], title: str, results: list[Result]) -> None:
     directory = Directory(row.student for row in rows.values())
     for result in results:
         student = result.student
-        fitting = directory.fitting(student.id, student.name, student.columns)
-        namesakes = (s for s in fitting if student.name and same_name(student.name, s.name))
-        known = directory.by_id.get(student.id) or next(namesakes, student)
+        known = directory.known(student.id, student.name, student.columns) or student
         row = rows.setdefault(known.id, TermRow(replace(known)))
         if other_person(student.name, known) or title in row.results:
             raise refusal(
@@ -99,8 +97,7 @@ def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
 
 
 def _waiting(row: TermRow) -> bool:
-    results = row.results.values()
-    return any(not r.is_settled and r.trouble not in ("missing", "withdrawn") for r in results)
+    return any(result.is_waiting for result in row.results.values())
 
 
 def _unrun(row: TermRow) -> bool:

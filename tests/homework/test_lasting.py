@@ -103,6 +103,12 @@ def test_a_file_that_changed_replaces_its_old_self(marked):
     assert (row["status"], row["total"]) == ("graded", "19") and "Replaced" in row["note"]
 
 
+def test_withdrawing_a_file_does_not_bring_back_the_one_it_replaced(marked):
+    more(marked, "inbox", 0, q1="q1 = 9")
+    assert totals(marked, "--withdraw", marked.ids[0], inbox=[marked.inbox])[0] == ""
+    assert totals(marked, "--restore", marked.ids[0])[0] == "19"
+
+
 def test_a_renamed_file_is_one_file(marked, capsys):
     wrong = marked.inbox / f"{marked.ids[2]}.ipynb"
     (marked.inbox / f"{marked.ids[0]}.ipynb").rename(wrong)

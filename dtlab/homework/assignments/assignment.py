@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 
 from ...exercises.question import Question
 from ...render.page import Block, Paragraph
@@ -19,6 +20,9 @@ class Assignment:
     function: Function | None = None  # the last question
     covers: str = ""
     measured: bool = False  # it draws tables with a number to predict
+
+    def function_after(self, questions: list[Question], random: Random) -> Question | None:
+        return self.function.question(f"q{len(questions) + 1}", random) if self.function else None
 
     def working(self, questions: list[Question]) -> Working:
         """By each question's name. Of several with one topic, the last gets it."""

@@ -142,13 +142,13 @@ def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
         return mark_unrun(why)
     results = [result.get("value") for result in run["hidden"]]
 
-    def agreeing(expected: list[float]) -> int:
+    def agreeing(expected: list[float], rounded: bool = False) -> int:
         pairs = zip(results, expected, strict=True)
-        return sum(is_near(r, e, question.within, rounded=False) for r, e in pairs)
+        return sum(is_near(r, e, question.within, rounded) for r, e in pairs)
 
-    n, passed = len(results), agreeing([result for _, result in question.hidden])
-    pairs = zip(results, (result for _, result in question.hidden), strict=True)
-    if all(is_near(result, right, question.within) for result, right in pairs):  # even if rounded
+    right = [result for _, result in question.hidden]
+    n, passed = len(results), agreeing(right)
+    if agreeing(right, rounded=True) == n:
         return Mark("right", 1, say("Right on all {n} hidden inputs.", n=n))
     if run["example"].get("type", "NoneType") != "NoneType":  # such as "0.420", or [0.42]
         return Mark("unchecked", None, on_example(question.form, run["example"])[1], status=UNREAD)

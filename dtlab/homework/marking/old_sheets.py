@@ -67,7 +67,7 @@ def _changes(
     result: Result, row: dict[str, str], then: dict[str, str] | None
 ) -> Iterator[tuple[str, str]]:
     """The cells that differ from what dtlab wrote and from the marks as they are now."""
-    now = {name: result.earned(name) for name in result.points} | {TOTAL: result.total}
+    now = result.figures
     before = {name: read_mark(then.get(name, "")) for name in now} if then else now
     typed = {name: read_mark(row[name]) for name in now if name in row and (then or row[name])}
     changed = {n: v for n, v in typed.items() if _differ(v, before[n]) or (row[n] and v is None)}

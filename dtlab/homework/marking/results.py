@@ -39,6 +39,11 @@ class Result:
         return self.total is not None and not statuses
 
     @property
+    def is_waiting(self) -> bool:
+        """Is there work whose total the teacher has yet to settle?"""
+        return not self.is_settled and self.trouble not in ("missing", "withdrawn")
+
+    @property
     def unchecked(self) -> dict[str, str]:
         """Why each question that carries points went unchecked."""
         marks = self.marks if self.teachers(TOTAL) is None else {}
@@ -75,6 +80,11 @@ class Result:
             return self.teachers(TOTAL)
         checked = self.marks and not self.unchecked and self.trouble in ("", "duplicate")
         return round(self.sum - (self.lost or 0), 4) if self.sum or checked else None
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        """What each question earned, and the total."""
+        return {name: self.earned(name) for name in self.points} | {TOTAL: self.total}
 
     def adjust(self, adjustments: Adjustments) -> None:
         self.adjustments, had_work = adjustments, bool(self.marks)

@@ -1,6 +1,5 @@
 """What the teacher says of files in the mark book: late or not, withdrawn, or whose they are."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,7 +85,7 @@ def _penalty(text: str, record: Record) -> str:
     text = text.replace("％", "%").strip()
     sign = "%" * text.endswith("%")
     amount = read_mark(text.removesuffix("%"))
-    if not 0 <= (math.nan if amount is None else amount) <= (100 if sign else record.possible):
+    if amount is None or not 0 <= amount <= (100 if sign else record.possible):
         raise refusal(
             "--penalty takes a percentage, such as 10%, or points from 0 to {most}.",
             most=short(record.possible),

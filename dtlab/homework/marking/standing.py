@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...wording import listing, say, speaking
 from ..record import Record, Student
-from .adjustments import Adjustments, read_adjustments, read_mark
+from .adjustments import TOTAL, Adjustments, read_adjustments, read_mark
 from .collecting import Submission
 from .markbook import MarkBook
 from .marks import mark_answers, mark_function
@@ -201,7 +201,7 @@ def _choose(attempts: list[Attempt], keep: str) -> Result:
         # The rule decides only between files whose order and marks are known.
         rivals = [(w, r) for w, r in others if keep == "best" or w >= when]
         unsure = chosen.carried or any(w == when or not r.is_settled for w, r in rivals)
-        if unsure and chosen.teachers("total") is None:
+        if unsure and chosen.teachers(TOTAL) is None:
             chosen.trouble = chosen.trouble or "duplicate"
     return chosen
 

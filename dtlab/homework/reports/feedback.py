@@ -5,7 +5,7 @@ from ...exercises.judging import Mark
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
 from ...wording import say, short, speaking
 from ..blocks import exhibit_blocks, heading, prompt, right_answer
-from ..document import document, html, section
+from ..document import report
 from ..marking.adjustments import TOTAL
 from ..marking.marks import remark
 from ..marking.results import Result
@@ -16,8 +16,7 @@ SIGNS = {"right": "✓", "follows": "✓", "part": "◐", "wrong": "✗", "blank
 
 def feedback_page(record: Record, result: Result) -> bytes:
     with speaking((record := record.seen_by(result.student)).lang):
-        title = say("Feedback: {title}", title=record.title)
-        return document(title, [section(title, [html(*_blocks(record, result))])])
+        return report(say("Feedback: {title}", title=record.title), _blocks(record, result))
 
 
 def feedback_blocks(record: Record, result: Result) -> list[Block]:

@@ -10,7 +10,7 @@ from ...wording import choices, listing, refusal, say, short
 from ..class_list import ClassList, Entry, read_class_list
 from ..identities import Directory, heading_key, identifiers, other_person
 from ..marking.adjustments import read_mark
-from ..marking.results import NO_WORK, Result, status_in_words
+from ..marking.results import Result, status_in_words
 from ..record import Record, Student
 from .filling import with_marks
 
@@ -82,13 +82,12 @@ def filled_in(
             marks[entry.line] = mark
             changed += [f"{student.title}: {old} → {short(mark)}"] * (read_mark(old) is not None)
     listed = {student.id for _, student in gradebook.rows}
-    waiting = [r for r in results if not r.is_settled and r.trouble not in NO_WORK[:2]]
     told = {
         say("Marks that were in the gradebook, and are now changed:"): changed,
         say("Marks in the gradebook that dtlab has none for, left as they were:"): stale,
         say("Cells that hold a word, and were left as they were:"): excused,
         say("Not filled in until you settle them:"): [
-            f"{result.student.title}: {status_in_words(result.status)}" for result in waiting
+            f"{r.student.title}: {status_in_words(r.status)}" for r in results if r.is_waiting
         ],
         say("Filled in without the function's marks, since it was not run:"): [
             r.student.title for r in results if r.is_settled and r.unchecked

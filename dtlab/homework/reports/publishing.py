@@ -1,8 +1,5 @@
 """Write every sheet and page. One that the teacher has edited is left alone."""
 
-from functools import partial
-from pathlib import Path
-
 from ...wording import label, listing, say
 from ..journal import Journal
 from ..marking.lookalikes import find_lookalikes
@@ -30,10 +27,8 @@ def write_reports(record: Record, found: Standing, book: MarkBook, journal: Jour
     written.append(journal.write("summary.html", summary_page(record, found, lookalikes)))
     if page := reading_page.written_page(record, results):
         written.append(journal.write(reading_page.FILE, page))
-    archive, news = returning.feedback_zip(record, results, partial(_page, record, journal))
-    for result in results:
-        if not _keeps_its_page(result, journal):
-            journal.write(f"feedback/{result.student.stem}.html", feedback_page(record, result))
+    pages = {result.student.id: _write_page(record, result, journal) for result in results}
+    archive, news = returning.feedback_zip(record, results, pages)
     written += [journal.folder / "feedback", journal.write(returning.FILE, archive)]
     if lookalikes:
         news.append(say("Submissions that fit another student's table: {n}", n=len(lookalikes)))
@@ -41,20 +36,13 @@ def write_reports(record: Record, found: Standing, book: MarkBook, journal: Jour
 
 
 def _marks(result: Result) -> dict[str, str]:
-    marks = {name: result.earned(name) for name in result.points} | {"total": result.total}
-    return {name: "" if mark is None else label(mark) for name, mark in marks.items()}
+    return {name: "" if mark is None else label(mark) for name, mark in result.figures.items()}
 
 
-def _path(result: Result, journal: Journal) -> Path:
-    return journal.folder / "feedback" / f"{result.student.stem}.html"
-
-
-def _keeps_its_page(result: Result, journal: Journal) -> bool:
-    """An older dtlab's page says more than can be made from its grade sheet."""
-    return result.carried and not result.adjustments and _path(result, journal).is_file()
-
-
-def _page(record: Record, journal: Journal, result: Result) -> bytes:
-    if _keeps_its_page(result, journal):
-        return _path(result, journal).read_bytes()
-    return feedback_page(record, result)
+def _write_page(record: Record, result: Result, journal: Journal) -> bytes:
+    """An older dtlab's page is kept, since it says more than can be made from its grade sheet."""
+    name = f"feedback/{result.student.stem}.html"
+    if result.carried and not result.adjustments and (journal.folder / name).is_file():
+        return (journal.folder / name).read_bytes()
+    journal.write(name, page := feedback_page(record, result))
+    return page

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict
 from ...wording import say, short
 from ..blocks import heading
-from ..document import document, html, section
+from ..document import report
 from ..marking.results import Result, shown
 from ..record import Record
 
@@ -33,5 +33,4 @@ def written_page(record: Record, results: Sequence[Result]) -> bytes | None:
             found = result.marks[name]
             lines = found.answer.splitlines() or [f"({found.comment or say('No answer.')})"]
             blocks += [Paragraph(f"\u2003{line}") for line in lines if line.strip()]
-    title = say("Written answers: {title}", title=record.title)
-    return document(title, [section(title, [html(*blocks)])])
+    return report(say("Written answers: {title}", title=record.title), blocks)

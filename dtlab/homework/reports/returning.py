@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from nbformat.v4 import new_markdown_cell
 
@@ -20,14 +20,14 @@ NOT_THEIRS_YET = ("unclear owner", "changed by hand", "missing", "withdrawn")
 
 
 def feedback_zip(
-    record: Record, results: Sequence[Result], page: Callable[[Result], bytes]
+    record: Record, results: Sequence[Result], pages: dict[str, bytes]
 ) -> tuple[bytes, list[str]]:
     """Gives the zip, and a line on any student whom the platform will not reach."""
     labels = {r.student.id: _label(r) for r in results if r.trouble not in NOT_THEIRS_YET}
     file, by_hand = io.BytesIO(), []
     with zipfile.ZipFile(file, "w") as archive:
         for result in (result for result in results if result.student.id in labels):
-            label, content = labels[result.student.id], page(result)
+            label, content = labels[result.student.id], pages[result.student.id]
             if label is None:
                 name = f"{result.student.stem}.html"
                 by_hand.append(result.student.title)

@@ -12,7 +12,7 @@ from ...render.shapes import Box, Scene, Shape, Text
 from ...render.style import GRID, PALETTE, PAPER, text_width
 from ...render.svg import Picture
 from ...wording import listing, say, short
-from ..document import document, html, section
+from ..document import report
 from ..marking.lookalikes import Lookalike
 from ..marking.marks import AWAITING
 from ..marking.results import GRADED, Result, shown
@@ -30,13 +30,9 @@ def summary_page(record: Record, found: Standing, lookalikes: list[Lookalike]) -
     facts = {"n": len(results), "graded": sum(result.status == GRADED for result in results)}
     blocks: list[Block] = [Verdict(say("Students: {n}. Fully graded: {graded}.", **facts))]
     blocks += _totals(record, results) + _hardest(record, marked) + _commonest(marked)
-    blocks += (
-        _to_look_at(results, found.strays)
-        + _late_or_adjusted(results)
-        + _fitting_others(lookalikes)
-    )
-    title = say("Class summary: {title}", title=record.title)
-    return document(title, [section(title, [html(*blocks)])])
+    blocks += _to_look_at(results, found.strays) + _late_or_adjusted(results)
+    blocks += _fitting_others(lookalikes)
+    return report(say("Class summary: {title}", title=record.title), blocks)
 
 
 def _totals(record: Record, results: list[Result]) -> list[Block]:

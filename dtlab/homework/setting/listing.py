@@ -22,7 +22,5 @@ def overview(name: str | None) -> Page:
 
 
 def _questions(assignment: Assignment) -> list[Question]:
-    questions, function = ProblemSetter(assignment, Stories()).sample(), assignment.function
-    return questions + (
-        [function.question(f"q{len(questions) + 1}", Random(0))] if function else []
-    )
+    questions = ProblemSetter(assignment, Stories()).sample()
+    return [*questions, *filter(None, [assignment.function_after(questions, Random(0))])]

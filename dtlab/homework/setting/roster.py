@@ -54,9 +54,7 @@ def newcomers(
     directory, new, renamed = Directory(students), [], []
     gone = dict(directory.by_id)
     for entry in roster:
-        fitting = directory.fitting(entry.id, entry.name, entry.cells)
-        namesakes = (s for s in fitting if entry.name and same_name(entry.name, s.name))
-        if not (student := directory.by_id.get(entry.id) or next(namesakes, None)):
+        if not (student := directory.known(entry.id, entry.name, entry.cells)):
             new.append(entry)
             continue
         gone.pop(student.id, None)
