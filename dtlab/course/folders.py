@@ -31,7 +31,7 @@ def edition_of(notebook: Path) -> str | None:
     try:
         metadata = json.loads(notebook.read_bytes())["metadata"]
         return metadata.get("dtlab", {}).get("lang", "en")
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 
