@@ -1,6 +1,6 @@
 """What a teacher's own file needs, for homework questions and for a lesson's exercises.
 
-docs/your-own-course.md shows how to use these. The built-in assignments import nothing else.
+docs/your-own-course.md shows how to use these. The built-in assignments are examples.
 """
 
 from .core.prune.pep import standard_error

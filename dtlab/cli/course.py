@@ -60,15 +60,8 @@ def _copy_to(folder: Path, lang: str, update: bool) -> None:
         for old, new in done.beside.items():
             print(say("{old} was edited, so it is kept. The new one is {new}", old=old, new=new))
         if done.outdated:
-            facts = {"n": len(done.outdated)}
-            fix = f'dtlab copy "{folder}" --update'
-            print(
-                say(
-                    "Newer lessons exist: {n}. To get them and keep your work: {fix}",
-                    fix=fix,
-                    **facts,
-                )
-            )
+            news = {"n": len(done.outdated), "fix": f'dtlab copy "{folder}" --update'}
+            print(say("Newer lessons exist: {n}. To get them and keep your work: {fix}", **news))
 
 
 def _start(arguments: Namespace) -> None:

@@ -21,15 +21,8 @@ from ..wording import LANGUAGES, refusal, say
 from .reading import add_reading, reading_options
 
 GROWTH = ["criterion", "branches", "subsets", "prefer", "prefer_class", "empty_branches", "ordinal"]
-GROWTH += [
-    "categorical",
-    "max_depth",
-    "max_leaves",
-    "min_rows",
-    "min_leaf",
-    "min_gain",
-    "min_ratio",
-]
+GROWTH += ["categorical", "max_depth", "max_leaves"]
+GROWTH += ["min_rows", "min_leaf", "min_gain", "min_ratio"]
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
 
 
@@ -106,7 +99,7 @@ def _solve(arguments: Namespace) -> None:
         if out:
             write_solution(solution, out, look)
     # Apart from the result, which may be redirected. The last note may be the one that matters.
-    *first, last = [*solution.notes] or [""]
+    *first, last = solution.notes or [""]
     for note in filter(None, [*brief(first), last, *dict.fromkeys(str(w.message) for w in caught)]):
         print(note, file=sys.stderr)
     print(say("The worked solution is in {path}", path=out) if out else text)

@@ -1,1 +1,1 @@
-"""The lessons as files: copy them, open them, check them and refresh them."""
+"""Copy, open, check and refresh the lessons. site/ exports them, and solution/ works any table."""

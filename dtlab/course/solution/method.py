@@ -40,16 +40,14 @@ def builder(problem: Problem) -> Callable[..., Tree]:
 def settled(problem: Problem, table: pd.DataFrame, notes: list[str]) -> Problem:
     """The problem with an algorithm, and with the arguments that its builder takes."""
     growth = _in_the_tables_terms(problem.growth, table)
-    mixed = growth.keys() & {"criterion", "branches"}
     algorithm = problem.algorithm or _by_criterion(growth) or _fitting(table, growth, notes)
     if algorithm == "j48":
         _check_j48(problem, growth)
         growth |= {"prune": False, "collapse": problem.prune not in (None, "ebp")}
         problem = replace(problem, prune=problem.prune or "ebp")
-    elif mixed:
+    elif growth.keys() & {"criterion", "branches"}:
         growth.setdefault("criterion", CRITERIA[algorithm])
-        in_two = problem.algorithm in ("cart", "regression") or algorithm == "regression"
-        usual = "one_against_rest" if in_two else "multiway"
+        usual = "one_against_rest" if algorithm in ("cart", "regression") else "multiway"
         growth.setdefault("branches", "groupings" if growth.pop("subsets", False) else usual)
     prune = None if problem.prune == "none" else problem.prune
     problem = replace(problem, algorithm=algorithm, growth=growth, prune=prune)

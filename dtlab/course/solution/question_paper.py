@@ -22,6 +22,7 @@ from .worked import (
     SMALL_TABLE,
     Section,
     about_the_table,
+    judged_on,
     picture,
     scheme_of,
 )
@@ -30,20 +31,14 @@ from .worked import (
 def check_can_be_set(solution: Solution) -> None:
     """A paper is worked by hand, and its solution must hold every step."""
     rows = max(len(part) for part in (solution.training, solution.validation) if part is not None)
-    sizes = (
-        (rows, SMALL_TABLE),
-        (solution.table.shape[1], MOST_SHOWN_COLUMNS),
-        (solution.unpruned.n_leaves, MOST_DRAWN),
-        (len(solution.unanswered), MOST_ANSWERS),
-    )
-    if any(size > most for size, most in sizes):
+    sizes = rows, solution.table.shape[1], solution.unpruned.n_leaves, len(solution.unanswered)
+    limits = SMALL_TABLE, MOST_SHOWN_COLUMNS, MOST_DRAWN, MOST_ANSWERS
+    if any(size > most for size, most in zip(sizes, limits, strict=True)):
         raise refusal(
             "A question paper takes at most {rows} rows, {columns} columns, {leaves} leaves and "
             "{answers} rows to answer. This has {sizes}.",
-            **dict(
-                zip(("rows", "columns", "leaves", "answers"), (m for _, m in sizes), strict=True)
-            ),
-            sizes=listing(size for size, _ in sizes),
+            **dict(zip(("rows", "columns", "leaves", "answers"), limits, strict=True)),
+            sizes=listing(sizes),
         )
     if "folds" in solution.problem.pruning:
         raise refusal(
@@ -80,6 +75,7 @@ def _tables(solution: Solution) -> list[Block]:
 def _as_typed(rows: pd.DataFrame, path: Path, options: Options) -> Table:
     """In the file's order of columns, and with numbers as they were typed: 0.460, or 125K."""
     typed = read(path, replace(options, as_text=True), keep_unanswered=True)[0]
+    # Only the usual reading finds a column that names the rows, by which they are looked up.
     typed.index = read(path, options, keep_unanswered=True)[0].index
     names = [name for name in typed.columns if name in rows]
 
@@ -96,7 +92,6 @@ def _tasks(solution: Solution, look: Look) -> Iterator[Block]:
     root, *below = (name for name in grown.nodes if name in scheme.steps)
     draw = say("Fill in the tree below.") if look.blank else say("Draw the tree.")
     measure = say("accuracy") if grown.classes else say("mean squared error")
-    rows = say("the training rows") if solution.validation is None else say("the validation rows")
     tasks = [
         (
             say(
@@ -119,7 +114,7 @@ def _tasks(solution: Solution, look: Look) -> Iterator[Block]:
             say(
                 "Give the {measure} on {rows}, without pruning and with it.",
                 measure=measure,
-                rows=rows,
+                rows=judged_on(solution),
             ),
             ["accuracy"],
         ),

@@ -83,22 +83,17 @@ def pruning_verdict(solution: Solution) -> list[str]:
     else:
         return []
     rows = solution.training if solution.validation is None else solution.validation
-    facts = {
-        "rows": say("the training rows")
-        if solution.validation is None
-        else say("the validation rows"),
-        "before": _accuracy(before, rows),
-        "after": _accuracy(after, rows),
-    }
+    facts = {"before": _accuracy(before, rows), "after": _accuracy(after, rows)}
+    facts["rows"] = judged_on(solution)
     if after.classes:
-        return [
-            *lines,
-            say("Accuracy on {rows}: {before} before pruning, {after} after.", **facts),
-        ]
-    return [
-        *lines,
-        say("Mean squared error on {rows}: {before} before pruning, {after} after.", **facts),
-    ]
+        fit = say("Accuracy on {rows}: {before} before pruning, {after} after.", **facts)
+    else:
+        fit = say("Mean squared error on {rows}: {before} before pruning, {after} after.", **facts)
+    return [*lines, fit]
+
+
+def judged_on(solution: Solution) -> str:
+    return say("the training rows") if solution.validation is None else say("the validation rows")
 
 
 def _accuracy(tree: Tree, rows: pd.DataFrame) -> str:
