@@ -101,6 +101,10 @@ def short(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def excerpt(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
 def label(value: object) -> str:
     """A name or a category as it was typed. pandas turns 3 into 3.0 beside an empty cell."""
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

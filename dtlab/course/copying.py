@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.bundled import lessons
-from ..data.files import write_atomically
+from ..data.files import beside, write_atomically
 from ..wording import DtlabError, refusal
 from .folders import FIRST_LESSON, edition_of
 
@@ -88,7 +88,7 @@ def _edits(cell: Any) -> list[Any]:
 def _update(path: Path, content: bytes, unedited: list[str], done: Copied) -> None:
     saved = path.stat().st_mtime
     for n in count():
-        place = path.with_suffix(f".new{n if n > 1 else ''}.ipynb") if n else path
+        place = beside(path, n)
         if not os.path.lexists(place) or fingerprints(_read(place))["cells"][0] in unedited:
             break
     write_atomically(place, content)

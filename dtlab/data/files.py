@@ -27,3 +27,8 @@ def write_atomically(path: str | Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def beside(path: Path, n: int) -> Path:
+    """The place for a newer file: its own and then, from n = 1, NAME.new.EXT, NAME.new2.EXT, …"""
+    return path.with_suffix(f".new{n if n > 1 else ''}{path.suffix}") if n else path

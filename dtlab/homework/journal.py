@@ -14,6 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ..data.files import beside
 from ..data.ledger import Ledger
 from ..wording import DtlabError, say
 
@@ -61,7 +62,7 @@ class Journal(Ledger):
         wanted, failures = self.folder / name, 0
         self.note(name, content)  # first, so that an interruption cannot make it look edited
         for n in count():
-            path = wanted.with_suffix(f".new{n if n > 1 else ''}{wanted.suffix}") if n else wanted
+            path = beside(wanted, n)
             try:
                 if self.write_unless_edited(name, content, path):
                     break

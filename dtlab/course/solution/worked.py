@@ -12,11 +12,11 @@ from ...core.tree import Node, Tree
 from ...explanations.node import explain_node
 from ...explanations.pruning import outcome, steps_table, worked
 from ...render.cards import Drawable, brief, diagram
-from ...render.layout import FULL, TIGHT, lay_out
+from ...render.layout import TIGHT, lay_out
 from ...render.page import Block, Fold, Heading, Paragraph, Table, Verdict
 from ...render.printing import styled
 from ...render.show import as_block, more_rows
-from ...render.svg import Picture, described
+from ...render.svg import Picture, draw
 from ...wording import fixed, label, n_leaves, say, short
 from .problem import Look, Solution
 from .scheme import Scheme, marking_scheme
@@ -64,12 +64,11 @@ def scheme_of(solution: Solution) -> Scheme:
 
 
 def picture(tree: Drawable, style: str) -> Picture:
-    scene = lay_out(styled(diagram(tree, max_leaves=MOST_DRAWN), style), FULL)
-    if style == "blank":
-        return Picture(scene, say("A tree to fill in"))
-    if scene.width > PAGE[0] or scene.height > PAGE[1]:
-        scene = lay_out(styled(brief(diagram(tree, max_leaves=MOST_DRAWN)), style), TIGHT)
-    return Picture(scene, described(tree, None, None))
+    drawn = draw(tree, max_leaves=MOST_DRAWN, style=style)
+    if style == "blank" or (drawn.scene.width <= PAGE[0] and drawn.scene.height <= PAGE[1]):
+        return drawn
+    smaller = styled(brief(diagram(tree, max_leaves=MOST_DRAWN)), style)
+    return replace(drawn, scene=lay_out(smaller, TIGHT))
 
 
 def pruning_verdict(solution: Solution) -> list[str]:

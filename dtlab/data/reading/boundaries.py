@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ...wording import listing, refusal, say
+from ...wording import excerpt, listing, refusal, say
 from .grid import Grid
 from .numerals import is_number
 from .options import Options
@@ -51,10 +51,6 @@ def find_table(
     if options.header is None and options.as_text is not True:
         _check_header(names, body, int(grid.lines[at]), options, notes)
     return _named(names.tolist(), options, notes), body
-
-
-def excerpt(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def _header_at(grid: Grid, options: Options) -> int:

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.criteria import Floats, Ints
-from ...wording import label, listing, refusal, say
-from .boundaries import excerpt
+from ...wording import excerpt, label, listing, refusal, say
 from .numerals import numeral, plain_numbers
 from .options import Options
 

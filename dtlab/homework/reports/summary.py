@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
-from ...data.reading.boundaries import excerpt
 from ...exercises.slips import slip_named
 from ...render.chart import Chart
 from ...render.page import Block, Heading, Paragraph, Table, Verdict
 from ...render.shapes import Box, Scene, Shape, Text
 from ...render.style import GRID, PALETTE, PAPER, text_width
 from ...render.svg import Picture
-from ...wording import listing, say, short
+from ...wording import excerpt, listing, say, short
 from ..document import report
 from ..marking.lookalikes import Lookalike
 from ..marking.marks import AWAITING
