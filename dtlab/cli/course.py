@@ -5,7 +5,7 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from ..course.copying import copy_course
-from ..course.folders import FIRST_LESSON, edition_of, find_notebooks
+from ..course.folders import edition_in, find_notebooks
 from ..course.lab import last_worked_on, open_lab
 from ..wording import LANGUAGES, DtlabError, listing, say, speaking
 
@@ -44,8 +44,8 @@ def add_commands(commands: _SubParsersAction) -> None:
 
 def _copy(arguments: Namespace) -> None:
     folder, update = arguments.folder.expanduser(), getattr(arguments, "update", False)
-    _copy_to(folder, update and edition_of(folder / FIRST_LESSON) or arguments.lang, update)
-    if update and edition_of(folder / "zh" / FIRST_LESSON) == "zh":
+    _copy_to(folder, update and edition_in(folder) or arguments.lang, update)
+    if update and edition_in(folder / "zh") == "zh":
         _copy_to(folder / "zh", "zh", update)
 
 

@@ -14,10 +14,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..data.bundled import lessons
+from ..data.bundled import lessons_for
 from ..data.files import beside, write_atomically
 from ..wording import DtlabError, refusal
-from .folders import FIRST_LESSON, edition_of
+from .folders import edition_in
 
 RECORD = ".dtlab-course.json"
 FORMAT = {"format": "dtlab course", "version": 1}
@@ -35,7 +35,7 @@ class Copied:
 def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Copied:
     if destination.exists() and not destination.is_dir():
         raise refusal("'{path}' is a file. Name a folder for the course.", path=destination)
-    if edition_of(destination / FIRST_LESSON) not in (None, lang):
+    if edition_in(destination) not in (None, lang):
         raise refusal(
             "'{path}' holds the course in the other language. Name another folder.",
             path=destination,
@@ -45,7 +45,7 @@ def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Co
     record = json.loads(Path(__file__).with_name("released.json").read_bytes())[lang] | (
         stored or {}
     )
-    for lesson in lessons(lang):
+    for lesson in lessons_for(destination, lang):
         content, path = lesson.read_bytes(), destination / lesson.name
         now, then = fingerprints(content), record.get(lesson.name, {"file": "", "cells": []})
         unedited = [*dict.fromkeys([*then["cells"], *now["cells"]])]

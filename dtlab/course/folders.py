@@ -4,14 +4,14 @@ import json
 import re
 from pathlib import Path
 
+from ..data.bundled import UNUSED, lessons
 from ..wording import refusal
 
-FIRST_LESSON = "00_start_here.ipynb"
 BESIDE = re.compile(r"\.new\d*$")  # ends the stem of a lesson that waits beside an edited one
 
 
 def find_notebooks(path: Path) -> list[Path]:
-    """One notebook, or all below a folder, leaving out checkpoints and other hidden folders."""
+    """One notebook, or all below a folder, leaving out hidden folders and dropped lessons."""
     if not path.exists():
         raise refusal("There is no file or folder '{path}'.", path=path)
     if path.is_file():
@@ -21,6 +21,7 @@ def find_notebooks(path: Path) -> list[Path]:
             notebook
             for notebook in sorted(path.rglob("*.ipynb"))
             if not any(map(_is_hidden, notebook.relative_to(path).parts))
+            and not (notebook.parent.name == UNUSED and notebook.parent != path)
         ]
     if not found:
         raise refusal("There is no notebook (.ipynb) in '{path}'.", path=path)
@@ -33,6 +34,11 @@ def edition_of(notebook: Path) -> str | None:
         return metadata.get("dtlab", {}).get("lang", "en")
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
+
+
+def edition_in(course: Path) -> str | None:
+    """That of the first of dtlab's lessons that the folder holds."""
+    return next(filter(None, (edition_of(course / path.name) for path in lessons("en"))), None)
 
 
 def _is_hidden(name: str) -> bool:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from .folders import FIRST_LESSON
+from ..data.bundled import lessons_for
 from .traces import BOOKMARK, RUN
 
 ONE_COPYING = 2  # seconds: files this close in time were copied together
@@ -13,10 +13,11 @@ ONE_COPYING = 2  # seconds: files this close in time were copied together
 def last_worked_on(course: Path) -> str:
     """The notebook that was saved last. In a new copy that is merely the last to be copied."""
     saved = {path.name: path.stat().st_mtime for path in sorted(course.glob("[!.]*.ipynb"))}
-    newest = max(saved, key=lambda name: (saved[name], name), default=FIRST_LESSON)
+    first = min([path.name for path in lessons_for(course, "en")] or saved, default="")
+    newest = max(saved, key=lambda name: (saved[name], name), default=first)
     others = [time for name, time in saved.items() if name != newest]
     just_copied = others and newest == max(saved) and saved[newest] - max(others) < ONE_COPYING
-    return FIRST_LESSON if just_copied and not _was_run(course / newest) else newest
+    return first if just_copied and not _was_run(course / newest) else newest
 
 
 def lab_arguments(course: Path, lesson: str, lang: str, extra: list[str]) -> list[str]:
@@ -38,6 +39,9 @@ def lab_arguments(course: Path, lesson: str, lang: str, extra: list[str]) -> lis
 def open_lab(course: Path, lesson: str, lang: str, extra: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
+    from .server import LessonServer
+
+    LabApp.serverapp_class = LessonServer
     LabApp.launch_instance(lab_arguments(course, lesson, lang, extra))
 
 

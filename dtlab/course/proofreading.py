@@ -60,20 +60,20 @@ def solutions(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, re.Match[s
 def wrong_solutions(notebook: NotebookNode, path: Path) -> Iterator[str]:
     """Run the lesson with each solution typed in."""
     tries = {id(cell): (check, code) for cell, check, code in solutions(notebook)}
-    cells, names = [], {}
+    cells, named = [], []
     for cell in code_cells(notebook):
         cells.append(new_code_cell(cell.source, metadata=cell.metadata))
         if id(cell) in tries:
             check, code = tries[id(cell)]
             typed = f"{code}\nassert (_told := {check[0]}).correct, _told.message"
             cells.append(new_code_cell(typed, metadata={"tags": ["raises-exception"]}))
-            names[check[1]] = cells[-1]
+            named.append((check[1], cells[-1]))
     try:
         if tries:
             execute(new_notebook(cells=cells), path)
     except CellFailed as failure:
         yield say("With the solutions typed in, a cell fails. {why}", why=failure.reason)
-    for name, cell in names.items():
+    for name, cell in named:
         for error in (output for output in cell.outputs if output.output_type == "error"):
             why = f"{error.ename}: {error.evalue}".removeprefix("AssertionError: ")
             yield say("The solution to exercise {name} is not accepted: {why}", name=name, why=why)

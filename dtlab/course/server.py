@@ -8,12 +8,20 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyter_server.serverapp import ServerApp
 from nbformat.v4 import new_markdown_cell
 
 from ..wording import say, speaking
 from .traces import BOOKMARK, RUN, SERVED, drop_live_views
 
 LESSON_CELL = re.compile(r"\d\d-\d{3}")
+
+
+class LessonServer(ServerApp):
+    @property
+    def display_url(self) -> str:
+        """Jupyter puts its token after the bookmark's #, where a browser would not send it."""
+        return re.sub(r"(#[^\s?]*)(\?\S*)", r"\2\1", super().display_url)
 
 
 class OwnPython(KernelSpecManager):

@@ -10,6 +10,8 @@ import pandas as pd
 
 from ..wording import check_language, choices, language, refusal
 
+UNUSED = "unused"  # the folder of a course into which a teacher moves a lesson, to drop it
+
 
 def folder(name: str) -> Path:
     """`notebooks` or `datasets`: inside the package when installed, beside it in a checkout."""
@@ -63,3 +65,8 @@ def words_of(table: str) -> Callable[..., str]:
 
 def lessons(lang: str) -> list[Path]:
     return sorted((folder("notebooks") / ("" if lang == "en" else lang)).glob("*.ipynb"))
+
+
+def lessons_for(course: Path, lang: str) -> list[Path]:
+    """Without those that its teacher has dropped."""
+    return [path for path in lessons(lang) if not (course / UNUSED / path.name).exists()]

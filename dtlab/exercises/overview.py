@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..data import memory
-from ..data.bundled import lessons
+from ..data.bundled import lessons_for
 from ..render.page import Bar, Block, Page, Paragraph, Table, Verdict, Words
 from ..wording import language, say
 from .finding import exercises_of, own_names
@@ -58,7 +58,7 @@ def note_attempt(exercise: str, right: bool) -> None:
 def _lessons() -> dict[int, Path]:
     """dtlab's own, and any that the teacher has added to this folder."""
     added = sorted(Path().glob(memory.LESSONS), reverse=True)
-    found = {int(path.name[:2]): path for path in (*added, *lessons(language()))}
+    found = {int(path.name[:2]): path for path in (*added, *lessons_for(Path(), language()))}
     return dict(sorted(found.items()))
 
 

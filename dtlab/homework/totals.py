@@ -39,6 +39,8 @@ def totals(folders: Sequence[Path], out: Path) -> list[str]:
             _enter(rows, title, found.results)
             possible[title] = record.possible
             news += found.warnings
+            if all(result.trouble == "missing" for result in found.results):
+                news.append(say("{title} has no work in it. Has it been marked yet?", title=title))
         table = _table(list(rows.values()), possible)
         if waiting := [row.student.title for row in rows.values() if _waiting(row)]:
             news.append(

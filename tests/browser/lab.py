@@ -98,9 +98,8 @@ def open_lab(scratch, lang="en"):
         command.append(f"--port={spare.getsockname()[1]}")
     shutil.rmtree(scratch / "JUPYTER_RUNTIME_DIR", ignore_errors=True)  # an earlier server's
     environment = {**os.environ, **{name: str(scratch / name) for name in folders}}
-    process = psutil.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    with (scratch / "printed.txt").open("wb") as log:
+        process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
         with sync_playwright() as driver:
             browser = driver.chromium.launch(executable_path=find_chromium(), args=FLAGS)

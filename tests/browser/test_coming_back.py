@@ -50,6 +50,7 @@ def test_a_lesson_is_saved_and_carried_on_after_a_restart(tmp_path, lang):
 
     with open_lab(tmp_path, lang) as lab, lab.visit() as page:
         assert page.evaluate("() => jupyterapp.shell.currentWidget.context.path") == LESSON
+        assert lab.server["opens"].encode() in (tmp_path / "printed.txt").read_bytes()
         assert (
             page.locator(".lm-MenuBar-itemLabel").first.inner_text()
             == {"en": "File", "zh": "文件"}[lang]

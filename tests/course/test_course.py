@@ -195,8 +195,11 @@ def test_check_fails_on_a_bad_magic_and_a_changed_image_but_not_on_an_older_figu
 
 def test_check_warns_of_a_wrong_solution_or_number_and_fails_only_if_asked(tmp_path, capfd):
     prose = "H is 0.94, or 94.0%, not 0.81. <details>\n\n```py\nanswer = 4\n```\n</details>"
-    path = write(tmp_path / "a.ipynb", [*CELLS[:2], "answer = ...\ndtlab.check('0.1', answer)"])
-    (notebook := nbformat.read(path, 4)).cells.append(new_markdown_cell(prose))
+    path = write(
+        tmp_path / "a.ipynb", [*CELLS[:2], *["answer = ...\ndtlab.check('0.1', answer)"] * 2]
+    )
+    (notebook := nbformat.read(path, 4)).cells.insert(-1, new_markdown_cell(prose))
+    notebook.cells.append(new_markdown_cell("<details>\n\n```py\nanswer = 5\n```"))  # a right one
     nbformat.write(notebook, path)
     assert main(["refresh", str(path)]) == main(["check", str(path)]) == 0
     report = capfd.readouterr().out

@@ -119,6 +119,7 @@ def test_text_stays_text_and_only_local_notebook_links_change(tmp_path):
     prose = "# a < b\n\n`$x$` [1](a.ipynb#Top) [2](https://example.org/a.ipynb) $\\text{<u>&}$"
     cells = [new_markdown_cell(prose), new_code_cell("'<s>'", outputs=outputs)]
     nbformat.write(new_notebook(cells=cells), tmp_path / "odd.ipynb")
+    (tmp_path / "a.ipynb").touch()
     lesson = read_lesson(tmp_path / "odd.ipynb")
     page = BeautifulSoup(lesson.body, "html.parser")
     assert not page.select("b, i, u, s")

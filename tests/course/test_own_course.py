@@ -1,8 +1,10 @@
 """docs/your-own-course.md, followed from top to bottom."""
 
 import csv
+import os
 import re
 import shlex
+from contextlib import chdir
 from pathlib import Path
 
 import nbformat
@@ -11,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 import dtlab
 from dtlab.cli import main
+from dtlab.course.lab import last_worked_on
 
 PAGE = (Path(__file__).parents[2] / "docs" / "your-own-course.md").read_text(encoding="utf-8")
 QUESTIONS, EXERCISES = re.findall(r"(?s)```py\n(.*?)```", PAGE)
@@ -50,7 +53,7 @@ def test_the_course(capfd):
     assert main(COPY[0]) == 0
     for other in Path("my-course").glob("*.ipynb"):
         if not other.name.startswith("06"):
-            other.unlink()
+            os.renames(other, other.parent / "unused" / other.name)
     races = dtlab.load("dragon_boat")
     races.loc[2, "race"] = "hold"
     races.to_csv("my-course/races.csv", index=False)
@@ -63,7 +66,7 @@ def test_the_course(capfd):
         )
     solution = "![](my%20tree.svg)<details>\n\n```python\nanswer = dtlab.entropy(races.race)\n```"
     lesson.cells += [
-        new_code_cell('answer = ...\ncheck("6.5", answer)'),
+        new_code_cell('answer = ...\ncheck("6.7", answer)'),
         new_markdown_cell(solution),
     ]
     nbformat.write(lesson, path)
@@ -73,8 +76,12 @@ def test_the_course(capfd):
     assert "No output shows" in report and "not accepted" not in report  # the prose is now stale
     page = Path("site/06_dragon_boat.html").read_text(encoding="utf-8")
     assert "races.csv" in page and "my%20tree" not in page and 'class="switch"' not in page
+    assert "07_least_squares" not in page
     mine = path.read_bytes()
     assert main(FINISH[3]) == 0 and path.read_bytes() == mine
+    assert list(path.parent.glob("*.ipynb")) == [path] and last_worked_on(path.parent) == path.name
+    with chdir(path.parent):
+        assert "0 of 7" in repr(dtlab.progress())
 
 
 def test_an_exercise_beside_the_lessons_replaces_a_built_in_one():

@@ -273,3 +273,10 @@ def test_validation_rows_are_matched_with_the_training_rows(solve, how):
         rows.to_csv("v.csv", index=False, header=False)
         line += " " + re.search("Use (.*) if there is no header", solve(line, status=2).err)[1]
     assert "14/14 = 100.0% after" in solve(line).out
+
+
+def test_a_column_of_remarks_is_pointed_out(solve, tmp_path):
+    rows = "wind,race,note\nweak,hold,\nstrong,cancel,ask\nweak,hold,\nstrong,cancel,\n"
+    (tmp_path / "t.csv").write_text(rows, encoding="utf-8")
+    assert "leave it out: --drop note." in solve("t.csv --target race").err
+    assert "mostly empty" not in solve("t.csv --target race --drop note").err

@@ -201,3 +201,8 @@ def test_what_is_posted_holds_no_name_id_answer_or_secret(tmp_path):
     private += [word for p in PEOPLE for word in (p.id, p.login, f"{p.family}, ")]
     private += [f"= {s.questions[0].right[0]:.4f}" for s in room.record.students]
     assert [word for word in private if word in opened] == [] and notebooks.count("q1 = ...") == 5
+
+
+def test_totals_name_an_assignment_that_was_never_marked(room, tmp_path, capsys):
+    assert room.run("totals", room.out, "--out", tmp_path / "term.csv") == 0
+    assert "Has it been marked yet?" in capsys.readouterr().out

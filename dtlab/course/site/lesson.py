@@ -84,7 +84,10 @@ def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
             _reword(output.get("data", {}), output.get("metadata", {}).get("dtlab", {}))
     page = BeautifulSoup(_exporter().from_notebook_node(notebook)[0], "html.parser")
     for link in page.select("a[href]"):
+        other = NOTEBOOK_LINK.match(str(link["href"]))
         link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
+        if other and not (path.parent / unquote(other[0])).exists():
+            link.unwrap()  # its lesson was dropped
     for image in page.select("img[src]"):
         image["src"] = _embedded(str(image["src"]), path.parent)
     for table in page.select(".prose table"):

@@ -17,6 +17,7 @@ from .running_lessons import Recordings
 from .verdicts import verdicts_on
 
 ONLY_A_BLANK = re.compile(r"\s*\w+ *= *\.\.\. *\s*")
+PLOTS = re.compile(r"\bplt\.|to_graphviz\(")
 A_PLAIN_NUMBER = re.compile(r"= *-?[\d.]+\s*\Z")
 # Code that a class need not see projected: it imports, opens an explorer, or awaits an answer.
 UNSPOKEN = re.compile(
@@ -63,7 +64,7 @@ def _work_out_solution(cell: Tag, value: float) -> None:
 
 def mark_unspoken(cells: list[Tag], code: list[NotebookNode]) -> None:
     for cell, stored in zip(cells, code, strict=True):
-        plots = "plt." in stored.source and cell.select(".figure")
+        plots = PLOTS.search(stored.source) and cell.select(".output img")
         if plots or all(map(UNSPOKEN.match, filter(None, stored.source.splitlines()))):
             _hide_code(cell, "unspoken")
 

@@ -16,6 +16,7 @@ from .problem import Problem, Solution
 
 MANY_LEAVES = 20
 READABLE = 12  # leaves
+MOSTLY = 0.5  # of a column is empty, as in one of remarks
 
 
 def solve(problem: Problem) -> Solution:
@@ -30,6 +31,9 @@ def solve(problem: Problem) -> Solution:
         notes.append(
             say("The tree is asked about the rows that have no '{name}': {rows}.", **facts)
         )
+    for name in table.columns[table.isna().mean() > MOSTLY]:
+        fix = problem.reading.spell("drop", name)
+        notes.append(say("'{name}' is mostly empty. To leave it out: {fix}.", name=name, fix=fix))
     if table[target].nunique() == 1:
         notes.append(say("'{name}' is the same in every row. Is it the right target?", name=target))
     problem, training, validation = hold_out(settled(problem, table, notes), table, notes)
@@ -72,7 +76,7 @@ def _target(whole: pd.DataFrame, options: Options, notes: list[str]) -> Name:
         )
     if options.target is not None:
         return target
-    if whole[target].isna().mean() > 0.5:  # such as a column of remarks
+    if whole[target].isna().mean() > MOSTLY:
         raise refusal(
             "The last column, '{name}', is mostly empty. Name the target, as in {fix}.",
             name=target,

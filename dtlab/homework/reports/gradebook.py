@@ -131,6 +131,10 @@ def _place(sheet: ClassList, column: str | None) -> int:
     if len(places) != 1:
         names = [free[n] for n in places] or list(filter(None, free.values()))
         hint = choices("" if places else column or "", names) if names else ""
+        if column and not places:
+            raise refusal(
+                "The gradebook has no column '{name}' to fill. {hint}", name=column, hint=hint
+            )
         raise refusal("Name one column of the gradebook to fill, with --column. {hint}", hint=hint)
     return places[0]
 
