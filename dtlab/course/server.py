@@ -7,8 +7,8 @@ import re
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbformat.v4 import new_markdown_cell
 
 from ..wording import say, speaking
