@@ -39,7 +39,8 @@ EVERY_SLIDE = """() => {
     const stage = document.querySelector('.stage'), seen = new Set(), tooTall = [];
     const parts = [...stage.querySelectorAll('.prose > *, .output:not(.blank), .controls > *')];
     const state = () => stage.innerText + stage.scrollTop + location.hash;
-    for (let before = ''; before != (before = state()); ) {
+    for (let before = '', presses = 0; before != (before = state()); presses++) {
+        if (presses > 300) throw Error('The slides never end');
         parts.filter(part => part.checkVisibility()).forEach(part => seen.add(part));
         if (stage.scrollHeight > 1.5 * stage.clientHeight) tooTall.push(location.hash);
         document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown', bubbles: true}));

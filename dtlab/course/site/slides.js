@@ -114,10 +114,12 @@ function forward() {
   const hidden = answers.filter((part) => part.matches(":is(.guess, .prose) > details:not([open])"));
   const stage = lesson.parentNode;
   const unseen = stage.scrollHeight - stage.clientHeight - stage.scrollTop;
-  if (!hidden.length) return unseen > 30 ? stage.scrollBy(0, ROOMY) : turnTo(current + 1);
-  hidden[0].open = true;
-  if (hidden[1]?.matches(".after-guess")) hidden[1].open = true;
-  makeRoomFor(hidden[0]);
+  if (hidden.length) {
+    hidden[0].open = true;
+    if (hidden[1]?.matches(".after-guess")) hidden[1].open = true;
+    makeRoomFor(hidden[0]);
+  } else if (unseen > 30) stage.scrollBy(0, ROOMY);
+  else if (current + 1 < slides.length) turnTo(current + 1);
 }
 
 // From a slide's number or, with none, from what the reader has in view.
