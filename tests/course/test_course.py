@@ -229,7 +229,7 @@ def test_update_replaces_what_was_only_run_and_keeps_what_was_edited(
 
     course, today = tmp_path / "course", lessons(lang)[:3]
     with monkeypatch.context() as then:
-        then.setattr("dtlab.course.copying.lessons", lambda _: [*map(older, today)])
+        then.setattr("dtlab.course.copying.lessons_for", lambda *_: [*map(older, today)])
         assert main(["copy", str(course), "--lang", lang]) == 0
     _, run, edited = (course / lesson.name for lesson in today)
     for path, typed in ((run, ""), (edited, "mine = 1")):
