@@ -25,6 +25,11 @@ IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel && kernel.connectionStatus + kernel.status === 'connectedidle';
 }"""
+COMMAND = "async call => void await jupyterapp.commands.execute(...call)"
+CLOSE_ALL = """async () => {
+    await jupyterapp.serviceManager.sessions.shutdownAll();
+    [...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose());
+}"""
 
 
 def find_chromium():
@@ -43,31 +48,39 @@ def needs_chromium():
 class Lab:
     def __init__(self, browser, server, course):
         self.window = browser.new_context(viewport={"width": 1280, "height": 720})
-        self.server, self.course = server, course
+        self.server, self.course, self.kept = server, course, None
 
-    @contextmanager
-    def visit(self, name=None):
-        """The page of a notebook, or the one that `dtlab start` leads to, on a laptop's screen."""
+    def load(self, name):
         site, token = self.server["url"], self.server["token"]
         page = self.window.new_page()
         page.set_default_timeout(PATIENCE)
         page.goto(f"{site}lab/tree/{name}?reset&token={token}" if name else self.server["opens"])
         page.wait_for_function(IDLE)
-        try:
-            yield page
-        finally:
-            page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
-            page.close()
+        return page
+
+    @contextmanager
+    def visit(self, name=None):
+        """The page of a notebook, or the one that `dtlab start` leads to, on a laptop's screen."""
+        if self.kept:  # two pages would share one workspace
+            self.kept = self.kept.close()
+        with self.load(name) as page:
+            try:
+                yield page
+            finally:
+                page.evaluate(CLOSE_ALL)
 
     @contextmanager
     def run(self, name):
-        """The same, with every cell run."""
-        with self.visit(name) as page:
-            page.evaluate(
-                "async () => void await jupyterapp.commands.execute('notebook:run-all-cells')"
-            )
-            page.wait_for_function(IDLE)
+        """A notebook with every cell run. The page is kept, since JupyterLab is slow to load."""
+        page = self.kept = self.kept or self.load(name)
+        page.evaluate(COMMAND, ["docmanager:open", {"path": name}])
+        page.wait_for_function(IDLE, polling=100)
+        try:
+            page.evaluate(COMMAND, ["notebook:run-all-cells"])
+            page.wait_for_function(IDLE, polling=100)
             yield page
+        finally:
+            page.evaluate(CLOSE_ALL)
 
 
 @contextmanager

@@ -34,12 +34,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """Shared, since a window costs several times what a page does."""
+    screen = browser.new_context(
+        viewport={"width": 360, "height": 700}, offline=True, has_touch=True
+    )
+    screen.new_page()  # a window closes with its last page
+    return screen
+
+
 @pytest.fixture
-def phone(browser):
+def phone(window):
     """A narrow touch screen with no network. An error in a script fails the test."""
     errors = []
-    page = browser.new_page(viewport={"width": 360, "height": 700}, offline=True, has_touch=True)
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
+    with window.new_page() as page:
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        page.evaluate("localStorage.clear()")
     assert errors == []
