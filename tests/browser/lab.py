@@ -13,6 +13,8 @@ from contextlib import contextmanager
 
 import psutil
 
+from dtlab.data.bundled import lessons
+
 PATIENCE = 120_000  # ms. Everything waits on a condition; this only ends a hopeless wait.
 FLAGS = [
     "--disable-gpu",
@@ -43,6 +45,13 @@ def needs_chromium():
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_BROWSER") else pytest.skip
         give_up("Chromium is not on PATH, and DTLAB_CHROMIUM does not name it")
+
+
+def lessons_to_drive(lang):
+    """The editions share their explorers, and driving both takes minutes longer. CI does."""
+    if lang == "en" or os.environ.get("DTLAB_BOTH_EDITIONS"):
+        return lessons(lang)
+    return [path for path in lessons(lang) if path.stem == "03_entropy"]
 
 
 class Lab:

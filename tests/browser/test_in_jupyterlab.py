@@ -1,15 +1,14 @@
 """Every lesson in real JupyterLab. Set DTLAB_REQUIRE_BROWSER=1 to fail rather than skip."""
 
-from pathlib import Path
-
 import nbformat
 import pytest
-from lab import OUT_OF_VIEW, needs_chromium, open_lab
+from lab import OUT_OF_VIEW, lessons_to_drive, needs_chromium, open_lab
 from nbformat.v4 import new_code_cell, new_notebook
 
 from dtlab import explore
+from dtlab.data.bundled import lessons
 
-LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+LESSONS = lessons("en")
 FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
 # Beside Chinese punctuation, Markdown's emphasis may be left unread.
 STRAY_STARS = """() => [...document.querySelectorAll('.jp-RenderedMarkdown :is(p, li, td)')]
@@ -18,9 +17,14 @@ STRAY_STARS = """() => [...document.querySelectorAll('.jp-RenderedMarkdown :is(p
 
 
 @pytest.fixture(scope="module", params=["en", "zh"])
-def lab(request, tmp_path_factory):
+def lang(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def lab(lang, tmp_path_factory):
     needs_chromium()
-    with open_lab(tmp_path_factory.mktemp("lab"), request.param) as opened:
+    with open_lab(tmp_path_factory.mktemp("lab"), lang) as opened:
         yield opened
 
 
@@ -63,7 +67,9 @@ def test_every_explorer_is_in_some_lesson():
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_runs_and_its_widgets_answer(lab, lesson):
+def test_a_lesson_runs_and_its_widgets_answer(lab, lang, lesson):
+    if lesson.name not in [path.name for path in lessons_to_drive(lang)]:
+        pytest.skip("DTLAB_BOTH_EDITIONS=1 drives every Chinese lesson too")
     cells = nbformat.read(lesson, 4).cells
     expected = sum("▶ Run this cell" in str(cell.get("outputs")) for cell in cells)
     with lab.run(lesson.name) as page:

@@ -11,12 +11,12 @@ from urllib.parse import unquote
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
+from lab import lessons_to_drive
 from nbformat.v4 import new_code_cell, new_notebook
 
 import dtlab
 from dtlab.cli import main
 from dtlab.course.site import place_of
-from dtlab.data.bundled import lessons
 from dtlab.data.memory import FORGET
 from dtlab.exercises.finding import find_exercise
 from dtlab.explore.base import Explorer
@@ -26,7 +26,7 @@ from dtlab.wording import LANGUAGES, label, speaking
 PAGES = {
     place_of(f"{path.stem}.html", lang): (lang, path)
     for lang in LANGUAGES
-    for path in lessons(lang)
+    for path in lessons_to_drive(lang)
 }
 PAPER = 672  # pixels across A4, inside the margins
 AS_PARSED = "html => Object.assign(document.createElement('div'), {innerHTML: html}).innerHTML"
@@ -52,7 +52,9 @@ EVERY_SLIDE = """() => {
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "决策树 #1"
-    assert main(["export", str(folder)]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("dtlab.course.site.lessons", lessons_to_drive)
+        assert main(["export", str(folder)]) == 0
     return folder
 
 
