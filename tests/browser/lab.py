@@ -27,7 +27,6 @@ IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel && kernel.connectionStatus + kernel.status === 'connectedidle';
 }"""
-COMMAND = "async call => void await jupyterapp.commands.execute(...call)"
 CLOSE_ALL = """async () => {
     await jupyterapp.serviceManager.sessions.shutdownAll();
     [...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose());
@@ -54,6 +53,12 @@ def lessons_to_drive(lang):
     return [path for path in lessons(lang) if path.stem == "03_entropy"]
 
 
+def command(page, name, **arguments):
+    call = "async call => void await jupyterapp.commands.execute(...call)"
+    page.evaluate(call, [name, arguments])
+    page.wait_for_function(IDLE, polling=100)
+
+
 class Lab:
     def __init__(self, browser, server, course):
         self.window = browser.new_context(viewport={"width": 1280, "height": 720})
@@ -70,8 +75,6 @@ class Lab:
     @contextmanager
     def visit(self, name=None):
         """The page of a notebook, or the one that `dtlab start` leads to, on a laptop's screen."""
-        if self.kept:  # two pages would share one workspace
-            self.kept = self.kept.close()
         with self.load(name) as page:
             try:
                 yield page
@@ -82,11 +85,10 @@ class Lab:
     def run(self, name):
         """A notebook with every cell run. The page is kept, since JupyterLab is slow to load."""
         page = self.kept = self.kept or self.load(name)
-        page.evaluate(COMMAND, ["docmanager:open", {"path": name}])
-        page.wait_for_function(IDLE, polling=100)
+        page.set_default_timeout(PATIENCE)  # the last test may have shortened it
+        command(page, "docmanager:open", path=name)
         try:
-            page.evaluate(COMMAND, ["notebook:run-all-cells"])
-            page.wait_for_function(IDLE, polling=100)
+            command(page, "notebook:run-all-cells")
             yield page
         finally:
             page.evaluate(CLOSE_ALL)
@@ -105,7 +107,7 @@ def open_lab(scratch, lang="en"):
     }.items():
         (path := settings / f"{name}.jupyterlab-settings").parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values), encoding="utf-8")
-    command = [
+    start = [
         sys.executable,
         "-m",
         "dtlab",
@@ -115,13 +117,13 @@ def open_lab(scratch, lang="en"):
         "--",
         "--no-browser",
     ]
-    command += ["--ip=127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    start += ["--ip=127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     with socket.create_server(("127.0.0.1", 0)) as spare:
-        command.append(f"--port={spare.getsockname()[1]}")
+        start.append(f"--port={spare.getsockname()[1]}")
     shutil.rmtree(scratch / "JUPYTER_RUNTIME_DIR", ignore_errors=True)  # an earlier server's
     environment = {**os.environ, **{name: str(scratch / name) for name in folders}}
     with (scratch / "printed.txt").open("wb") as log:
-        process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=log)
+        process = psutil.Popen(start, env=environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
         with sync_playwright() as driver:
             browser = driver.chromium.launch(executable_path=find_chromium(), args=FLAGS)

@@ -4,7 +4,7 @@ import json
 
 import nbformat
 import pytest
-from lab import IDLE, needs_chromium, open_lab
+from lab import command, needs_chromium, open_lab
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -15,11 +15,6 @@ LESSON = "05_cold_diagnosis.ipynb"
 ERRORS = '.jupyter-widgets-error-widget, [data-mime-type="application/vnd.jupyter.stderr"]'
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 ACTIVE = "() => jupyterapp.shell.currentWidget.content.activeCellIndex"
-
-
-def command(page, name):
-    page.evaluate("async name => void await jupyterapp.commands.execute(name)", name)
-    page.wait_for_function(IDLE)
 
 
 def select(page, index):

@@ -103,6 +103,7 @@ def test_typing_in_the_grid_and_text_that_looks_like_a_formula(lab):
         lab.course / "grid.ipynb",
     )
     with lab.run("grid.ipynb") as page:
+        page.set_default_timeout(30_000)
         board = page.locator(".jp-OutputArea-output").first.inner_text()
         assert "k = $5-$9" in board and "k = <b>hi</b>" in board
         editor = page.locator(".dtlab-EditData")
