@@ -1,8 +1,9 @@
 """What a release promises, gathered through its public names alone.
 
-To pin a release, check it out elsewhere and run, with a new folder:
-    PYTHONPATH=THAT_CHECKOUT:tests python tests/released/pinned.py tests/released/v2
-Never write a folder again: later releases are held to it.
+To pin a release, check it out elsewhere and run, with Chromium and a new folder:
+    PYTHONPATH=THAT_CHECKOUT:tests:tests/browser python tests/released/pinned.py tests/released/v3
+Never write a folder again: later releases are held to it. v1 is 0.1.0, and v2 is 0.2.0.
+Add to what is made here, but change none of it: the tests make it again to compare.
 """
 
 import argparse
@@ -18,13 +19,16 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pandas as pd
+import records
 from seeded import messy_table
 
 import dtlab
-from dtlab import estimators, explore, readable
+from dtlab import authoring, estimators, explore, readable
 from dtlab.cli import main
 
 TREE_METHODS = "predict predict_proba path rules rule children cut save"
+DRAFT_METHODS = "need prefer until_suitable table show number choice tree written add"
+MODULES = dtlab, authoring, estimators, explore
 
 
 def callables():
@@ -38,6 +42,29 @@ def callables():
     for kind in (estimators.TreeClassifier, estimators.TreeRegressor):
         for name in ("fit", "predict"):
             yield f"{kind.__name__}.{name}", getattr(kind, name)
+    yield "TreeClassifier.predict_proba", estimators.TreeClassifier.predict_proba
+    rules = type(dtlab.prune_rules(dtlab.id3(dtlab.load("dragon_boat"))))
+    for name in ("predict", "save"):
+        yield f"rules.{name}", getattr(rules, name)
+    yield from authors_callables()
+
+
+def authors_callables():
+    """A teacher's file starts as a template, so what the templates call is promised too."""
+    for name in set(authoring.__all__) - {"Draft", "Unsuitable", "Working", "Wrong"}:
+        if callable(thing := getattr(authoring, name)):
+            yield f"dtlab.authoring.{name}", thing
+    for name in DRAFT_METHODS.split():
+        yield f"Draft.{name}", getattr(authoring.Draft, name)
+    for part in ("common", "quantities"):
+        module = getattr(authoring, part)
+        for name, thing in inspect.getmembers(module, callable):
+            if not name.startswith("_") and thing.__module__ == module.__name__:
+                yield f"dtlab.authoring.{part}.{name}", thing
+
+
+def names():
+    return {module.__name__: sorted(module.__all__) for module in MODULES}
 
 
 def signatures():
@@ -107,6 +134,12 @@ def seeded_trees(seed):
             yield f"{classes} {name} ccp", dtlab.ccp(tree, held_out).tree
             for pruner in (dtlab.pep, dtlab.ebp) if classes else ():
                 yield f"{classes} {name} {pruner.__name__}", pruner(tree).tree
+        counted = table.assign(n=table.index % 3 + 1)
+        yield f"{classes} weights", two_way(counted, "y", max_depth=4, weights="n", min_leaf=3)
+        if classes:
+            yield f"{classes} error", dtlab.grow_tree(table, criterion="error", max_depth=3)
+            options = {"ordinal": {"d": list("zxy")}, "empty_branches": True, "prefer_class": "k1"}
+            yield f"{classes} ordinal", dtlab.c45(table, max_depth=3, **options)
 
 
 def shape_of(tree, reasons):
@@ -149,7 +182,38 @@ def things_to_pickle():
         "regressor": estimators.TreeRegressor(max_depth=2).fit(
             weighed.drop(columns="body_mass_g"), weighed["body_mass_g"]
         ),
+        "weighted classifier": estimators.TreeClassifier(criterion="error", max_depth=3).fit(
+            x, y, sample_weight=x.index % 5 + 1
+        ),
+        **things_of_version_2(),
     }
+
+
+def things_of_version_2():
+    """Each needs something that a saved tree of version 1 lacks. All can answer the loans."""
+    loans, held_out = dtlab.load("loan_default"), dtlab.load("loan_default_test")
+    order = {"marital_status": ["single", "divorced", "married"]}
+    income = {"income": {"< 85": "no", ">= 85": "yes"}}  # one loan lies on the threshold
+    status = {"marital_status": {"married": "yes", ("single", "divorced"): income}}
+    given = {"owns_home": {"yes": "no", "no": status}}
+    wealth = {"income": {"<= 500": income, "> 500": "yes"}}
+    return {
+        "error": dtlab.grow_tree(loans, criterion="error"),
+        "min_leaf": dtlab.cart(loans, min_leaf=4),
+        "weights": dtlab.c45(loans.assign(n=loans.index / 2), "defaults", weights="n"),
+        "ordinal": dtlab.c45(loans.drop(columns="income"), ordinal=order),
+        "preferred": dtlab.cart(loans, max_depth=1, prefer_class="yes"),
+        "given": dtlab.tree_from_dict(given, target="defaults"),
+        "given_rows": dtlab.tree_from_dict(given, loans),  # "married" goes against its rows
+        "given_empty": dtlab.tree_from_dict(wealth, loans, empty_branches=True),
+        "given_numbers": dtlab.tree_from_dict({"income < 85": {"yes": 0.5, "no": 2.5}}),
+        "rules": dtlab.prune_rules(dtlab.cart(loans)),
+        "rules_held_out": dtlab.prune_rules(dtlab.c45(loans), held_out),
+    }
+
+
+def answers(thing):
+    return thing.predict(dtlab.load("loan_default")).tolist()
 
 
 def trees_among(things):
@@ -159,21 +223,28 @@ def trees_among(things):
 def pin(folder):
     folder.mkdir()
     things = things_to_pickle()
-    for name, tree in trees_among(things).items():
-        tree.save(folder / f"{name}.tree.json")
+    for name, thing in things.items():
+        if hasattr(thing, "save"):
+            thing.save(folder / f"{name}.tree.json")
+    for tree in trees_among(things).values():
         with suppress(AttributeError):  # a tree that has predicted holds more than a fresh one
             tree.predict(tree.data.table)
     (folder / "things.pickle.gz").write_bytes(gzip.compress(pickle.dumps(things), mtime=0))
     promised = {
+        "dtlab": dtlab.__version__,
         "pandas": pd.__version__,
+        "names": names(),
         "signatures": signatures(),
         "flags": flags(),
         "lessons": lesson_code(),
         "shapes": [shapes(seed) for seed in range(6)],
+        "answers": {name: answers(thing) for name, thing in things_of_version_2().items()},
     }
     text = json.dumps(promised, ensure_ascii=False, separators=(",", ":"))
     (folder / "promised.json").write_text(text + "\n", encoding="utf-8")
+    records.pin(folder)
 
 
 if __name__ == "__main__":
+    print(f"Pinning dtlab {dtlab.__version__} from {Path(dtlab.__file__).parent}")
     pin(Path(sys.argv[1]))
