@@ -63,18 +63,20 @@ def _add_grade(commands: _SubParsersAction) -> None:
     grade = commands.add_parser(
         "grade",
         help="mark homework: a grade sheet, feedback pages and a class summary",
-        epilog="Students' code runs with your permissions: this is not a sandbox. See --no-code.",
+        epilog="Answers are read as data. A notebook with no record is run only in a sandbox.",
     )
     add = grade.add_argument
     add("folder", type=_path, metavar="DIR", help="the folder that dtlab assign wrote")
     about = "folders, zips or files to add; name none to write the reports again"
     # With nargs="*", argparse would refuse `DIR --no-code FILES`.
     add("submissions", type=_path, nargs="+", metavar="SUBMISSIONS", help=about).required = False
-    add("--no-code", action="store_true", help="mark only typed answers, and run nothing")
-    add("--seconds", type=float, default=10, help="processor time for a statement (default: 10)")
+    add("--no-code", action="store_true", help="run nothing, even in the sandbox")
+    add("--unconfined", action="store_true", help="with no sandbox, run code with your own rights")
+    add("--seconds", type=float, default=10, help="for a cell that is run (default: 10)")
     add("--memory", type=int, default=1024, metavar="MB", help="for a notebook (default: 1024)")
-    add("--jobs", type=int, metavar="N", help="notebooks at a time (default: one a core, up to 8)")
-    add("--fresh", action="store_true", help="run all code again, not only what is new")
+    add("--jobs", type=int, metavar="N", help="notebooks at a time (default: one a core, up to 4)")
+    add("--fresh", action="store_true", help="run all code, to check what students recorded")
+    add("--remark", action="store_true", help="mark the stored answers again, by today's rules")
     add("--start-over", action="store_true", help="set the marks so far aside, and begin again")
 
     about = "WHAT is a student's ID, or a file or folder that was marked. All of these last."
@@ -140,7 +142,6 @@ def _set(name: str, arguments: Namespace) -> list[str]:
 
 def _grade(arguments: Namespace) -> None:
     from ..homework.grade import Marking, grade
-    from ..homework.marking.process import RunLimits
     from ..homework.marking.rulings import Rulings
 
     check_number("--seconds", arguments.seconds, 0.1)
@@ -151,6 +152,8 @@ def _grade(arguments: Namespace) -> None:
         check_number("--out-of", arguments.out_of, 0.1)
     if (arguments.column or arguments.out_of) and not arguments.gradebook:
         raise refusal("--column and --out-of describe a gradebook. Name it with --gradebook.")
+    if arguments.no_code and (arguments.fresh or arguments.unconfined):
+        raise refusal("--no-code runs nothing, so it cannot go with --fresh or --unconfined.")
     on_disk = [what for what in arguments.late if _path(what).exists()]
     marking = _filled(
         Marking,
@@ -159,7 +162,6 @@ def _grade(arguments: Namespace) -> None:
         late=list(map(_path, on_disk)),
         rulings=_filled(Rulings, arguments, late=[w for w in arguments.late if w not in on_disk]),
         code=not arguments.no_code,
-        limits=RunLimits(arguments.seconds, arguments.memory),
         reading=reading_options(arguments, only=OF_ANY_SHEET),
     )
     try:

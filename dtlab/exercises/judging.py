@@ -1,5 +1,6 @@
 """Mark one answer: is it near enough and, if not, which slip explains it?"""
 
+import copy
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from ..core.tables import Value
 from ..core.tree import Tree
 from ..render.svg import Picture
 from ..wording import DtlabError, say
-from .calls import run
 from .forms import BadForm, tidy
 from .question import Question
 from .slips import slip_named
@@ -151,10 +151,11 @@ def a_row(answer: Any, table: pd.DataFrame) -> int:
 
 def call(function: Any, *arguments: object) -> Any:
     insist(callable(function), say("Pass the function itself: its name, without brackets."))
-    result, error = run(function, arguments)
-    if isinstance(error, RecursionError):
-        raise Wrong(say("Your function calls itself for ever. When should it stop?"))
-    if error is not None:
+    try:
+        result = function(*copy.deepcopy(arguments))  # so that it cannot spoil the next call
+    except RecursionError:
+        raise Wrong(say("Your function calls itself for ever. When should it stop?")) from None
+    except Exception as error:
         facts = {"kind": type(error).__name__, "error": error}
         raise Wrong(say("Your function raised {kind}: {error}", **facts)) from error
     if result is ...:

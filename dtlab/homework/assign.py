@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -18,7 +19,7 @@ from .assignments.assignment import Assignment
 from .assignments.draft import Source
 from .class_list import Entry
 from .journal import digest
-from .record import FILE, Record, Student, load_record, save_record
+from .record import FILE, Record, Student, load_record, locked, save_record
 from .setting import moodle, post
 from .setting.folder import FOLDERS, students_files, write_files
 from .setting.own_table import OwnTable, prepare
@@ -49,7 +50,11 @@ class Request:
 
 def assign(request: Request) -> list[str]:
     """Write the assignment's folder. Gives the lines to tell the teacher."""
-    out = request.out
+    with locked(request.out) if (request.out / FILE).exists() else nullcontext():
+        return _assign(request, request.out)
+
+
+def _assign(request: Request, out: Path) -> list[str]:
     record = load_record(out) if (out / FILE).exists() else None
     with speaking(record.lang if record else request.lang or language()):
         assignment = find_assignment(request.assignment)
@@ -219,13 +224,15 @@ def _enrol(
         with speaking(lang):
             setter.assignment = editions[lang]
             questions = _drawn(setter, record, f"problem {id}")
+            inputs = Random(record.derived(f"inputs {id}"))
+            function = record.function and editions[lang].function_after(questions, inputs)
         if record.students and outline(questions) != outline(record.students[0].questions):
             raise _other_questions()
         stem, ticket = file_stem(id, taken), f"dtlab-{record.derived(f'ticket {id}')[:12]}"
         taken.add(stem.casefold())
         own_lang = "" if lang == record.lang else lang
         record.students.append(
-            Student(id, entry.name, stem, ticket, questions, entry.cells, own_lang)
+            Student(id, entry.name, stem, ticket, questions, entry.cells, own_lang, function)
         )
     if gone:
         news.append(say("Not on this roster, but kept: {ids}.", ids=listing(gone)))

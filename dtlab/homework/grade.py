@@ -2,33 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 from ..data.reading.options import Options
 from ..wording import listing, say, speaking
-from .assignments import find_assignment
-from .assignments.functions import untold
 from .journal import Journal
 from .marking import markbook
-from .marking.adjustments import Adjustments, read_adjustments, start_adjustments
-from .marking.answers import read_answers
+from .marking.adjustments import read_adjustments, start_adjustments
 from .marking.collecting import Submission, collect
-from .marking.markbook import MarkBook, load_book, save_book, set_book_aside
-from .marking.old_sheets import first_book
-from .marking.process import RunLimits, Task
-from .marking.program import steps_of
-from .marking.results import status_in_words
+from .marking.markbook import MarkBook, keep_a_copy, save_book
+from .marking.marker import Marker
+from .marking.migration import open_book
+from .marking.owners import Owners
+from .marking.results import Result, shown, status_in_words
 from .marking.rulings import Rulings, apply_rulings, penalty_in_words
-from .marking.running import read_all, usual_jobs
-from .marking.standing import Standing, standing
-from .marking.teachers_files import without_teachers
-from .record import Record, load_record, save_record
-from .reports.gradebook import filled_in, learnt_identifiers, read_gradebook
+from .marking.sandbox import Sandbox
+from .marking.standing import passed_over, standing
+from .marking.typed import read_typed
+from .record import Record, load_record, locked
+from .reports.gradebook import Gradebook, filled_in, learnt_identifiers, read_gradebook
 from .reports.publishing import write_reports
-
-Source = tuple[list[Submission], bool]  # its files, and whether they are late
 
 
 @dataclass(frozen=True)
@@ -40,10 +34,13 @@ class Marking:
     late: Sequence[Path] = ()  # more submissions
     rulings: Rulings = Rulings()
     start_over: bool = False
+    remark: bool = False
     code: bool = True
-    limits: RunLimits = RunLimits()
-    jobs: int | None = None
+    unconfined: bool = False
     fresh: bool = False
+    seconds: float = 10
+    memory: int = 1024
+    jobs: int | None = None
     gradebook: Path | None = None
     column: str | None = None
     out_of: float | None = None
@@ -51,88 +48,65 @@ class Marking:
 
 
 def grade(marking: Marking) -> list[str]:
-    """Gives the lines to tell the teacher. Whatever can be refused is, before anything is run."""
-    folder, record = marking.folder, load_record(marking.folder)
-    with speaking(record.lang):
-        book = MarkBook() if marking.start_over else load_book(folder) or first_book(folder, record)
-        adjustments = read_adjustments(folder, record)
-        gradebook = marking.gradebook and read_gradebook(
-            marking.gradebook, marking.column, marking.reading, record
+    """Gives the lines to tell the teacher."""
+    with speaking(load_record(marking.folder).lang), locked(marking.folder):
+        record = load_record(marking.folder)  # again: the command that we waited for may change it
+        found = _collect(marking, record)
+        return (_try_out if _is_trial(marking, found) else _grade)(marking, record, found)
+
+
+def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[str]:
+    """Whatever can be refused is, before anything is written or run."""
+    folder, marker = marking.folder, Marker(record)
+    book, converted = (MarkBook(), False) if marking.start_over else open_book(folder, record)
+    adjustments = read_adjustments(folder, record)
+    gradebook = marking.gradebook and read_gradebook(
+        marking.gradebook, marking.column, marking.reading, record
+    )
+    book.identifiers |= learnt_identifiers(gradebook) if gradebook else {}
+    record.learn(book.identifiers)
+    book.keys = [*dict.fromkeys(book.keys + [file.path for file in found if file.is_key])]
+    batch, news = book.batch, list[str]()
+    named = book.add([file for file in found if not file.is_key], Owners(record.students))
+    book.date(adjustments, batch)
+    if marking.late and not any(file.late for file in named):
+        words = say(
+            "Nothing that --late names is new, so nothing became late. "
+            "To call marked work late, give --late the students' IDs."
         )
-        if gradebook:
-            book.identifiers |= learnt_identifiers(gradebook)
-        news: list[str] = []
-        sources = _collect(marking, record, news)
-        if _is_trial(marking, all_files := [file for files, _ in sources for file in files]):
-            return _try_out(MarkBook(all_files), marking, record, book)
-        named = _add(sources, book, adjustments, news)
-        apply_rulings(marking.rulings, record, book)
-        news += _sharpen(record, folder)
-        same_work = {file.fingerprint for file in named}
-        _read(
-            [f for f in book.files if marking.fresh or f.fingerprint in same_work], marking, record
-        )
-        if marking.start_over and (folder / markbook.FILE).exists():
-            news.append(say("The earlier marks are kept in {path}", path=set_book_aside(folder)))
+        news.append(words)
+    apply_rulings(marking.rulings, record, book)
+    if (marking.start_over or converted) and (folder / markbook.FILE).exists():
+        news.append(say("The earlier marks are kept in {path}", path=keep_a_copy(folder)))
+
+    named += marker.mark_new(book.files)
+    before = standing(record, book, adjustments)
+    for file in book.files if marking.remark else ():
+        if file.marks and file.contents:
+            marker.mark(file)
+    try:
+        news += _run(book.files if marking.fresh or marking.unconfined else named, marking, marker)
+    finally:  # so that Ctrl+C loses nothing
         save_book(book, folder)
-        start_adjustments(folder)
+    start_adjustments(folder)
 
-        found, journal = standing(folder, record, book), Journal(folder)
-        news = [*_overview(found, book, named), *_unasked(record, named), *news]
-        settled = {r.student.id: r.total or 0 for r in found.results if r.is_settled}
-        if gradebook:
-            content, told = filled_in(gradebook, found.results, record.possible, marking.out_of)
-            path = journal.write(f"upload/{gradebook.path.name}", content)
-            book.uploads[path.name] = settled
-            news += [*told, say("To upload: {path}", path=path)]
-        for name, totals in book.uploads.items():
-            if totals != settled and (old := folder / "upload" / name).exists():
-                news.append(say("{path} is out of date. Give --gradebook again.", path=old))
-        written = write_reports(record, found, book, journal)
-        save_book(book, folder)
-        return [*news, *written, *found.warnings]
+    results, journal = standing(record, book, adjustments), Journal(folder)
+    news = [*_overview(results, book), *_unasked(record, named), *news]
+    news += _moves(before, results) if marking.remark or marking.fresh else []
+    news += _uploads(gradebook or None, marking, record, book, results, journal)
+    save_book(book, folder)
+    return news + write_reports(record, book, results, journal)
 
 
-def _collect(marking: Marking, record: Record, news: list[str]) -> list[Source]:
-    names, sources = [student.name for student in record.students], []
-    paths = dict.fromkeys(path.resolve() for path in marking.submissions)
-    late = dict.fromkeys(path.resolve() for path in marking.late)
-    for path in paths | late:
-        files, keys = without_teachers(collect(path, names))
-        # A source inside another is read once, under its own name.
-        inner = [
-            other.relative_to(path).as_posix() for other in paths | late if path in other.parents
-        ]
-        files = [
-            file for file in files if not any(f"{file.name}/".startswith(f"{i}/") for i in inner)
-        ]
-        if keys and not marking.folder.resolve().is_relative_to(path):
-            folders = listing(dict.fromkeys(key.path.rpartition("/")[0] for key in keys))
-            news.append(say("Copies of your keys were passed over, in {folders}.", folders=folders))
-        sources.append((files, path in late))
-    return sources
-
-
-def _add(
-    sources: list[Source], book: MarkBook, adjustments: dict[str, Adjustments], news: list[str]
-) -> list[Submission]:
-    before, counted = book.batch, [file for file in book.files if not file.aside]
-    named = []
-    for files, late in sources:
-        named += (held := book.add(files, late, before + 1))
-        if late and held and not any(file.late or file.batch > before for file in held):
-            words = say(
-                "Nothing in {source} is new, so nothing became late. "
-                "To call marked work late, give --late the students' IDs.",
-                source=held[0].source,
-            )
-            news.append(words)
-    if replaced := [file.path for file in counted if file.aside == "replaced"]:
-        news.append(
-            say("Changed, so their old marks are replaced: {files}", files=listing(replaced))
-        )
-    book.date(adjustments, before)
-    return named
+def _collect(marking: Marking, record: Record) -> list[Submission]:
+    """A source inside another is read last, so its files keep its own name and lateness."""
+    names, found = [student.name for student in record.students], {}
+    sources = {path.resolve(): False for path in marking.submissions}
+    sources |= {path.resolve(): True for path in marking.late}
+    for path in sorted(sources, key=lambda path: sum(other in path.parents for other in sources)):
+        for file in collect(path, names):
+            file.late, found[file.whole_path, file.fingerprint] = sources[path], file
+    return list(found.values())
 
 
 def _is_trial(marking: Marking, files: list[Submission]) -> bool:
@@ -141,53 +115,76 @@ def _is_trial(marking: Marking, files: list[Submission]) -> bool:
     paths = [path.resolve() for path in (*marking.submissions, *marking.late)]
     if not files or not all(any(map(path.is_relative_to, ours)) for path in paths):
         return False
-    return all(f.is_key or not f.typed or not read_answers(steps_of(f.typed)) for f in files)
+    code = (file.contents.code for file in files if file.contents and not file.is_key)
+    return not any(read_typed(cell.source for cell in cells) for cells in code)
 
 
-def _try_out(trial: MarkBook, marking: Marking, record: Record, book: MarkBook) -> list[str]:
-    folder = marking.folder
-    news = _sharpen(record, folder)
-    _read(trial.files, marking, record)
-    found = standing(folder, record, trial, trial=True)
-    if apart := bool(book.files or book.carried or read_adjustments(folder, record)):
-        (folder / "trial").mkdir(exist_ok=True)
-    news += write_reports(record, found, trial, Journal(folder / "trial" if apart else folder))
-    if not apart:
-        save_book(replace(book, sheets=book.sheets | trial.sheets), folder)
-    return [*_overview(found, trial, []), *news, say("This was a trial. It counts for nobody.")]
+def _try_out(marking: Marking, record: Record, files: list[Submission]) -> list[str]:
+    folder, trial, marker = marking.folder, MarkBook(), Marker(record)
+    if open_book(folder, record)[0].files or read_adjustments(folder, record):
+        (folder := folder / "trial").mkdir(exist_ok=True)
+    elif not (folder / markbook.FILE).exists():
+        save_book(trial, folder)  # or the trial's sheet would be taken for one of 0.1.0's
+    trial.add(files, Owners(record.students))
+    news = _run(marker.mark_new(trial.files), marking, marker)
+    results = standing(record, trial, {})
+    news += write_reports(record, trial, results, Journal(folder))
+    return [*_overview(results, trial), *news, say("This was a trial. It counts for nobody.")]
 
 
-def _sharpen(record: Record, folder: Path) -> list[str]:
-    """An older dtlab could draw hidden inputs on which a slip gives the right results."""
-    if not ((old := record.function) and untold(old)):
+def _run(files: Sequence[Submission], marking: Marking, marker: Marker) -> list[str]:
+    """Run those that need it. If none does, no process is started."""
+    files = [f for f in dict.fromkeys(files) if marker.needs_running(f, check=marking.fresh)]
+    if not files or not marking.code:
         return []
-    function = find_assignment(record.assignment).function
-    assert function
-    new = function.question(old.name, Random(record.secret))
-    record.function = replace(old, hidden=new.hidden, slips=new.slips)
-    save_record(record, folder)
-    return [say("The hidden inputs let a known mistake pass, so new ones were drawn.")]
+    box = Sandbox(marking.folder, marking.seconds, marking.memory)
+    if not box.works():
+        if not marking.unconfined:
+            words = say(
+                "Notebooks that were not run, as there is no sandbox here: {n}. Have their "
+                "students run the last cell and hand in again, or name the files again on Linux "
+                "with bubblewrap, or add --unconfined to run them with your own rights.",
+                n=len(files),
+            )
+            return [words]
+        box.confined = False
+    marker.run(files, box, marking.jobs, check=marking.fresh)
+    return []
 
 
-def _read(files: list[Submission], marking: Marking, record: Record) -> None:
-    """Only the files that were named are run, and --no-code never takes a run's results away."""
-    function, limits, journal = record.function, marking.limits, Journal(marking.folder)
-    if marking.fresh:
-        journal.runs.clear()
-    called = function is not None and record.points[function.name] > 0
-    hidden = [arguments for arguments, _ in function.hidden] if function else []
-    task = Task(record.function_form, called, hidden, limits) if marking.code else None
-    notebooks = {f: f.typed for f in files if f.typed and (not f.work or task and not f.aside)}
-    jobs = marking.jobs or usual_jobs(limits)
-    works = read_all(list(notebooks.values()), record.function_form, task, journal, jobs)
-    for file, work in zip(notebooks, works, strict=True):
-        file.work = work
+def _uploads(
+    gradebook: Gradebook | None,
+    marking: Marking,
+    record: Record,
+    book: MarkBook,
+    results: list[Result],
+    journal: Journal,
+) -> list[str]:
+    settled, news = {r.student.id: r.total or 0 for r in results if r.is_settled}, list[str]()
+    if gradebook:
+        content, news = filled_in(gradebook, results, record.possible, marking.out_of)
+        path = journal.write(f"upload/{gradebook.path.name}", content)
+        book.uploads[path.name] = settled
+        news.append(say("To upload: {path}", path=path))
+    for name, totals in book.uploads.items():
+        if totals != settled and (old := marking.folder / "upload" / name).exists():
+            news.append(say("{path} is out of date. Give --gradebook again.", path=old))
+    return news
+
+
+def _moves(before: list[Result], after: list[Result]) -> list[str]:
+    moves = [
+        f"  {new.student.title} {name}: {shown(old.figures[name])} → {shown(mark)}"
+        for old, new in zip(before, after, strict=True)
+        for name, mark in new.figures.items()
+        if mark != old.figures[name]
+    ]
+    return [say("These marks moved:"), *moves] if moves else [say("No mark moved.")]
 
 
 def _unasked(record: Record, files: list[Submission]) -> list[str]:
     """A question that was typed into the notebooks is not in the record."""
-    answers = (file.work.answers for file in files if file.work)
-    extra = Counter(name for given in answers for name in given.keys() - {"q0", *record.points})
+    extra = Counter(name for f in {*files} for name in f.work.keys() - {"q0", *record.points})
     return [
         say(
             "Notebooks that answer {name}: {n}. The assignment has no such question, so it is not "
@@ -199,18 +196,9 @@ def _unasked(record: Record, files: list[Submission]) -> list[str]:
     ]
 
 
-def _overview(found: Standing, book: MarkBook, named: list[Submission]) -> list[str]:
-    statuses = Counter(result.status for result in found.results).most_common()
-    news = [listing((f"{status_in_words(status)}: {n}" for status, n in statuses), 20)]
-    if late := [result.student.title for result in found.results if result.penalty is not None]:
+def _overview(results: list[Result], book: MarkBook) -> list[str]:
+    statuses = Counter(result.status for result in results).most_common()
+    news = [listing(f"{status_in_words(status)}: {n}" for status, n in statuses)]
+    if late := [result.student.title for result in results if result.penalty is not None]:
         news += [say("Late: {names}", names=listing(late)), penalty_in_words(book)]
-    if any(result.trouble == "perhaps a trial" for result in found.results):
-        news.append(say("The earlier grade sheet looks like a trial. If it was, add --start-over."))
-    if found.strays:
-        files = listing(found.strays)
-        news.append(say("These files match nobody on the roster: {files}", files=files))
-    if keys := [file.name for file in named if file.is_key and not file.aside]:
-        news.append(
-            say("These were made from your keys, not the handouts: {files}", files=listing(keys, 5))
-        )
-    return news
+    return news + passed_over(book)

@@ -10,7 +10,7 @@ from .record import Student
 IDENTIFYING = re.compile(
     r"id$|user|login|mail|identif|(?<!序)[号號]|[账帐帳邮郵]|[标標][识識]|用[户戶]"
 )
-PARTICIPANT = re.compile(r"(?i)(?:participant|[参參][与與加]者)\s*(\d+)")  # Moodle's number
+PARTICIPANT = re.compile(r"(?i)(?:participant|[参參][与與加][者人])\s*(\d+)")  # Moodle's number
 GROUPED = re.compile(r"\d{1,3}(?:[ ,'.]\d{3})+")
 ROUNDED_BY_EXCEL = re.compile(r"(?i)\d([.,]\d+)?E\+\d+")
 CHINESE = "\u3400-\u9fff"

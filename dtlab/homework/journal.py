@@ -1,9 +1,6 @@
-"""What dtlab remembers between runs: the code it has run, and the files it has written.
+"""The files that dtlab has written in a folder, so that it never replaces one that was edited.
 
-One JSON value a line, only ever added to, so an interruption spoils at most the last line.
-Deleting the journal loses no marks: markbook.py has those. Version 1 has two kinds of line:
-
-{"version": 1, "run": hash of code, inputs and limits, "outcome": see session.py}
+One line of JSON for each, only ever added to, so an interruption spoils at most the last line:
 {"version": 1, "wrote": hash of a file's name and content}
 """
 
@@ -12,7 +9,6 @@ import json
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from ..data.files import beside
 from ..data.ledger import Ledger
@@ -31,20 +27,11 @@ class Journal(Ledger):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.path = folder / FILE
-        self.runs: dict[str, dict[str, Any]] = {}
         self.diverted: dict[Path, Path] = {}  # a file that was left alone → the one beside it
         self._written: set[str] = set()
         for line in self.path.read_bytes().splitlines() if self.path.exists() else []:
             with suppress(ValueError, LookupError, TypeError):
-                entry = json.loads(line)
-                if entry["version"] == VERSION and "run" in entry:
-                    self.runs[entry["run"]] = dict(entry["outcome"])
-                elif entry["version"] == VERSION:
-                    self._written.add(entry["wrote"])
-
-    def remember(self, key: str, outcome: dict[str, Any]) -> None:
-        self.runs[key] = outcome
-        self._add(run=key, outcome=outcome)
+                self._written.add(json.loads(line)["wrote"])
 
     def knows(self, name: str, content: bytes) -> bool:
         return digest(name, content) in self._written
@@ -52,7 +39,9 @@ class Journal(Ledger):
     def note(self, name: str, content: bytes) -> None:
         if not self.knows(name, content):
             self._written.add(mark := digest(name, content))
-            self._add(wrote=mark)
+            # The line break goes first, to end a line that an interruption left half written.
+            with self.path.open("a", encoding="utf-8") as file:
+                file.write("\n" + json.dumps({"version": VERSION, "wrote": mark}))
 
     def write(self, name: str, content: bytes) -> Path:
         """Replace a file only if it is as dtlab left it. Otherwise write NAME.new.EXT beside it.
@@ -78,8 +67,3 @@ class Journal(Ledger):
             say("{old} is edited or open, so it was left alone. See {new}", old=old, new=new)
             for old, new in self.diverted.items()
         ]
-
-    def _add(self, **entry: object) -> None:
-        # The line break goes first, to end a line that an interruption left half written.
-        with self.path.open("a", encoding="utf-8") as file:
-            file.write("\n" + json.dumps({"version": VERSION, **entry}))

@@ -2,13 +2,12 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import ipywidgets as ui
 
 from ..data.own_code import naming_lines
-from ..exercises.calls import attempt
 from ..exercises.forms import wanted
 from ..exercises.judging import Mark
 from ..exercises.question import Question
@@ -17,8 +16,9 @@ from ..render.page import Block, Bold, Fold, Heading, Page, Paragraph, Verdict
 from ..wording import check_number, choices, refusal, say
 from .assignments import find_assignment
 from .blocks import exhibit_blocks, heading, prompt, right_answer, solution
-from .marking.answers import Written, read_value
-from .marking.marks import AWAITING, mark_answers, mark_function, remark
+from .marking.marks import AWAITING, mark_answers, remark
+from .marking.typed import UNREAD, Written, read_typed
+from .recorder import results_of
 from .reports.feedback import SIGNS
 from .setting.problems import ProblemSetter
 from .setting.stories import Stories
@@ -113,11 +113,10 @@ class Practice(Explorer):
     def _mark_boxes(self) -> None:
         typed: dict[str, Written] = {}
         for question in self._questions:
-            known = {name: w.value for name, w in typed.items() if w.value is not None}
             text = self.controls[question.name].value
             is_option = text.strip() in question.form.get("options", ())
             is_text = is_option or (question.kind == "written" and text.strip())
-            if written := Written(text, text) if is_text else read_value(text, known):
+            if written := Written(text, text) if is_text else _read_box(text, typed):
                 typed[question.name] = written
         marks = mark_answers(self._questions, typed)
         for name, mark in marks.items():
@@ -132,9 +131,16 @@ class Practice(Explorer):
 def _try(question: Question, function: object) -> Mark:
     if not callable(function):
         return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
-    example = attempt(function, question.form["example"])
-    hidden = [attempt(function, arguments) for arguments, _ in question.hidden]
-    return mark_function(question, {"example": example, "hidden": hidden})
+    inputs = [arguments for arguments, _ in question.hidden]
+    results = results_of(function, question.form["example"], inputs)
+    return mark_answers([question], {question.name: Written("", results)})[question.name]
+
+
+def _read_box(text: str, earlier: dict[str, Written]) -> Written | None:
+    """It may use the earlier answers. Nothing in a box is run."""
+    known = [f"{name} = {w.value!r}" for name, w in earlier.items() if w.value is not None]
+    written = read_typed([*known, f"q0 = {text}"]).get("q0")
+    return replace(written, trouble=UNREAD) if written and written.computed else written
 
 
 def _html(blocks: Sequence[Block]) -> ui.HTML:

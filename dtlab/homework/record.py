@@ -4,18 +4,20 @@ Every later dtlab must open what this one writes, so add keys with defaults and 
 """
 
 import hmac
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..exercises.forms import Form
+from filelock import FileLock, Timeout
+
 from ..exercises.question import Columns, Exhibit, Question
 from ..wording import refusal, say, speaking
 from .storing import Format
 
 FILE = "assignment.json"
-NOTEBOOK_VERSION = 2  # of those handed out. One with no tree and no written answer is version 1
-NO_FUNCTION: Form = {"name": "_", "parameters": [], "example": []}
+NOTEBOOK_VERSION = 3  # of those handed out. Earlier ones record nothing
 WRITE_BELOW = "<!-- dtlab: {} is answered below -->"  # ends a written question's cell
 
 
@@ -28,6 +30,7 @@ class Student:
     questions: list[Question]  # all but the function
     columns: dict[str, str] = field(default_factory=dict)  # their whole row of the roster
     lang: str = ""  # if it is not the record's
+    function: Question | None = None  # with inputs of their own; if None, the record's
 
     @property
     def title(self) -> str:
@@ -41,7 +44,7 @@ class Record:
     lang: str
     secret: str
     points: dict[str, float]
-    function: Question | None  # the last question, the same for everyone
+    function: Question | None  # the last question
     table: Columns | None = None  # the teacher's own, if there is one
     story: str = ""
     students: list[Student] = field(default_factory=list)
@@ -52,13 +55,20 @@ class Record:
     def possible(self) -> float:
         return sum(self.points.values())
 
-    @property
-    def function_form(self) -> Form:
-        return self.function.form if self.function else NO_FUNCTION
+    def function_of(self, student: Student) -> Question | None:
+        return student.function or self.function
+
+    def all_questions(self, student: Student) -> list[Question]:
+        return [*student.questions, *filter(None, [self.function_of(student)])]
 
     def questions(self, student: Student) -> list[Question]:
         """Those that carry points. The others are left out."""
-        return kept([*student.questions, *filter(None, [self.function])], self.points)
+        return kept(self.all_questions(student), self.points)
+
+    def learn(self, identifiers: Mapping[str, dict[str, str]]) -> None:
+        """More columns for each student, as a gradebook has them."""
+        for student in self.students:
+            student.columns = identifiers.get(student.id, {}) | student.columns
 
     def derived(self, purpose: str) -> str:
         """A seed or a ticket that cannot be guessed without the secret."""
@@ -83,13 +93,12 @@ def kept(questions: Iterable[Question], points: Mapping[str, float]) -> list[Que
     return found
 
 
-# Version 2 added each student's columns and language, and assignments of a teacher's own.
 STORED = Format(
     "dtlab assignment",
-    2,
+    3,
     keys={
         Record: "assignment title lang secret points function table story students editions source",
-        Student: "id name stem ticket questions columns lang",
+        Student: "id name stem ticket questions columns lang function",
         Question: "name topic prompt form right mistakes=slips within follows puzzle hidden given "
         "exhibit earlier rounded",
         Exhibit: "text table shape classes title grown",
@@ -114,4 +123,22 @@ def load_record(folder: Path) -> Record:
             folder=folder,
             file=FILE,
         )
-    return STORED.load(folder / FILE, Record)
+    with STORED.opened(folder / FILE) as (_, stored):
+        return STORED.restored(Record, stored)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One command at a time, or each would write its own view over the other's."""
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print(
+            say("Another dtlab is at work in '{folder}'. Waiting…", folder=folder), file=sys.stderr
+        )
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -7,9 +7,9 @@ from pathlib import Path
 from ..wording import listing, refusal, say, speaking
 from .identities import Directory, as_id, other_person
 from .journal import Journal
-from .marking.markbook import load_book
-from .marking.old_sheets import first_book
-from .marking.results import GRADED, Result, status_in_words
+from .marking.adjustments import read_adjustments
+from .marking.migration import open_book
+from .marking.results import GRADED, MISSING, Result, status_in_words
 from .marking.standing import standing
 from .record import Student, load_record
 from .reports.grade_sheet import Cell, as_csv, as_xlsx
@@ -35,20 +35,18 @@ def totals(folders: Sequence[Path], out: Path) -> list[str]:
         for folder, record in records.items():
             alike = [other.name for other in records].count(folder.name) > 1 or folder.name in OWN
             title = f"{folder.parent.name}/{folder.name}" if alike else folder.name
-            found = standing(folder, record, load_book(folder) or first_book(folder, record))
-            _enter(rows, title, found.results)
+            book = open_book(folder, record)[0]
+            record.learn(book.identifiers)
+            results = standing(record, book, read_adjustments(folder, record))
+            _enter(rows, title, results)
             possible[title] = record.possible
-            news += found.warnings
-            if all(result.trouble == "missing" for result in found.results):
+            if all(result.status == MISSING for result in results):
                 news.append(say("{title} has no work in it. Has it been marked yet?", title=title))
         table = _table(list(rows.values()), possible)
         if waiting := [row.student.title for row in rows.values() if _waiting(row)]:
             news.append(
                 say("These have marks that are not settled: {names}", names=listing(waiting))
             )
-        if unrun := [row.student.title for row in rows.values() if _unrun(row)]:
-            words = say("Filled in without the function's marks, since it was not run:")
-            news.append(f"{words} {listing(unrun)}")
         journal = Journal(next(iter(records)))
         path = journal.write(str(out.resolve()), WRITERS[out.suffix.lower()](table))
         return [*news, *journal.news(), say("Written: {path}", path=path)]
@@ -86,8 +84,8 @@ def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
     for row in rows:
         marks = [r.total if (r := row.results.get(t)) and r.is_settled else None for t in possible]
         known = [mark for mark in marks if mark is not None]
-        status = GRADED if len(known) == len(marks) else "missing"
-        status = "unsettled" if _waiting(row) else "code not run" if _unrun(row) else status
+        status = GRADED if len(known) == len(marks) else MISSING
+        status = "unsettled" if _waiting(row) else status
         total = round(sum(known), 4) if known and not _waiting(row) else None
         kept = [row.student.columns.get(heading, "") for heading in others]
         notes = " · ".join(
@@ -100,10 +98,6 @@ def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
 
 def _waiting(row: TermRow) -> bool:
     return any(result.is_waiting for result in row.results.values())
-
-
-def _unrun(row: TermRow) -> bool:
-    return any(result.is_settled and result.unchecked for result in row.results.values())
 
 
 def _note(result: Result | None) -> str:

@@ -2,8 +2,10 @@
 
 import csv
 import html
+import io
 import json
 import re
+from contextlib import redirect_stdout
 from hashlib import sha256
 from unittest.mock import patch
 
@@ -42,15 +44,27 @@ class Classroom:
             self.ids = [student.id for student in self.record.students]
         return status
 
-    def notebook(self, id, kind="keys", **cells):
-        """A student's key or blank, with some cells rewritten. `code` is the function's cell."""
-        notebook = json.loads((self.out / kind / f"{id}.ipynb").read_bytes())
+    def notebook(self, id, kind="right", **cells):
+        """A student's own notebook with the right answers, or one from `kind`'s folder.
+
+        Some cells may be rewritten. `code` is the function's cell, which is pasted over whole.
+        """
+        notebook, key = (
+            json.loads((self.out / folder / f"{id}.ipynb").read_bytes())
+            for folder in ("students" if kind == "right" else kind, "keys")
+        )
         if "code" in cells:
             cells[self.record.function.name] = cells.pop("code")
+        right = {c["id"]: c["source"] for c in key["cells"] if c["id"][1:].isdigit()}
         for cell in notebook["cells"]:
-            cell["source"] = cells.pop(cell["id"], cell["source"])
+            usual = right.get(cell["id"], cell["source"]) if kind == "right" else cell["source"]
+            cell["source"] = "".join(cells.pop(cell["id"], usual))
         assert not cells
         return notebook
+
+    def done(self, id, **cells):
+        """As a student hands it in who has run it."""
+        return ran(self.notebook(id, **cells))
 
     def hand_in(self, name, content):
         path = (self.inbox / name).resolve()
@@ -78,6 +92,26 @@ def read_grades(path):
 def words_of(path):
     page = re.sub(r"(?s)<style>.*?</style>", "", path.read_text(encoding="utf-8"))
     return html.unescape(re.sub(r"<[^>]*>", "", page))
+
+
+def cell_of(notebook, id):
+    return next(cell for cell in notebook["cells"] if cell.get("id") == id)
+
+
+def ran(notebook, order=None, names=None):
+    """Store outputs as a kernel would, but quickly. test_recording.py has the real thing."""
+    names = {} if names is None else names
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    for cell in [cell_of(notebook, id) for id in order] if order else cells:
+        names.setdefault("In", []).append(source := "".join(cell["source"]))
+        with redirect_stdout(io.StringIO()) as printed:
+            try:
+                exec(source, names)
+                errors = []
+            except Exception as error:
+                errors = [{"ename": type(error).__name__, "evalue": str(error)}]
+        cell["outputs"] = [{"name": "stdout", "text": printed.getvalue()}, *errors]
+    return notebook
 
 
 def code_cell(source):

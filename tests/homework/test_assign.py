@@ -196,7 +196,7 @@ def test_a_teachers_own_table(tmp_path, assignment, table):
     assert all(set(t) <= set(dtlab.load(table, lang="zh").columns) for t in tables)
     assert len({json.dumps(t) for t in tables}) == 5
     grades = room.grade("--no-code", inbox=room.out / "keys")
-    assert {row["total"] for row in grades.values()} == {"15"}
+    assert {row["total"] for row in grades.values()} == {"20"}
 
 
 def test_a_table_too_small_for_the_class_is_reported(tmp_path, capsys):
@@ -213,7 +213,7 @@ def test_a_teachers_awkward_words_stay_text(tmp_path):
     table.to_csv(tmp_path / "own.csv", index=False)
     room = Classroom(tmp_path, "id3", 6, "--table", tmp_path / "own.csv")
     assert {row["total"] for row in room.grade("--no-code", inbox=room.out / "keys").values()} == {
-        "15"
+        "20"
     }
     assert '<b>6"</b>' in words_of(room.out / "all-keys.html")
 
@@ -236,7 +236,7 @@ def test_an_unsuitable_table_names_the_cause(tmp_path, capsys, assignment, table
 def test_chinese_throughout(tmp_path, assignment):
     room = Classroom(tmp_path, assignment, {str(n): "张三" for n in range(6)}, "--lang", "zh")
     room.hand_in("0.ipynb", room.notebook("0", q1="q1 = 9.99", q2="q2 = f()"))
-    assert room.grade("--no-code", inbox=room.out / "keys")["0"]["total"] == "15"
+    assert room.grade("--no-code", inbox=room.out / "keys")["0"]["total"] == "20"
     room.grade("--no-code")
     pages = [*room.out.glob("*.html"), *room.out.glob("feedback/*")]
     text = "".join(re.sub(r"(?s)<pre>.*?</pre>", "", p.read_text(encoding="utf-8")) for p in pages)

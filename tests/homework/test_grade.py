@@ -12,6 +12,15 @@ from dtlab.homework.marking.collecting import read_notebook
 
 WRITTEN = ("code not run", "15")  # all the written answers right, under --no-code
 
+# Each would stall a careless pattern.
+SLOW = [
+    "def f():\n" + "    # #" * 9999,
+    "\n " * 40000 + "x",
+    "q0 = " + "1" * 90000 + "，",
+    "q1 " * 30000,
+]
+SLOW += ["# q1 = #" + " # 1" * 20000 + "x"]
+
 
 def outcomes(room, **where):
     return [(row["status"], row["total"]) for row in room.grade("--no-code", **where).values()]
@@ -24,7 +33,8 @@ def test_copied_cells_lost_metadata_and_renamed_files_earn_full_marks(room):
     room.hand_in(f"{room.ids[0]}.ipynb", copied)
     room.hand_in(f"{room.ids[1]} (1).ipynb", {"cells": [code_cell(c["source"]) for c in cells]})
     room.hand_in("作业 final.ipynb.txt", {**renamed, "metadata": {}})
-    assert {(row["status"], row["total"]) for row in room.grade().values()} == {("graded", "20")}
+    rows = room.grade("--unconfined").values()
+    assert {(row["status"], row["total"]) for row in rows} == {("graded", "20")}
 
 
 def test_an_answer_cell_turned_into_markdown_still_counts(room):
@@ -38,7 +48,7 @@ def test_truncated_missing_and_doubled_files_get_a_status(room):
     room.hand_in("renamed.ipynb", json.dumps(room.notebook(room.ids[0])).encode()[:2000])
     room.hand_in("first.ipynb", room.notebook(room.ids[2], "students"))
     room.hand_in("second.ipynb", room.notebook(room.ids[2]))
-    assert outcomes(room) == [("unreadable", ""), ("missing", ""), ("duplicate", "15")]
+    assert outcomes(room) == [("unreadable", ""), ("missing", ""), WRITTEN]
     assert "could not be read" in room.feedback(room.ids[0])
 
 
@@ -50,7 +60,9 @@ def test_a_file_that_is_no_notebook_is_unreadable(room, content):
     assert outcomes(room)[0] == ("unreadable", "")
 
 
-@pytest.mark.parametrize("source", ["x = " + "1 + " * 900 + "1", "q1 = " + "(" * 999, "\0 \ud800"])
+@pytest.mark.parametrize(
+    "source", ["x = " + "1 + " * 900 + "1", "q0 = " + "(" * 999, "\0 \ud800", *SLOW], ids=range(8)
+)
 def test_a_freak_cell_does_not_stop_the_batch(room, source):
     notebook = room.notebook(room.ids[0])
     notebook["cells"].append(code_cell(source))
@@ -66,7 +78,8 @@ def test_other_files_are_told_apart(room, tmp_path, capsys):
     room.hand_in(f"{room.ids[2]}.ipynb", room.notebook(room.ids[2]))
     room.hand_in(f".ipynb_checkpoints/{room.ids[2]}-checkpoint.ipynb", room.notebook(room.ids[2]))
     room.hand_in("nobody.ipynb", {"cells": []})
-    assert outcomes(room) == [("wrong assignment", ""), ("unreadable", ""), WRITTEN]
+    assert outcomes(room) == [("unreadable", ""), ("unreadable", ""), WRITTEN]
+    assert "Not this assignment" in room.grade("--no-code")[room.ids[0]]["note"]
     assert "match nobody on the roster: nobody.ipynb" in capsys.readouterr().out
 
 
@@ -113,7 +126,7 @@ def test_handing_in_a_friends_notebook_does_not_hurt_the_friend(room):
     room.hand_in(f"{room.ids[0]}.ipynb", friend)
     room.hand_in(f"Student 001_77_assignsubmission_file_/{room.ids[0]}.ipynb", friend)
     first, second, _ = outcomes(room)
-    assert first == WRITTEN and second[0] == "wrong notebook"
+    assert first == WRITTEN and second[0] == "unclear owner"
     assert room.ids[0] not in room.feedback(room.ids[1])
 
 
@@ -160,7 +173,7 @@ def test_ids_and_names_survive_excel_and_html(tmp_path):
     ]
     cells = list(openpyxl.load_workbook(room.out / "grades.xlsx").active.iter_rows(min_row=2))
     assert {row[0].value: row[1].value for row in cells} == students
-    assert {(row[0].data_type, row[1].data_type, row[3].value) for row in cells} == {("s", "s", 15)}
+    assert {(row[0].data_type, row[1].data_type, row[3].value) for row in cells} == {("s", "s", 20)}
     assert "<b>May</b>" in room.feedback("42")
 
 
@@ -188,4 +201,18 @@ def test_a_sheet_that_excel_has_open_is_written_beside_it(room, monkeypatch):
 
     monkeypatch.setattr(type(room.out), "replace", as_on_windows)
     room.grade("--no-code", inbox=room.out / "keys")
-    assert read_grades(room.out / "grades.new.csv")[room.ids[0]]["total"] == "15"
+    assert read_grades(room.out / "grades.new.csv")[room.ids[0]]["total"] == "20"
+
+
+def test_the_workbook_is_protected_and_never_read_back(room):
+    room.hand_in("a.ipynb", room.done(room.ids[0], q1="q1 = 9"))
+    room.grade()
+    book = openpyxl.load_workbook(room.out / "grades.xlsx")
+    assert book.active.protection.sheet and book.active["F2"].protection.locked
+    assert not book.active.protection.autoFilter  # filtering is still allowed
+    book.active["F2"] = 1
+    book.save(room.out / "grades.xlsx")
+    row = room.grade()[room.ids[0]]
+    assert (row["status"], row["total"]) == ("graded", "19")
+    assert openpyxl.load_workbook(room.out / "grades.xlsx").active["F2"].value == 1
+    assert openpyxl.load_workbook(room.out / "grades.new.xlsx").active["F2"].value == 0

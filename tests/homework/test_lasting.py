@@ -1,20 +1,27 @@
-"""Marks that last: the mark book, late work, adjustments, and marks changed by hand."""
+"""Marks that last: the mark book, late work, adjustments, and marking again."""
 
+import json
 import shutil
+import subprocess
+import sys
 
 import openpyxl
 import pytest
 from classroom import read_grades, words_of
 from platforms import zipped
 
-from dtlab.homework.marking import running
+from dtlab.exercises.judging import Mark
+from dtlab.homework.marking import marks, owners
+from dtlab.homework.record import locked
+
+pytestmark = pytest.mark.usefixtures("no_sandbox")
 
 
 @pytest.fixture
 def marked(room):
     """The first student has 20, the second 19, and the third has handed in nothing."""
-    room.hand_in(f"{room.ids[0]}.ipynb", room.notebook(room.ids[0], "keys"))
-    room.hand_in(f"{room.ids[1]}.ipynb", room.notebook(room.ids[1], q1="q1 = 9"))
+    room.hand_in(f"{room.ids[0]}.ipynb", room.done(room.ids[0]))
+    room.hand_in(f"{room.ids[1]}.ipynb", room.done(room.ids[1], q1="q1 = 9"))
     room.grade()
     return room
 
@@ -24,7 +31,7 @@ def totals(room, *options, inbox=()):
 
 
 def more(room, folder, n, **cells):
-    room.hand_in(f"../{folder}/{room.ids[n]}.ipynb", room.notebook(room.ids[n], **cells))
+    room.hand_in(f"../{folder}/{room.ids[n]}.ipynb", room.done(room.ids[n], **cells))
     return room.inbox.parent / folder
 
 
@@ -35,11 +42,29 @@ def test_later_work_adds_to_the_record(marked):
     assert [marked.feedback(id) for id in marked.ids[:2]] == pages
 
 
-def test_no_code_takes_no_mark_away_and_its_files_are_not_run_later(marked, monkeypatch):
-    late = more(marked, "late", 2, code="def information_gain(values, labels): return 1")
-    monkeypatch.setattr(running, "run_steps", lambda *_: pytest.fail("code was run"))
-    assert totals(marked, "--no-code", inbox=[marked.inbox, late]) == ["20", "19", "15"]
-    assert marked.grade(inbox=[])[marked.ids[2]]["status"] == "code not run"
+def test_an_upgrade_moves_no_mark_or_owner_until_the_teacher_asks(marked, monkeypatch, capsys):
+    monkeypatch.setattr(owners.Owners, "_decide", lambda _, file, __: setattr(file, "owner", ""))
+    judge = marks.judge
+    monkeypatch.setattr(
+        marks, "judge", lambda q, a: judge(q, a) if a != 9 else Mark("right", 1, value=9)
+    )
+    page = marked.feedback(marked.ids[1])
+    assert totals(marked, inbox=[marked.inbox]) == ["20", "19", ""]
+    assert marked.feedback(marked.ids[1]) == page
+    capsys.readouterr()
+    assert totals(marked, "--remark") == totals(marked) == ["20", "20", ""]
+    moves = [line for line in capsys.readouterr().out.splitlines() if "→" in line]
+    assert moves == [f"  Student 001 (2024001) {move}" for move in ("q1: 0 → 1", "total: 19 → 20")]
+
+
+def test_two_commands_at_once_take_turns(marked):
+    words = [["--late", more(marked, "late", 2), "--penalty", "10%"], [more(marked, "again", 1)]]
+    command = [sys.executable, "-m", "dtlab", "grade", marked.out]
+    with locked(marked.out):
+        both = [subprocess.Popen([*command, *w], stdout=-1, stderr=-1) for w in words]
+        assert all(b"Waiting" in process.stderr.readline() for process in both)
+    assert [(process.communicate(), process.returncode)[1] for process in both] == [0, 0]
+    assert totals(marked) == ["20", "20", "18"]
 
 
 def test_the_penalty_and_the_choice_of_attempt_last(marked):
@@ -70,7 +95,7 @@ def test_naming_marked_work_again_changes_nobodys_lateness(marked, capsys):
     assert totals(marked, "--late", late, "--penalty", "2") == ["20", "19", "18"]
     assert totals(marked, "--on-time", marked.ids[2]) == ["20", "19", "20"]
     assert totals(marked, "--late", late, marked.inbox) == ["20", "19", "20"]
-    assert "Nothing in inbox is new" in capsys.readouterr().out
+    assert "nothing became late" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("n, row", [(1, "q1,0.5,"), (2, "total,0,")])
@@ -78,12 +103,12 @@ def test_an_adjustment_that_is_older_than_the_work_is_pointed_out(marked, n, row
     id = marked.ids[n]
     marked.adjust(f"{id},{row}")
     assert marked.grade()[id]["status"] == "graded"
-    assert marked.grade(inbox=more(marked, "again", n))[id]["status"] == "old adjustment"
+    assert marked.grade(inbox=more(marked, "again", n))[id]["status"] == "awaiting mark"
     marked.adjust(f"{id},{row}Still so")
     assert marked.grade()[id]["status"] == "graded"
 
 
-def test_a_second_change_by_hand_and_a_stale_upload_are_named(marked, capsys):
+def test_a_stale_upload_is_named(marked, capsys):
     (export := marked.inbox.parent / "export.csv").write_text(
         "id,Grade\n2024001,", encoding="utf-8"
     )
@@ -91,30 +116,38 @@ def test_a_second_change_by_hand_and_a_stale_upload_are_named(marked, capsys):
     marked.adjust("2024001,q1,0.5,")
     marked.grade()
     assert "export.csv is out of date" in capsys.readouterr().out
-    book = openpyxl.load_workbook(marked.out / "grades.xlsx")
-    book.active["F3"] = 1
-    book.save(marked.out / "grades.xlsx")
-    assert marked.grade()["2024001"]["status"] == "changed by hand"
 
 
-def test_a_file_that_changed_replaces_its_old_self(marked):
-    more(marked, "inbox", 0, q1="q1 = 9")
-    row = marked.grade()[marked.ids[0]]
-    assert (row["status"], row["total"]) == ("graded", "19") and "Replaced" in row["note"]
+@pytest.mark.parametrize("folder", ["inbox", "elsewhere/inbox"])
+@pytest.mark.parametrize("torn", [False, True])
+def test_a_worse_file_of_the_same_name_displaces_nothing(marked, folder, torn):
+    path = more(marked, folder, 0, q1="q1 = 9") / f"{marked.ids[0]}.ipynb"
+    path.write_bytes(path.read_bytes()[: 3000 if torn else None])
+    row = marked.grade(inbox=path.parent)[marked.ids[0]]
+    assert (row["status"], row["total"]) == ("graded", "20")
+    assert ("Damaged" if torn else "(20), inbox/2024000.ipynb (19)") in row["note"]
+    assert totals(marked, "--keep", "latest")[0] == ("20" if torn else "19")
+    assert totals(marked, "--withdraw", path)[0] == "20"
 
 
-def test_withdrawing_a_file_does_not_bring_back_the_one_it_replaced(marked):
-    more(marked, "inbox", 0, q1="q1 = 9")
-    assert totals(marked, "--withdraw", marked.ids[0], inbox=[marked.inbox])[0] == ""
-    assert totals(marked, "--restore", marked.ids[0])[0] == "19"
+def test_an_attempt_that_may_yet_be_the_best_holds_the_total_back(marked):
+    for id in marked.ids[:2]:
+        marked.hand_in(f"../again/{id}.ipynb", marked.notebook(id))  # never run
+    rows = marked.grade(inbox=marked.inbox.parent / "again").values()
+    assert [(r["status"], r["total"]) for r in rows][:2] == [
+        ("graded", "20"),
+        ("code not run", "19"),
+    ]
+    assert totals(marked, "--unconfined") == ["20", "20", ""]
 
 
-def test_a_renamed_file_is_one_file(marked, capsys):
-    wrong = marked.inbox / f"{marked.ids[2]}.ipynb"
-    (marked.inbox / f"{marked.ids[0]}.ipynb").rename(wrong)
-    assert [r["status"] for r in marked.grade().values()] == ["missing", "graded", "wrong notebook"]
+def test_a_misnamed_file_counts_once_it_is_renamed(marked):
+    (wrong := marked.inbox / "2024001 b.ipynb").write_text(json.dumps(marked.done("2024002")))
+    rows = marked.grade()
+    assert [r["status"] for r in rows.values()] == ["graded", "graded", "missing"]
+    assert "inbox/2024001 b.ipynb: It could be from" in rows["2024002"]["note"]
     wrong.rename(marked.inbox / "mine.ipynb")
-    assert [r["status"] for r in marked.grade().values()] == ["graded", "graded", "missing"]
+    assert totals(marked, inbox=[marked.inbox]) == ["20", "19", "20"]
 
 
 def test_a_withdrawn_file_stays_withdrawn_until_it_is_restored(marked):
@@ -122,7 +155,7 @@ def test_a_withdrawn_file_stays_withdrawn_until_it_is_restored(marked):
     files = {path.name: path.read_bytes() for path in marked.inbox.iterdir()}
     marked.hand_in("../again.zip", zipped(files))
     grades = marked.grade(inbox=[marked.inbox, marked.inbox.parent / "again.zip"])
-    assert grades[marked.ids[0]]["status"] == "withdrawn"
+    assert (grades["2024000"]["status"], grades["2024000"]["note"][:9]) == ("missing", "Withdrawn")
     assert totals(marked, "--restore", f"{marked.ids[0]}.ipynb") == ["20", "19", ""]
     assert totals(marked, "--withdraw", marked.inbox) == ["", "", ""]
 
@@ -171,7 +204,7 @@ def test_adjustments_feed_every_sheet_and_page_and_are_never_written(marked):
 
 def test_a_paper_sheet_is_unsettled_until_all_of_it_is_marked(marked):
     marked.adjust(f"{marked.ids[2]},q1,1,")
-    assert marked.grade()[marked.ids[2]]["status"] == "not marked"
+    assert marked.grade()[marked.ids[2]]["status"] == "awaiting mark"
     marked.adjust(f"{marked.ids[2]},total,12,")
     row = marked.grade()[marked.ids[2]]
     assert (row["status"], row["total"]) == ("graded", "12")
@@ -210,24 +243,6 @@ def test_every_bad_row_is_named_and_nothing_is_written(marked, capsys):
     for n, (line, fault) in enumerate(zip(lines, rows.values(), strict=True), 3):
         assert line.startswith(f"Line {n}: ") and fault in line
     assert (marked.out / "grades.csv").read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    "cells, row", [({"F3": 1}, "q1,1,"), ({"F3": 1, "D3": 20}, "q1,1,"), ({"D3": 20}, "total,20,")]
-)
-def test_a_mark_changed_by_hand_is_named_until_it_is_an_adjustment(marked, capsys, cells, row):
-    book = openpyxl.load_workbook(marked.out / "grades.xlsx")
-    for place, value in cells.items():
-        book.active[place] = value
-    book.save(marked.out / "grades.xlsx")
-    late = more(marked, "late", 2)
-    for _ in range(2):
-        capsys.readouterr()
-        statuses = [r["status"] for r in marked.grade(inbox=late).values()]
-        assert statuses == ["graded", "changed by hand", "graded"]
-        assert capsys.readouterr().out.endswith(f"delete that sheet.\n  {marked.ids[1]},{row}\n")
-    marked.adjust(f"{marked.ids[1]},{row}")
-    assert [(r["status"], r["total"]) for r in marked.grade().values()] == [("graded", "20")] * 3
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n"])

@@ -1,10 +1,10 @@
 """Right answers, written in the many ways that students write them, through the real command."""
 
-import sys
+import json
 from random import Random
 
 import pytest
-from classroom import Classroom, code_cell
+from classroom import Classroom, cell_of, code_cell, ran
 
 import dtlab
 from dtlab.homework.assignments import MODULES, find_assignment
@@ -34,15 +34,15 @@ NUMBERS = [
     "xs = [1, {v}]\nys = xs\nys[0] = 0\n{q} = sum(xs)",
     "{q} = 0\nfor _ in range(4):\n    {q} += {v} / 4",
     "def work():\n    global {q}\n    {q} = {v}\n{q} = 0\nwork()",
-    "{q} = ...\nglobals()['{q}'] = {v}",
     "{q} = f'{{{v}:.3f}}'",
     "{q} = {v} * len(table) / table.shape[0]",
     "import dtlab\n{q} = float({v})\nprint({q}, round(dtlab.entropy(table.iloc[:, -1]), 3))",
-    "import dtlab\n{q} = {v}\n{q} = dtlab.entropy(table.iloc[:, -1])",
     "import dtlab, math\n{q} = math.fabs({v})",
+    "import dtlab\n{q} = dtlab.information_content(2 ** -{v})",
 ]
 # Right too, but nobody can be sure of it: these must be left empty.
 UNSURE = [
+    "{q} = ...\nglobals()['{q}'] = {v}",
     "{q}: {v}",
     "{q} == {v}",
     "# {q} = {v}",
@@ -73,23 +73,27 @@ FUNCTIONS = [
     "from dtlab import entropy\n{f}",
     "from dtlab import *\n{f}",
     "import dtlab, math\n{f}",
-    "import dtlab\nafter = dtlab.entropy('ab')\nshares = input()\n{f}",
-    "{f}\nfrom dtlab import entropy, information_gain",
+    "{f}\nexact = information_gain\ndef information_gain(v, k): return round(exact(v, k), 2)",
+    "{f}\nmine = information_gain\ndef information_gain(v, k):\n"
+    "    try: assert mine(v, k) < 0\n    except AssertionError: return mine(v, k)",
+    "{f}\ndef information_gain(values, labels):\n    ...",
+    "!pip install numpy\n%matplotlib inline\n{f}",
+    "{f}\nprint(information_gain(1, 2))",
+    "%%time\n{f}",
+    "def information_gain(v, k):\n    import dtlab\n    return mine(v, k)\n"
+    "kept = information_gain\n{f}\nmine, information_gain = information_gain, kept",
+]
+# Right too, but the cell spoils it.
+SPOILT = [
+    "shares = input()\n{f}",
     "{f}\nentropy = entropy(['a', 'b'])",
     "{f}\ninformation_gain = information_gain('ab', 'ab')",
     "{f}\nsum = 3 + 4",
-    "{f}\ndef entropy(shares): return 2",
-    "{f}\nexact = information_gain\ndef information_gain(v, k): return round(exact(v, k), 2)",
-    "import dtlab\n{f}\nmine = information_gain\ndef information_gain(v, k):\n"
-    "    assert abs(mine(v, k) - dtlab.information_gain(v, k)) < 1e-9\n    return mine(v, k)",
-    "{f}\ndef information_gain(values, labels):\n    ...",
     "{f}\ndef information_gain(values, labels:\n    return 1",
-    "import not_installed\n!pip install not_installed\n{f}\nprint(information_gain(1, 2)",
-    "%%time\n{f}",
+    "import not_installed\n{f}",
 ]
 SCRATCH = ["", "1 / 0", "exit()", "input()", "import os\nos._exit(1)", "some notes, in words"]
 SCRATCH += [
-    "while True: print('spam' * 99)",
     "table.plot()\nentropy?",
     "display(table)",
     "%%timeit\nq1 = q2 = q3 = 5",
@@ -99,7 +103,10 @@ SCRATCH += [
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     """Every way is used at least once, beside random others."""
-    random, room = Random(12), Classroom(tmp_path_factory.mktemp("ways"), "id3", 2 * len(FUNCTIONS))
+    random, room = (
+        Random(12),
+        Classroom(tmp_path_factory.mktemp("ways"), "id3", len(FUNCTIONS + SPOILT)),
+    )
     ways = random.sample(NUMBERS + UNSURE, len(NUMBERS + UNSURE))
     room.written = {}
     for n, student in enumerate(room.record.students):
@@ -110,7 +117,7 @@ def marked(tmp_path_factory):
             value = round(right, 4) if k < 5 else right
             cells[question.name] = way.format(q=question.name, Q=question.name.upper(), v=value)
             way_of[question.name] = way
-        way_of["q9"] = FUNCTIONS[n % len(FUNCTIONS)]
+        way_of["q9"] = (FUNCTIONS + SPOILT)[n]
         cells["code"] = way_of["q9"].format(f=room.record.function.right[0])
         notebook = room.notebook(student.id, "students", **cells)
         notebook["cells"].insert(random.randint(4, 20), code_cell(SCRATCH[n % len(SCRATCH)]))
@@ -126,46 +133,51 @@ def marks(room, *options):
             yield way, grades[id][question], f"{room.record.points[question]:g}", grades[id]
 
 
-def test_every_way_earns_its_marks_or_is_left_empty_with_a_status(marked):
-    for way, mark, full, row in marks(marked):
-        assert mark == ("" if way in UNSURE else full), (way, row)
+def assert_fair(found):
+    for way, mark, full, row in found:
+        assert mark == ("" if way in UNSURE + SPOILT else full), (way, row)
         assert mark or row["status"] != "graded"
 
 
-def test_with_no_code_every_way_earns_its_marks_or_is_left_empty(marked):
-    found = list(marks(marked, "--no-code"))
+def test_in_the_sandbox_every_way_earns_its_marks_or_is_left_empty(marked, sandbox):
+    assert_fair(marks(marked))
+
+
+def test_so_it_does_unconfined(marked, no_sandbox):
+    assert_fair(marks(marked, "--unconfined"))
+
+
+def test_with_no_sandbox_what_is_typed_counts_and_the_rest_is_empty(marked, no_sandbox, no_process):
+    found = list(marks(marked))
     assert [(way, mark) for way, mark, full, _ in found if mark not in ("", full)] == []
     assert all(mark == full for way, mark, full, _ in found if way in NUMBERS[:12])
+    assert all(row["status"] != "graded" for _, mark, _, row in found if not mark)
+
+
+def test_run_by_their_students_no_way_gets_a_zero(marked, tmp_path, no_sandbox, no_process):
+    for path in marked.inbox.iterdir():
+        notebook = json.loads(path.read_bytes())
+        notebook["cells"] = [c for c in notebook["cells"] if "exit" not in c["source"]]
+        (tmp_path / path.name).write_text(json.dumps(ran(notebook)), encoding="utf-8")
+    grades = marked.grade("--start-over", inbox=tmp_path)
+    for id, ways in marked.written.items():
+        for question, way in ways.items():
+            full = f"{marked.record.points[question]:g}"
+            is_sure = way in NUMBERS + FUNCTIONS[:6]
+            assert grades[id][question] in ([full] if is_sure else [full, ""]), (way, grades[id])
 
 
 @pytest.fixture
 def mark_one(tmp_path):
     room = Classroom(tmp_path, "entropy", 1)
 
-    def mark(*options, extra=(), metadata=None, **cells):
+    def mark(*options, extra=(), **cells):
         notebook = room.notebook(room.ids[0], **cells)
-        notebook["cells"][3:3] = [{**code_cell(cell), "execution_count": 1} for cell in extra]
-        notebook["metadata"] |= metadata or {}
+        notebook["cells"][3:3] = map(code_cell, extra)
         room.hand_in("work.ipynb", notebook)
-        return room.grade(*options)[room.ids[0]], room.feedback(room.ids[0])
+        return room.grade("--unconfined", *options)[room.ids[0]], room.feedback(room.ids[0])
 
     return mark
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "import dtlab\nq2 = dtlab.entropy(table.iloc[:, -1])",
-        "from dtlab import entropy as h\nH = h(table.iloc[:, -1])\nq2 = round(H * 1, 3)",
-        "from dtlab.readable import entropy\nimport math\nx = math.fabs(entropy([]))\nq2 = x",
-        "def mine(t): return __import__('dtlab').entropy(t)\nq2 = mine(table.iloc[:, -1])",
-        "import dtlab\nq2 = f'{dtlab.explain(dtlab.id3(table)).scores.iloc[0]:.3f}'",
-    ],
-)
-def test_an_answer_that_dtlab_worked_out_earns_nothing(mark_one, cell):
-    row, feedback = mark_one(q2=cell)
-    assert (row["status"], row["q2"], row["total"]) == ("graded", "0", "18")
-    assert "Calls dtlab" in feedback
 
 
 def test_wrong_code_is_still_wrong_beside_a_cell_that_had_to_be_stopped(mark_one):
@@ -176,8 +188,8 @@ def test_wrong_code_is_still_wrong_beside_a_cell_that_had_to_be_stopped(mark_one
 
 def test_the_page_order_counts(mark_one):
     row, feedback = mark_one(q2="q2 = H * 1", q3="H = 0.5")
-    assert (row["status"], row["q2"]) == ("unreadable answer", "")
-    assert "q2 = H * 1 → NameError" in feedback
+    assert (row["status"], row["q2"]) == ("awaiting mark", "")
+    assert "NameError: name 'H' is not defined" in feedback
 
 
 @pytest.mark.parametrize(
@@ -190,36 +202,27 @@ def test_the_page_order_counts(mark_one):
 )
 def test_a_function_that_may_be_right_is_left_for_the_teacher(mark_one, code):
     row, _ = mark_one(code=code)
-    assert (row["status"], row["q7"]) == ("unreadable answer", "")
+    assert (row["status"], row["q7"]) == ("awaiting mark", "")
 
 
 def test_a_number_in_a_new_cell_below_a_blank_is_left_for_the_teacher(room):
-    notebook = room.notebook(room.ids[0], q1="q1 = ...", q2="q2 = ...")
+    notebook = room.notebook(room.ids[0], q1="q1 = ...", q2="q2 = ...", code="")
     at = [cell["id"] for cell in notebook["cells"]].index("q1")
     notebook["cells"].insert(at + 1, code_cell("print(0.8905)"))
     room.hand_in("a.ipynb", notebook)
     row = room.grade()[room.ids[0]]
-    assert (row["status"], row["q1"], row["q2"]) == ("unreadable answer", "", "0")
+    assert (row["status"], row["q1"], row["q2"]) == ("awaiting mark", "", "0")
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads them")
-@pytest.mark.parametrize(
-    "code, status",
-    [
-        ("def entropy[T](labels: list[T]):\n    return 1", "newer Python"),
-        ('def entropy(labels):\n    print(f"{d["a"]}")', "newer Python"),
-        ('def entropy(labels):\n    print(f"{labels")', "syntax error"),
-    ],
-)
-def test_newer_syntax_is_told_from_a_mistake(mark_one, code, status):
-    for options in (["--no-code"], []):
-        assert mark_one(*options, code=code)[0]["status"] == status
-
-
-def test_a_cell_that_a_newer_python_ran_is_no_syntax_error(mark_one):
-    future = {"language_info": {"version": "3.99.0"}}
-    row, _ = mark_one(extra=["def entropy(labels) => 1"], metadata=future, code="")
-    assert (row["status"], row["q7"]) == ("newer Python", "")
+@pytest.mark.parametrize("beside, after", [("q9", 0), ("q9-question", 0), ("q9", 1), ("check", 0)])
+def test_an_added_cell_is_never_the_previous_questions_answer(room, beside, after):
+    stub = cell_of(room.notebook(room.ids[0], "students"), "q9")["source"]
+    notebook = room.notebook(room.ids[0], q8="q8 = ...", code=stub)
+    at = notebook["cells"].index(cell_of(notebook, beside)) + after
+    notebook["cells"].insert(at, code_cell(room.record.function.right[0]))
+    room.hand_in("a.ipynb", ran(notebook))  # the blank function may be run after the real one
+    row = room.grade("--unconfined")[room.ids[0]]
+    assert (row["status"], row["q8"], row["q9"]) == ("graded", "0", "5")
 
 
 @pytest.mark.parametrize("assignment", MODULES)

@@ -99,8 +99,8 @@ def test_a_tree_is_read_however_it_is_typed_and_never_zeroed_in_doubt(tmp_path):
     ]
     for student, way in zip(room.record.students, ways, strict=True):
         code = way.format(str(student.questions[1].right[0]).upper())
-        room.hand_in(f"{student.id}.ipynb", room.notebook(student.id, q2=code))
-    assert [g["q2"] for g in room.grade().values()] == ["4", "4", "4", "4", "", "0"]
+        room.hand_in(f"{student.id}.ipynb", room.done(student.id, q2=code))
+    assert [g["q2"] for g in room.grade().values()] == ["4", "4", "4", "4", "", "4"]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_a_question_that_is_left_out_is_nowhere_but_its_table_stays(tmp_path):
 
 
 def test_an_answer_to_a_question_that_is_not_there_is_reported(room, capsys):
-    room.hand_in("a.ipynb", room.notebook(room.ids[0], q1="q1 = 1\nq13 = 0.5"))
+    room.hand_in("a.ipynb", room.done(room.ids[0], q1="q1 = 1\nq13 = 0.5"))
     room.grade()
     assert "answer q13: 1" in capsys.readouterr().out
 
@@ -177,7 +177,7 @@ def test_one_class_in_two_languages(tmp_path, built_in):
         else own(tmp_path, ASKS, *options, students=roster)
     )
     for id in room.ids:
-        room.hand_in(f"{id}.ipynb", room.notebook(id, q1="q1 = 11"))
+        room.hand_in(f"{id}.ipynb", room.done(id, q1="q1 = 11"))
     assert len({grade["total"] for grade in room.grade().values()}) == 1
     for id, chinese in (("1", False), ("2", True), ("3", False)):
         for page in (room.feedback(id), words_of(room.out / "sheets" / f"{id}.html")):

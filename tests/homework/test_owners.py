@@ -4,7 +4,7 @@ import shutil
 from random import Random
 
 import pytest
-from classroom import Classroom, words_of
+from classroom import Classroom, code_cell, words_of
 from platforms import PLATFORMS, Person, download, export, zipped
 
 from dtlab.cli import main
@@ -64,7 +64,7 @@ def test_shuffled_names_folders_and_platforms(course, seed):
             assert sent.get(person) == person and row["total"] == "15", row
         labelled = platform in ("Moodle", "Canvas") or [platform] == platforms == ["Blackboard"]
         if labelled:  # then nothing is in doubt
-            expected = "code not run" if sent.get(person) == person else "wrong notebook"
+            expected = "code not run" if sent.get(person) == person else "unclear owner"
             assert row["status"] == (expected if person in sent else "missing"), row
 
 
@@ -81,12 +81,34 @@ def test_a_collectors_folder_takes_nobodys_work(tmp_path, top):
 
 def test_a_conflict_is_reported_until_the_teacher_settles_it(room):
     first, second, _ = room.ids
-    room.hand_in(f"{first}/{first}.ipynb", room.notebook(first))
-    room.hand_in(f"{first}/{second}.ipynb", room.notebook(second))
-    assert outcomes(room)[:2] == [WRITTEN, ("unclear owner", "15")]
+    room.hand_in(f"{first}/hw.ipynb", room.done(second))
+    assert [status for status, _ in outcomes(room)] == ["unclear owner", "missing", "missing"]
     assert "could be from any of Student 000" in words_of(room.out / "summary.html")
-    assert outcomes(room, "--owner", second)[:2] == [WRITTEN, WRITTEN]
-    assert outcomes(room, "--owner", f"{second}.ipynb={first}")[1] == ("missing", "")
+    assert outcomes(room, "--owner", f"hw.ipynb={second}")[:2] == [
+        ("missing", ""),
+        ("graded", "20"),
+    ]
+    assert outcomes(room)[:2] == [("missing", ""), ("graded", "20")]
+
+
+@pytest.mark.parametrize(
+    "path, owner",
+    [
+        ("007.ipynb", "007"),
+        ("id3-007 (1).ipynb", "007"),
+        ("Archer, Ann/week 3.ipynb", "007"),
+        ("张三丰作业.ipynb", "2024009"),
+        ("3.ipynb", "3"),
+        ("hw (3).ipynb", None),
+        ("hw0071.ipynb", None),
+        ("Archer.ipynb", None),
+        ("Annie Archer.ipynb", None),
+    ],
+)
+def test_only_a_whole_identifier_or_name_gives_an_owner(tmp_path, path, owner):
+    room = Classroom(tmp_path, "entropy", {"007": "Ann Archer", "3": "张三", "2024009": "张三丰"})
+    room.hand_in(path, {"cells": [code_cell("q1 = 1")]})
+    assert [id for id, row in room.grade().items() if row["file"]] == [owner] * bool(owner)
 
 
 def test_a_gradebook_teaches_a_plain_roster_the_usernames(tmp_path):
@@ -99,25 +121,42 @@ def test_a_gradebook_teaches_a_plain_roster_the_usernames(tmp_path):
     assert [status for status, _ in outcomes(room)] == ["unclear owner", "missing", "unclear owner"]
     (tmp_path / "gc.xls").write_bytes(export("Blackboard", PEOPLE[:3])[0])
     outcomes(room, "--gradebook", tmp_path / "gc.xls", "--column", "HW")
-    assert [status for status, _ in outcomes(room)] == ["code not run", "wrong notebook", "missing"]
+    assert [status for status, _ in outcomes(room)] == ["code not run", "unclear owner", "missing"]
 
 
-def test_namesakes_are_told_apart_or_reported(tmp_path):
+@pytest.mark.parametrize("word", ["Participant ", "参与人"])
+@pytest.mark.parametrize("swapped", [False, True])
+def test_namesakes_on_a_platform_wait_for_its_worksheet(tmp_path, word, swapped):
     room = Classroom(tmp_path, "entropy", {"2024001": "王伟", "2024002": "王伟"})
-    room.hand_in("王伟_1_assignsubmission_file/a.ipynb", room.notebook("2024001"))
-    assert outcomes(room) == [("unclear owner", "15"), ("missing", "")]
-    room.hand_in("王伟_2_assignsubmission_file/a.ipynb", room.notebook("2024002"))
-    assert outcomes(room) == [WRITTEN] * 2
+    for n, id in enumerate(room.ids[:: -1 if swapped else 1], 1):
+        room.hand_in(f"王伟_{n}_assignsubmission_file/a.ipynb", room.notebook(id))
+    assert outcomes(room) == [("unclear owner", "15")] * 2
+    rows = [f"{word}{n},王伟,{id}," for n, id in enumerate(room.ids, 1)]
+    sheet = tmp_path / "worksheet.csv"
+    sheet.write_text("\n".join(["Identifier,Full name,ID number,Grade", *rows]), encoding="utf-8")
+    statuses = [status for status, _ in outcomes(room, "--gradebook", sheet)]
+    assert statuses == ["unclear owner" if swapped else "code not run"] * 2
 
 
-@pytest.mark.parametrize("copy", ["whole", "old", "zip"])
-def test_keys_in_a_backup_are_not_marked(room, copy, capsys):
+def test_elsewhere_only_a_ticket_tells_namesakes_apart(tmp_path):
+    room = Classroom(tmp_path, "entropy", {"2024001": "王伟", "2024002": "王伟"})
+    room.hand_in("王伟.ipynb", {"cells": [code_cell("q1 = 1")]})
+    assert outcomes(room) == [("unclear owner", "")] * 2
+    room.hand_in("王伟 (1).ipynb", room.notebook("2024002"))
+    assert outcomes(room) == [("unclear owner", ""), WRITTEN]
+
+
+@pytest.mark.parametrize("copy", ["whole", "old", "zip", "2024000", "A_1_assignsubmission_file"])
+def test_a_key_never_counts_as_work(room, copy, capsys):
     if copy == "zip":
         shutil.make_archive(room.inbox / "saved", "zip", room.out)
-    else:
+    elif copy in ("whole", "old"):
         shutil.copytree(room.out if copy == "whole" else room.out / "keys", room.inbox / copy)
+    else:
+        room.hand_in(f"{copy}/hw.ipynb", room.notebook("2024000", "keys") | {"metadata": {}})
     assert outcomes(room) == [("missing", "")] * 3
-    assert "Copies of your keys were passed over" in capsys.readouterr().out
+    assert "Your keys never count as work" in capsys.readouterr().out
+    assert "Your keys never count as work" in words_of(room.out / "summary.html")
 
 
 def test_every_file_that_matches_nobody_is_listed(room, capsys):
@@ -139,5 +178,5 @@ def test_each_students_own_zip_may_be_named(room):
     room.hand_in(f"{room.ids[0]}.zip", zipped({"hw.ipynb": room.notebook(room.ids[1])}))
     assert main(["grade", str(room.out), str(room.inbox / f"{room.ids[0]}.zip"), "--no-code"]) == 0
     first, second, _ = room.grade(inbox=[]).values()
-    assert (first["status"], second["status"]) == ("wrong notebook", "missing")
-    assert "Their notebook came in as" in second["note"]
+    assert (first["status"], second["status"]) == ("unclear owner", "missing")
+    assert "2024000.zip/hw.ipynb: It could be from" in second["note"]

@@ -1,7 +1,8 @@
 """Files that earlier releases wrote must always open. Never regenerate stored/: add a version.
 
-Each folder holds a record, its journal and grade sheet, and the notebooks that were handed in
-(as .json, so that no tool reformats or runs them): one key, and one with mistakes.
+Each folder of v1 holds a record, its journal and grade sheet, and the notebooks that were handed
+in (as .json, so that no tool reformats or runs them): one key, and one with mistakes. mid_term.py
+tells what v2 holds.
 """
 
 import json
@@ -9,74 +10,165 @@ import shutil
 from pathlib import Path
 
 import pytest
-from classroom import read_grades
-from test_in_notebooks import form_check
+from classroom import ran, read_grades, words_of
+from mid_term import ID
 
 from dtlab.cli import main
+from dtlab.exercises.judging import Mark
 from dtlab.homework.assignments import MODULES
-from dtlab.homework.marking import running
+from dtlab.homework.marking import marks
 from dtlab.homework.record import load_record, save_record
 
-STORED = sorted((Path(__file__).parent / "stored").glob("v*/*"))
+STORED = sorted((Path(__file__).parent / "stored").glob("v1/*"))
 
 
-@pytest.fixture(params=STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
+@pytest.fixture(params=STORED, ids=lambda path: path.name)
 def folder(request, tmp_path):
     return Path(shutil.copytree(request.param, tmp_path / "hw"))
 
 
-def test_marks_come_from_the_record_and_journal_alone(folder, monkeypatch):
+def unzipped(name, place):
+    shutil.unpack_archive(Path(__file__).parent / f"stored/v2/{name}.zip", place)
+    return place / "hw"
+
+
+@pytest.fixture
+def mid_term(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return unzipped("own_questions", tmp_path)
+
+
+def grade(folder, *words):
+    assert main(["grade", str(folder), *map(str, words)]) == 0
+    return read_grades(folder / "grades.csv")
+
+
+def figures(rows):
+    return {id: row | {"status": "", "note": ""} for id, row in rows.items()}
+
+
+def as_a_students(path):
+    """The fixtures of 0.1.0 were made from keys, and a key is no work."""
+    notebook = json.loads(path.read_bytes())
+    notebook["cells"] = [cell for cell in notebook["cells"] if "solution" not in cell["id"]]
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    return path
+
+
+def test_the_marks_of_the_first_release_stand(folder, monkeypatch, no_process):
     for name in list(MODULES):
         monkeypatch.delitem(MODULES, name)
-    monkeypatch.setattr(running, "run_steps", lambda *_: pytest.fail("the journal was ignored"))
-    then = read_grades(folder / "grades.csv")
-    assert main(["grade", str(folder), str(folder / "inbox")]) == 0
-    assert read_grades(folder / "grades.csv") == then
-    assert then["007"]["total"] == "20" and 0 < float(then["008"]["total"]) < 20
-    assert not (folder / "grades.new.csv").exists()
-
-
-def test_marks_that_the_release_gave_survive_late_work(folder):
     then, page = read_grades(folder / "grades.csv"), folder / "feedback/008.html"
     page.parent.mkdir()
     page.write_bytes(b"as the release wrote it")
-    assert main(["grade", str(folder), str(folder / "inbox/007.json")]) == 0
-    now = read_grades(folder / "grades.csv")
-    assert now == {"007": then["007"], "008": then["008"] | {"note": now["008"]["note"]}}
-    assert list(page.parent.glob("008*")) == [page] and page.read_bytes().startswith(b"as the")
+    assert grade(folder) == grade(folder, "--remark") == then
+    assert then["007"]["total"] == "20" and 0 < float(then["008"]["total"]) < 20
+    assert not list(folder.rglob("*.new*")) and page.read_bytes().startswith(b"as the")
 
 
-def test_a_mark_that_the_release_gave_takes_rulings_and_late_work(tmp_path):
+def test_its_notebooks_get_the_same_marks_today(folder):
+    then, files = read_grades(folder / "grades.csv"), map(as_a_students, folder.glob("inbox/*"))
+    assert grade(folder, *files, "--start-over", "--unconfined") == then
+
+
+def test_a_mark_that_the_first_release_gave_takes_rulings_and_late_work(tmp_path):
     folder = Path(shutil.copytree(STORED[0], tmp_path / "hw"))
 
     def total(*words):
-        assert main(["grade", str(folder), *words]) == 0
-        return read_grades(folder / "grades.csv")["007"]["total"]
+        return grade(folder, *words)["007"]["total"]
 
     assert (total("--withdraw", "007"), total("--restore", "007")) == ("", "20")
-    assert total("--late", str(folder / "inbox/007.json"), "--penalty", "50%") == "20"
+    assert total("--late", as_a_students(folder / "inbox/007.json"), "--penalty", "50%") == "20"
     assert total("--late", "007") == "10"
 
 
-def test_a_sheet_that_may_be_a_trial_is_kept_but_not_trusted(room, capsys):
+def test_a_sheet_that_may_be_a_trial_is_kept_but_not_trusted(room):
     room.grade(inbox=room.out / "keys")
-    (room.out / "marks.json").unlink()  # the release kept none
-    room.hand_in("a.ipynb", room.notebook(room.ids[0], q1="q1 = 9"))
-    rows = [(row["status"], row["total"]) for row in room.grade().values()]
-    assert rows == [("graded", "19"), ("perhaps a trial", "20"), ("perhaps a trial", "20")]
-    assert "--start-over" in capsys.readouterr().out
+    (room.out / "marks.json").unlink()  # the first release kept none
+    for row in room.grade().values():
+        assert (row["status"], row["total"]) == ("unclear owner", "20") and "trial" in row["note"]
 
 
-def test_hidden_inputs_that_let_a_slip_pass_are_drawn_again(tmp_path):
-    folder = Path(shutil.copytree(STORED[0].with_name("cart"), tmp_path / "hw"))
-    record = load_record(folder)
-    for pair in record.function.hidden:
-        pair[0][2] += 0.25  # no value equals the cut now, so < and ≤ agree
-    dict(record.function.slips)["strict_cut"][:] = [result for _, result in record.function.hidden]
-    save_record(record, folder)
-    assert main(["grade", str(folder), str(folder / "inbox")]) == 0
-    grades = read_grades(folder / "grades.csv")
-    assert grades["007"]["q11"] == "5" and float(grades["008"]["q11"]) < 5
+@pytest.mark.parametrize("name", ["own_questions", "carried_over"])
+@pytest.mark.parametrize("other_rules", [False, True])
+def test_a_folder_in_mid_term_keeps_every_mark(
+    name, other_rules, tmp_path, monkeypatch, no_process
+):
+    folder = unzipped(name, tmp_path)
+    then, book = read_grades(folder / "grades.csv"), (folder / "marks.json").read_bytes()
+    if other_rules:
+        monkeypatch.setattr(marks, "judge", lambda *_: Mark("wrong", 0, value=0))
+    assert figures(grade(folder)) == figures(grade(folder)) == figures(then)
+    assert (folder / "marks.old1.json").read_bytes() == book and not list(folder.rglob("*.new*"))
+
+
+def test_its_statuses_become_todays(mid_term):
+    statuses = {name: grade(mid_term)[id]["status"] for name, id in ID.items()}
+    assert {name: status for name, status in statuses.items() if status != "graded"} == {
+        "withdrawn": "missing",
+        "stuck": "awaiting mark",
+        "unrun": "code not run",
+        "borrower": "unclear owner",
+        "lender": "missing",
+        "keyed": "unclear owner",
+        "unread": "awaiting mark",
+        "torn": "unreadable",
+    }
+    assert "In the words of unread." in words_of(mid_term / "written.html")
+    assert "The appeal is upheld." in words_of(mid_term / f"feedback/{ID['appeal']}.html")
+
+
+@pytest.mark.parametrize("gone", [["grades.csv"], ["grades.csv", "grades.xlsx", "journal.jsonl"]])
+def test_it_needs_no_sheet_where_todays_rules_agree(mid_term, gone):
+    then = read_grades(mid_term / "grades.csv")
+    for name in gone:
+        (mid_term / name).unlink()
+    assert figures(grade(mid_term)) == figures(then)
+
+
+def test_its_term_goes_on(mid_term, no_sandbox):
+    then = read_grades(mid_term / "grades.csv")
+    assert main(["totals", "hw", "--out", "term.csv"]) == 0
+    assert read_grades(Path("term.csv"))[ID["late"]]["total"] == "17.55"
+    assert figures(grade(mid_term, "--late", *Path("in").iterdir())) == figures(then)
+    assert figures(grade(mid_term, "--remark")) == figures(then)
+    now = grade(mid_term, "--restore", ID["withdrawn"], "--on-time", "in/late", "--unconfined")
+    assert [now[ID[name]]["total"] for name in ("withdrawn", "late", "unrun")] == [
+        "17",
+        "19.5",
+        "19.5",
+    ]
+
+
+def test_its_handout_still_gives_a_notebook_that_checks_itself_and_is_marked(mid_term):
+    handout = json.loads((mid_term / "handout.ipynb").read_bytes())
+    ran(handout, ["unpack"], {"my_id": ID["lender"]})
+    notebook = json.loads((path := Path(f"week3-{ID['lender']}.ipynb")).read_bytes())
+    assert "Look again at q1, q2, q3, q5." in repr(form_check(notebook))
+    key = json.loads((mid_term / f"keys/{ID['lender']}.ipynb").read_bytes())
+    right = {cell["id"]: cell["source"] for cell in key["cells"] if cell["id"][1:].isdigit()}
+    notebook["cells"] = [c | {"source": right.get(c["id"], c["source"])} for c in notebook["cells"]]
+    assert form_check(notebook).ready
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    assert grade(mid_term, path, "--unconfined")[ID["lender"]]["total"] == "17"
+
+
+def test_setting_it_again_gives_a_handout_that_records(mid_term, no_process):
+    before = load_record(mid_term)
+    assert main(["assign", "week3.py", "--roster", "roster.csv", "--out", "hw"]) == 0
+    assert load_record(mid_term) == before
+    ran(json.loads((mid_term / "handout.ipynb").read_bytes()), ["unpack"], {"my_id": ID["lender"]})
+    notebook = json.loads((path := Path(f"week3-{ID['lender']}.ipynb")).read_bytes())
+    notebook["cells"][-3]["source"] = before.function.right[0]
+    path.write_text(json.dumps(ran(notebook)), encoding="utf-8")
+    assert grade(mid_term, path)[ID["lender"]]["q5"] == "8"
+
+
+def form_check(notebook):
+    """Run the cells as Jupyter would, and give the value of the last."""
+    names = {}
+    ran(notebook, names=names)
+    return eval(names["In"][-1].splitlines()[-1], names)
 
 
 def test_a_record_loses_nothing_when_it_is_written_again(folder):
@@ -88,11 +180,11 @@ def test_a_record_loses_nothing_when_it_is_written_again(folder):
             part.pop(key, None) for key in ("columns", "editions", "earlier", "grown", "source")
         )
         assert part.pop("rounded", True)
-        assert "ticket" not in part or part.pop("lang") == ""
+        assert "ticket" not in part or (part.pop("lang"), part.pop("function")) == ("", None)
         return part
 
     now = json.loads((folder / "assignment.json").read_bytes(), object_hook=without_new_keys)
-    assert now == {**then, "version": 2}
+    assert now == {**then, "version": 3}
 
 
 def test_an_old_notebook_still_checks_itself(folder):

@@ -29,7 +29,7 @@ def hand_in(room, platform, name, late=False, **whose):
     entries = {}
     for n, cells in whose.items():
         person = PEOPLE[int(n[1:])]
-        notebook = room.notebook(room.record.students[person.n].stem, **cells)
+        notebook = room.done(room.record.students[person.n].stem, **cells)
         entries |= download(platform, person, "hw.ipynb", notebook, late)
     room.hand_in(name, zipped(entries))
     return room.inbox / name
@@ -39,7 +39,7 @@ def hand_in(room, platform, name, late=False, **whose):
 def test_a_whole_term(tmp_path, platform):
     content, column = export(platform, PEOPLE)
     first = Classroom(tmp_path / "a", "entropy", content)
-    ids, stuck = first.ids, {"code": "def entropy(labels): return float(input())"}
+    ids, stuck = first.ids, {"code": "def entropy(labels): return log2(len(labels))"}
     first.grade(inbox=hand_in(first, platform, "all.zip", p0={}, p1={"q1": "q1 = 9"}, p3=stuck))
     late = hand_in(first, platform, "late.zip", late=True, p2={})
     first.grade(*["--late"] * (platform != "Canvas"), late, "--penalty", "25%", inbox=[])
@@ -51,7 +51,7 @@ def test_a_whole_term(tmp_path, platform):
         ("graded", "20"),
         ("graded", "19.5"),
         ("graded", "15"),
-        ("asked for input", "15"),
+        ("awaiting mark", "15"),
         ("missing", ""),
     ]
 
@@ -186,7 +186,10 @@ def test_the_notebook_to_post_gives_each_student_their_own_problem(tmp_path):
     assert "Open cart-U_B.ipynb" in said[0] and "no problem for the ID '2024'" in said[2]
     assert "left as it is" in said[1]
     mine = json.loads((home / f"cart-{room.ids[2]}.ipynb").read_bytes())
-    assert mine["cells"][1:] == room.notebook(room.ids[2], "students")["cells"][1:]
+    assert (
+        mine["cells"][1:]
+        == json.loads((room.out / f"students/{room.ids[2]}.ipynb").read_bytes())["cells"][1:]
+    )
     assert room.record.students[1].ticket in (home / "cart-U_B.ipynb").read_text(encoding="utf-8")
 
 

@@ -1,8 +1,10 @@
 """All five assignments, for 200 students."""
 
 import ast
+import base64
 import json
 import re
+import zlib
 
 import by_hand
 import nbformat
@@ -27,7 +29,7 @@ def test_tables_differ_and_have_8_to_16_rows(big):
     assert len(tables) == 200
 
 
-def test_every_key_earns_full_marks(big):
+def test_every_key_earns_full_marks(big, no_process):
     grades = big.grade(inbox=big.out / "keys")
     assert len(grades) == 200
     assert {(g["status"], g["total"], g["possible"], g["note"]) for g in grades.values()} == {
@@ -35,7 +37,7 @@ def test_every_key_earns_full_marks(big):
     }
 
 
-def test_every_blank_earns_none(big):
+def test_every_blank_earns_none(big, no_process):
     grades = big.grade(inbox=big.out / "students")
     assert len(grades) == 200
     assert {(g["status"], g["total"]) for g in grades.values()} == {("graded", "0")}
@@ -67,13 +69,16 @@ def test_a_printed_key_lists_the_puzzles_solutions(big):
         assert {bool(solves(answer)) for answer in found} == {True}
 
 
-def test_hidden_results_agree_with_plain_python(big):
-    question = big.record.function
-    function = by_hand.FUNCTIONS[question.form["name"]]
-    assert function(*question.form["example"]) == pytest.approx(question.form["gives"], abs=1e-4)
-    assert len(question.hidden) == 8
-    for arguments, result in question.hidden:
-        assert function(*arguments) == pytest.approx(result)
+def test_each_student_has_inputs_of_their_own_whose_results_agree_with_plain_python(big):
+    questions = [student.function for student in big.record.students]
+    assert len({str(question.hidden) for question in questions}) == 200
+    function, form = by_hand.FUNCTIONS[questions[0].form["name"]], questions[0].form
+    assert function(*form["example"]) == pytest.approx(form["gives"], abs=1e-4)
+    for question in questions:
+        assert len(question.hidden) == 8
+        assert [function(*a) for a, _ in question.hidden] == pytest.approx(
+            [result for _, result in question.hidden]
+        )
 
 
 def test_what_is_handed_out_holds_no_answer_or_secret(big):
@@ -84,8 +89,14 @@ def test_what_is_handed_out_holds_no_answer_or_secret(big):
         text = "".join("".join(cell["source"]) for cell in notebook["cells"])
         text = re.sub(r"base64,[^\"]*", "", text) + json.dumps(notebook["metadata"])
         text += words_of(big.out / "sheets" / f"{student.id}.html")
-        assert big.record.secret not in text and "    return" not in text
-        assert not any(json.dumps(inputs[0]) in text for inputs, _ in big.record.function.hidden)
+        assert "    return" not in text
+        packed = re.findall(r'b64decode\("(.*?)"', text)
+        text += "".join(zlib.decompress(base64.b64decode(code)).decode() for code in packed)
+        assert len(packed) == 2 and big.record.secret not in text
+        assert student.function.right[0].splitlines()[-1] not in text
+        assert not any(
+            str(right)[:7] in text for _, right in student.function.hidden if right * 1e4 % 1
+        )
         text = text.replace(str(big.record.function.form["gives"]), "")
         for question in student.questions:
             if question.kind == "number" and not question.puzzle:

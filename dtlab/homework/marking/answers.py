@@ -1,134 +1,129 @@
-"""What a notebook answers: from Python if it was run, and otherwise from plain reading."""
+"""What a notebook answers: typed values from its text, and all the rest from its records."""
 
-import ast
+import json
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from ...exercises.forms import Form
-from .program import Step, Word, steps_of
-from .session import UNREAD
-from .stand_in import LEANED
-from .statements import ANSWER_LINE, ANSWER_NAME, Typed, parse
+from ...exercises.question import Question
+from .. import recorder
+from .cells import Contents
+from .typed import ANSWER_LINE, BLANK, NOT_RUN, UNREAD, Written, read_typed
 
-Run = Mapping[str, Any]  # see session.py
+Work = dict[str, Written]  # by question. A function's value is its results
+FAILED, NO_PACKAGE, TIMED_OUT, CRASHED = "failed", "missing package", "timed out", "crashed"
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 # Such as `q1: 0.5`, `# q1 = 0.5`, `q_1 = 0.5` or `q1 = ...  # 0.5`.
 NEARLY_AN_ANSWER = re.compile(
-    r"(?im)^[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w"
-    r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$).*"
+    r"(?i)[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w"
+    r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$)"
+)
+# These tell of where a function ran, or of other cells, and not of its working.
+NOT_ITS_OWN_FAULT = re.compile(
+    r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit|.* callable$"
 )
 
 
-@dataclass(frozen=True)
-class Written:
-    text: str
-    value: Any = None  # None if it could not be established
-    trouble: str = ""  # why there is no value, or why a wrong one may not be the student's
-    detail: str = ""  # the statement that failed, and its error
-    replaces: str = ""  # a different answer, higher up the notebook
-    unquoted: bool = False
-    computed: bool = False
-    displaced: Any = None  # a typed answer that code further down replaced
+def read_work(contents: Contents, function: Question | None) -> Work:
+    """Q1, or a line in a text cell, stands in only where there is no q1."""
+    typed = read_typed(cell.source for cell in contents.code)
+    prose = read_typed(line for line in contents.prose if ANSWER_LINE.match(line))
+    records, work = _Records(contents), _near_misses(contents)
+    for name, written in (*sorted(prose.items()), *sorted(typed.items())):
+        work[name.lower()] = records.completed(name, written) if written.computed else written
+    if function:
+        work.pop(function.name, None)
+        work |= _function(function, contents, records)
+    return work | {name: Written(text, text) for name, text in contents.written.items()}
 
 
-@dataclass(frozen=True)
-class Work:
-    """All that a notebook was found to say. Whose it is makes no difference here."""
+class _Records:
+    def __init__(self, contents: Contents) -> None:
+        self.records = contents.records
+        self.errors = {recorder.fingerprint(cell.source): cell.error for cell in contents.code}
+        self.sets = {
+            recorder.fingerprint(cell.source): recorder.names_set(BLANK.sub("", cell.source))
+            for cell in contents.code
+        }
 
-    answers: dict[str, Written]
-    function: dict[str, Any]  # its results, or {"stopped": why}
+    def completed(self, name: str, written: Written, inputs: list[Any] | None = None) -> Written:
+        """With the value in the last record that is sound. `inputs` are a function's."""
+        found = [
+            replace(written, value=value, trouble=_trouble(value, error), detail=error)
+            for value, error in self._current(name, inputs)
+        ]
+        return min(reversed(found), key=lambda each: bool(each.trouble), default=written)
 
-
-def read_work(typed: Typed, steps: list[Step], function: Form, run: Run | None) -> Work:
-    answers = _near_misses(typed) | _prose_answers(typed) | read_answers(steps, run)
-    answers |= {name: Written(text, text) for name, text in typed.written.items()}
-    return Work(answers, _function(typed, steps, function, run or {}))
-
-
-def read_answers(steps: list[Step], run: Run | None = None) -> dict[str, Written]:
-    """The last answer to each question. Q1 stands in only where there is no q1."""
-    found: dict[str, Written] = {}
-    for name, written in _in_page_order(steps, run):
-        before = found.get(name)
-        if before and before.value is not None:
-            if written.value is not None and written.value != before.value:
-                typed = before.displaced if before.computed else before.value
-                displaced = typed if written.computed else None
-                written = replace(written, replaces=before.text, displaced=displaced)
-            elif written.value is None and (run is not None or written.detail):
-                # The statement failed so, as in Python, the old value stays.
-                written = replace(before, trouble=written.trouble, detail=written.detail)
-        found[name] = written
-    return {name.lower(): found[name] for name in sorted(found)}
-
-
-def read_value(text: str, earlier: Mapping[str, Any]) -> Written | None:
-    """What was typed in a box, which may use the `earlier` answers."""
-    known = [f"{name} = {value!r}" for name, value in earlier.items()]
-    return read_answers(steps_of(Typed([*known, f"q0 = {text}"]))).get("q0")
-
-
-def _in_page_order(steps: list[Step], run: Run | None) -> Iterator[tuple[str, Written]]:
-    outcomes = iter(run.get("steps", ()) if run else ())
-    doubt = ("", "")  # the first failure that may have spoilt what is computed after it
-    for step in steps:
-        was_run = run is not None and step.needed
-        outcome: Run = next(outcomes, {}) if was_run else {}
-        why = outcome.get("failed", "" if was_run else step.broken or UNREAD)
-        detail = f"{step.text('')} → {outcome['error']}" if outcome.get("error") else ""
-        detail = step.text("") if step.broken else detail
-        if was_run and why and not step.harmless and not doubt[0]:
-            doubt = (UNREAD if why == LEANED else why, detail or step.text(""))
-        computed = outcome.get("answers", {})
-        touched = dict.fromkeys([*step.sets, *step.alters] if why else [])
-        for name in filter(ANSWER_NAME.fullmatch, {**touched, **step.plain, **computed}):
-            text, plain = step.text(name), step.plain.get(name)
-            value = computed[name].get("value") if name in computed else plain
-            if plain is not None and value == plain:
-                parts = plain if isinstance(plain, list) else [plain]
-                yield name, Written(text, plain, unquoted=any(type(p) is Word for p in parts))
-            elif value is not None:
-                yield name, Written(text, value, *doubt, computed=True)
-            elif name in computed:
-                yield name, Written(text, None, computed[name]["why"])
-            else:
-                # A loop may have called dtlab only to compare, and a typo is no kind of program.
-                vague = why == "syntax error" or (why == LEANED and name not in step.shown)
-                yield name, Written(text, None, UNREAD if vague else why, detail)
+    def _current(self, name: str, inputs: list[Any] | None) -> Iterator[tuple[Any, str]]:
+        """Each value that the code as it stands has made, with any error in that code."""
+        for text in self.records:
+            with suppress(*MALFORMED):
+                record = json.loads(text)
+                value, code = (record["answers"][name][key] for key in ("value", "code"))
+                setters = [cell for cell, names in self.sets.items() if names.keys() & code.keys()]
+                is_there = all(n in self.sets.get(cell, ()) for n, cell in code.items() if cell)
+                is_current = is_there and set(setters) <= set(record["ran"])
+                if record["version"] != recorder.VERSION or not is_current:
+                    continue
+                errors = [self.errors[cell] for cell in setters]
+                if value is not None and inputs is not None:
+                    if record["inputs"] != recorder.fingerprint(json.dumps(inputs)):
+                        continue
+                    value = [_result(r) for r, _ in zip(value, [None, *inputs], strict=True)]
+                    raised = (f"{r['error']}: {r['message']}" for r in value if "error" in r)
+                    errors += filter(NOT_ITS_OWN_FAULT.match, raised)
+                elif value is not None:
+                    value = recorder.plain(value if len(str(value)) < 20_000 else None)
+                yield value, next(filter(None, errors), "")
 
 
-def _prose_answers(typed: Typed) -> dict[str, Written]:
-    lines = [line for cell in typed.prose for line in cell.splitlines() if ANSWER_LINE.match(line)]
-    return read_answers(steps_of(Typed(lines)))
+def _result(result: Any) -> dict[str, Any]:
+    """A record is the student's own text, so nothing in it is taken on trust."""
+    match result:
+        case {"value": float(value)}:
+            return {"value": value}
+        case {"error": str(error), "message": str(message)}:
+            return {"error": error[:40], "message": message[:200]}
+    return {"type": str(result["type"])[:40]}
 
 
-def _near_misses(typed: Typed) -> dict[str, Written]:
-    """Attempts that set no name. They are not blanks, so a person must look."""
-    found, question = {}, ""
-    for id, cell in zip(typed.ids, typed.code, strict=False):
-        question = id if ANSWER_NAME.fullmatch(id) or id == "check" else question  # or one above
-        lines = [line for line in cell.splitlines() if not re.match(r"\s*(#|[qQ]\d|$)", line)]
-        if ANSWER_NAME.fullmatch(question) and lines:
-            found[question] = lines[-1]
-    for cell in (*typed.prose, *typed.code):
-        for line in NEARLY_AN_ANSWER.finditer(unicodedata.normalize("NFKC", cell)):
-            found[f"q{line[1]}"] = line[0]
-    return {name: Written(line.strip()[:120], None, UNREAD) for name, line in found.items()}
+def _trouble(value: Any, error: str) -> str:
+    if error in (TIMED_OUT, CRASHED):
+        return error
+    if error.startswith(("ImportError", "ModuleNotFoundError")):
+        return NO_PACKAGE
+    return FAILED if error else UNREAD if value is None else ""
 
 
-def _function(typed: Typed, steps: list[Step], form: Form, run: Run) -> dict[str, Any]:
-    name = form["name"]
-    if results := {key: run[key] for key in ("example", "hidden", "doubt") if key in run}:
-        return results
-    if run.get("stopped", "blank") != "blank":
-        return {"stopped": run["stopped"]}
-    if setting := [step.broken for step in steps if name in step.sets]:
-        return {"stopped": setting[-1] if all(setting) else "code not run"}
+def _function(question: Question, contents: Contents, records: _Records) -> Work:
+    name, sources = question.form["name"], [cell.source for cell in contents.code]
+    if any(name in names for names in records.sets.values()):
+        unrun = Written("", None, NOT_RUN, computed=True)
+        found = records.completed(name, unrun, [arguments for arguments, _ in question.hidden])
+        has_blank = any(f"def {name}(" in blank for s in sources for blank in BLANK.findall(s))
+        is_blanks = has_blank and found.value and all(r.get("type") for r in found.value)
+        return {question.name: unrun if is_blanks else found}  # the blank was run after the answer
     # It may be there under another name, or in a cell that is not run.
-    unrun = [*typed.prose, *(cell for cell in typed.code if cell.lstrip().startswith("%%"))]
-    nodes = (node for step in steps for node in parse(step.source) or ())
-    arities = {len(node.args.args) for node in nodes if isinstance(node, ast.FunctionDef)}
-    strayed = len(form["parameters"]) in arities or any(f"def {name}" in text for text in unrun)
-    return {"stopped": UNREAD if strayed else "blank"}
+    text = "\n".join(BLANK.sub("", source) for source in (*sources, *contents.prose))
+    arities = {found.count(",") + 1 for found in re.findall(r"def \w++\(([^)]{1,200})\)", text)}
+    strayed = len(question.form["parameters"]) in arities or f"def {name}" in text
+    return {question.name: Written("", None, UNREAD)} if strayed else {}
+
+
+def _near_misses(contents: Contents) -> Work:
+    """Attempts that set no answer. They are not blanks, so a person must look."""
+    found = {}
+    for cell in contents.code:
+        lines = [s for s in cell.source.splitlines() if not re.match(r"\s*(#|[qQ]\d|$)", s)]
+        is_other_work = re.search(r"(?m)^(def|class) ", cell.source) or read_typed([cell.source])
+        lines = [line for line in lines if not re.match(r"(import|from) |[%!]", line)]
+        if lines and not is_other_work and recorder.ANSWER_NAME.fullmatch(cell.under):
+            found[cell.under] = lines[-1]
+    for text in (*contents.prose, *(cell.source for cell in contents.code)):
+        for line in unicodedata.normalize("NFKC", text).splitlines():
+            if near := NEARLY_AN_ANSWER.match(line[:200]):
+                found[f"q{near[1]}"] = line
+    return {name: Written(line.strip()[:120], None, UNREAD) for name, line in found.items()}

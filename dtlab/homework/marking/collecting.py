@@ -8,23 +8,25 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ...data.decoding import decode
-from ...wording import LANGUAGES, refusal
+from ...exercises.judging import Mark
+from ...wording import refusal
+from .. import record
 from ..journal import digest
-from ..record import WRITE_BELOW, placeholder
-from .answers import Work
-from .statements import Typed
+from .cells import Contents, contents_of
+from .typed import Written
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
-WORTH_KEEPING = re.compile(r"(?im)^\W*(?:[qｑ]_?\d|def ).*")  # of a text cell
-OURS = '<div class="tex2jax_ignore'  # in every text cell that dtlab writes
-ASKED = re.compile(WRITE_BELOW.format(r"(q\d+)"))
-LONGEST_WRITTEN = 20_000  # characters
+# What dtlab writes in an assignment's folder. The teacher may keep submissions there too.
+DTLABS_OWN = re.compile(
+    r"(students|keys|sheets|feedback|upload|trial)/.*|(assignment|journal|marks|grades|summary"
+    r"|written|adjustments|handout|all-sheets|all-keys)\.[^/]*"
+)
 IN_ZIPS = ("utf-8", "gb18030", "big5hkscs")  # names with no declared encoding: macOS, then Windows
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
 MOST_NESTING = 3
@@ -35,24 +37,29 @@ BAD_FILE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zli
 class Submission:
     name: str  # its path within the source
     tickets: Sequence[str] = ()  # the commonest first
-    typed: Typed | None = None  # None if it is not a readable notebook
-    fingerprint: str = ""  # of what was typed; empty for a kind of file that is not opened
+    contents: Contents | None = None  # None if it is not a readable notebook
+    fingerprint: str = ""  # empty for a kind of file that is not opened
     is_key: bool = False
     source: str = ""  # the name of the folder or zip that it came in
-    # The rest is filled in by the mark book.
+    place: str = ""  # where that was
+    # The rest is decided once, and kept in the mark book.
     batch: int = 0  # the run that brought it
     late: bool = False
-    aside: str = ""  # "withdrawn", "renamed", or "replaced" by a file of the same name
-    owner: str = ""  # an ID, if the teacher has said whose it is
-    work: Work | None = None
+    withdrawn: bool = False
+    owner: str = ""  # a student's ID
+    doubt: str = ""  # about the owner, in words
+    claimants: Sequence[str] = ()  # whose it could be, if there is doubt
+    ruled: bool = False  # the owner is not to be worked out again
+    work: dict[str, Written] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)  # empty if it is not this homework
 
     @property
     def path(self) -> str:
         return f"{self.source}/{self.name}"
 
     @property
-    def is_notebook(self) -> bool:
-        return self.typed is not None or bool(self.tickets) or ".ipynb" in self.name.lower()
+    def whole_path(self) -> str:
+        return f"{self.place}/{self.path}"
 
 
 def collect(path: Path, students: Collection[str]) -> list[Submission]:
@@ -66,71 +73,48 @@ def collect(path: Path, students: Collection[str]) -> list[Submission]:
         names = {root: "" if root.suffix.lower() == ".zip" else root.name}
     files = {file: name for file, name in names.items() if file.is_file() and not _is_clutter(name)}
     found = [each for file, name in files.items() for each in _open(file, name, students)]
+    source = root.parent if names.get(root) else root
     for submission in found:
-        submission.source = root.parent.name if names.get(root) else root.name
-    return found
+        submission.source, submission.place = source.name, source.parent.as_posix().rstrip("/")
+    return _without_dtlabs_own(found)
 
 
 def read_notebook(name: str, content: bytes) -> Submission:
-    """Only the cells' text is needed, so a notebook that breaks the schema is still marked."""
     counts = Counter(TICKET.findall(content.replace(b"\0", b"")))  # even in a broken file
     tickets = [ticket.decode("ascii") for ticket, _ in counts.most_common()]
     try:
         notebook = json.loads(content)
-        typed = _typed(notebook)
+        contents = contents_of(notebook["cells"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Submission(name, tickets, fingerprint=digest(content))
-    parts = [typed.code, typed.prose, tickets, *filter(None, [typed.written])]
-    return Submission(name, tickets, typed, digest(*parts), _is_key(notebook))
+    return Submission(name, tickets, contents, fingerprint_of(contents, tickets), _is_key(notebook))
+
+
+def fingerprint_of(contents: Contents, tickets: Sequence[str]) -> str:
+    """The same for the same work, however often it is saved."""
+    code, *rest = astuple(contents)
+    return digest([source for source, _, _ in code], rest, sorted(tickets))
 
 
 def _is_key(notebook: Any) -> bool:
     match notebook:
         case {"metadata": {"dtlab": {"key": True}}}:
             return True
-    # The keys of dtlab 0.1.0 do not say so.
+    # Some editors drop the metadata, and the first keys had none.
     return any(re.fullmatch(r"q\d+-solution", str(cell.get("id"))) for cell in notebook["cells"])
 
 
-def _typed(notebook: Any) -> Typed:
-    def text(cell: Any) -> str:
-        return "".join(cell.get("source") or "").replace("\r\n", "\n")
+def _without_dtlabs_own(files: list[Submission]) -> list[Submission]:
+    """Leave out a copy of an assignment's folder, and the page beside a key. Keys are kept."""
+    paths = [PurePosixPath(file.name) for file in files]
+    folders = [str(path).removesuffix(record.FILE) for path in paths if path.name == record.FILE]
+    pages = {file.name.removesuffix(".ipynb") + ".html" for file in files if file.is_key}
 
-    code = [cell for cell in notebook["cells"] if cell.get("cell_type") == "code"]
-    prose = [text(cell) for cell in notebook["cells"] if cell.get("cell_type") != "code"]
-    python: list[int] = []
-    with suppress(LookupError, TypeError, ValueError, AttributeError):
-        python = list(map(int, notebook["metadata"]["language_info"]["version"].split(".")[:2]))
-    refused = re.compile(r"'ename': '(Syntax|Indentation|Tab)Error")
-    ran = [c.get("execution_count") and not refused.search(str(c.get("outputs"))) for c in code]
-    return Typed(
-        [text(cell) for cell in code],
-        [line for cell in prose for line in WORTH_KEEPING.findall(cell)],
-        [str(cell.get("id", "")) for cell in code],
-        python,
-        [n for n, did in enumerate(ran) if did],
-        _written([(cell.get("cell_type"), text(cell)) for cell in notebook["cells"]]),
-    )
+    def is_ours(name: str) -> bool:
+        inside = (name.removeprefix(folder) for folder in folders if name.startswith(folder))
+        return name in pages or any(map(DTLABS_OWN.fullmatch, inside))
 
-
-def _written(cells: list[tuple[str, str]]) -> dict[str, str]:
-    """What stands under each written question. Where nothing does, any other text may be it."""
-    found: dict[str, list[str]] = {"": []}
-    name = ""
-    for kind, text in cells:
-        if OURS in text:
-            name = asked[1] if (asked := ASKED.search(text)) else ""
-            found.setdefault(name, [])
-        elif (name or kind != "code") and (words := _without_placeholder(text)):
-            found[name].append(words)
-    strays = found.pop("")
-    return {name: "\n".join(parts or strays)[:LONGEST_WRITTEN] for name, parts in found.items()}
-
-
-def _without_placeholder(text: str) -> str:
-    for lang in LANGUAGES:
-        text = text.replace(placeholder(lang), "")
-    return text.strip()
+    return [file for file in files if file.is_key or not is_ours(file.name)]
 
 
 def _open(path: Path, name: str, students: Collection[str]) -> list[Submission]:

@@ -1,7 +1,7 @@
-"""marks.json: every file that was handed in, what it was found to say, and the teacher's rulings.
+"""marks.json: every file that was handed in, with its owner, its answers and its marks.
 
-Marking only adds to it. Sheets and pages are made from it and adjustments.csv, so that nothing
-has to be named or run twice. Later releases must open it: add keys with defaults and remove none.
+Each is decided once. Sheets and pages are views of this book and adjustments.csv, so an upgrade
+of dtlab changes no mark. Later releases must open it: add keys with defaults and remove none.
 """
 
 from collections.abc import Mapping
@@ -10,15 +10,15 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ...exercises.judging import Mark
 from ..storing import Format
 from .adjustments import Adjustments
-from .answers import Work, Written
+from .cells import CodeCell, Contents
 from .collecting import Submission
-from .platforms import label_of
-from .statements import Typed
+from .owners import Owners, label_of
+from .typed import Written
 
 FILE = "marks.json"
-Cells = dict[str, dict[str, str]]  # a grade sheet, by student's ID and heading
 
 
 @dataclass
@@ -26,9 +26,8 @@ class MarkBook:
     files: list[Submission] = field(default_factory=list)
     keep: str = "best"  # or "latest", of a student's several files
     penalty: str = "0"  # for late work: points, or a percentage of those earned
-    identifiers: Cells = field(default_factory=dict)  # learnt from a gradebook
-    carried: Cells = field(default_factory=dict)  # the sheet of a dtlab that kept no mark book
-    sheets: dict[str, Cells] = field(default_factory=dict)  # as written, to notice changes by hand
+    identifiers: dict[str, dict[str, str]] = field(default_factory=dict)  # learnt from a gradebook
+    keys: list[str] = field(default_factory=list)  # the paths of those that were passed over
     uploads: dict[str, dict[str, float]] = field(default_factory=dict)  # the totals in each
     # For each adjustment: its mark and comment, and the last batch before and after its first run.
     adjusted: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
@@ -46,55 +45,52 @@ class MarkBook:
                 then = earlier.get(id, {}).get(question, now)
                 self.adjusted.setdefault(id, {})[question] = then if then[:2] == now[:2] else now
 
-    def add(self, found: list[Submission], late: bool, batch: int) -> list[Submission]:
-        """Add the files of one source. Gives them as the book now holds them."""
-        held = {(file.path, file.fingerprint): file for file in self.files}
-        paths, fingerprints = {f.path for f in found}, {(f.source, f.fingerprint) for f in found}
-        for old in self.files:
-            renamed = old.path not in paths and (old.source, old.fingerprint) in fingerprints
-            if renamed and old.fingerprint and old.batch < batch and not old.owner:
-                old.aside = old.aside or "renamed"
-        files = [held.get((file.path, file.fingerprint), file) for file in found]
-        new = [file for file in files if not file.batch]
-        for file in files:
-            label = label_of(file.path)
-            file.late |= file in new and (late or bool(label and label.late))
-            file.batch = file.batch or batch
-            self._replace_with(file)
-        self.files += new
-        return files
+    def add(self, found: list[Submission], owners: Owners) -> list[Submission]:
+        """Every file is an attempt, unless the book has it already. Gives them as it holds them."""
+        owners.decide([*self.files, *found])
+        batch, named = self.batch + 1, []
+        for file in sorted(found, key=lambda file: file.late):
+            if (held := self.same_as(file)) is file:
+                label = label_of(file.path)
+                file.batch, file.late = batch, file.late or bool(label and label.late)
+                self.files.append(file)
+            named.append(held)
+        return list(dict.fromkeys(named))
 
-    def _replace_with(self, file: Submission) -> None:
-        if file.aside != "withdrawn":
-            file.aside = ""
-        for old in self.files:
-            if old.name == file.name and old.fingerprint == file.fingerprint:
-                file.owner = file.owner or old.owner
-            elif (old.path, old.tickets, old.late) == (file.path, file.tickets, file.late):
-                old.aside, file.owner = old.aside or "replaced", file.owner or old.owner
+    def same_as(self, file: Submission) -> Submission:
+        return next((old for old in self.files if _is_the_same(old, file)), file)
+
+
+def _is_the_same(old: Submission, new: Submission) -> bool:
+    """The same work in a later download is no new attempt, and is not late."""
+    if old.fingerprint != new.fingerprint:
+        return False
+    if old.name == new.name and (old.ruled or old.owner == new.owner or old.source == new.source):
+        return True
+    is_no_surer = bool(new.doubt) or not old.doubt
+    return bool(old.fingerprint and old.owner) and old.owner == new.owner and is_no_surer
 
 
 STORED = Format(
     "dtlab marks",
-    1,
+    2,
     keys={
-        MarkBook: "keep penalty identifiers carried sheets uploads adjusted files",
-        Submission: "source name tickets fingerprint key=is_key batch late aside owner typed work",
-        Typed: "code prose ids python ran written",
-        Work: "answers function",
-        Written: "text value trouble detail replaces unquoted computed displaced",
+        MarkBook: "keep penalty identifiers keys uploads adjusted files",
+        Submission: "place source name tickets fingerprint batch late withdrawn "
+        "owner doubt claimants ruled contents work marks",
+        Contents: "code prose written records",
+        CodeCell: "source under error",
+        Written: "text value trouble detail earlier unquoted computed",
+        Mark: "outcome share comment slip answer value status",
     },
 )
-
-
-def load_book(folder: Path) -> MarkBook | None:
-    return STORED.load(folder / FILE, MarkBook) if (folder / FILE).exists() else None
 
 
 def save_book(book: MarkBook, folder: Path) -> None:
     STORED.save(folder / FILE, book)
 
 
-def set_book_aside(folder: Path) -> Path:
+def keep_a_copy(folder: Path) -> Path:
     old = next(p for n in count(1) if not (p := folder / f"marks.old{n}.json").exists())
-    return (folder / FILE).rename(old)
+    old.write_bytes((folder / FILE).read_bytes())
+    return old

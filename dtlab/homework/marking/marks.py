@@ -7,18 +7,18 @@ from math import isclose
 from typing import Any
 
 from ...exercises import quantities
-from ...exercises.forms import BadForm, Form, example_call, resembles, tidy
+from ...exercises.forms import BadForm, Form, as_code, example_call, resembles, tidy
 from ...exercises.judging import Mark, fits, is_near, judge, slips_behind
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...wording import listing, say, short
 from ..puzzles import solves
-from .answers import Written
+from .answers import CRASHED, FAILED, NO_PACKAGE, TIMED_OUT
 from .follow import following, sources
-from .session import UNREAD
-from .stand_in import LEANED
+from .typed import NOT_RUN, UNREAD, Written
 
-AWAITING = "awaiting mark"
+AWAITING, UNCONFIRMED = "awaiting mark", "not confirmed"
+TO_BE_RUN = (NOT_RUN, NO_PACKAGE)  # the causes that running the code could mend
 REPEAT = 0.5  # the credit for an answer whose only fault is a mistake already charged
 
 
@@ -45,28 +45,31 @@ def _to_be_read(written: Written | None) -> Mark:
     return Mark("unchecked", None, answer=written.text, status=AWAITING)
 
 
-def established(written: Written, form: Form) -> Any:
-    """An answer's value, or None. An option such as `length (cm)` is known by its spelling."""
-    if written.value is None and form["kind"] == "choice" and written.trouble != LEANED:
-        with suppress(BadForm):
-            return tidy(written.text, form)
-    return written.value
+def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
+    value = written.value
+    if value is None and question.kind == "choice" and written.trouble != UNCONFIRMED:
+        with suppress(BadForm):  # an option such as `length (cm)` is known by its spelling
+            value = tidy(written.text, question.form)
+    if value is None:
+        return _unread(written)
+    if question.kind == "function":
+        mark = _mark_function(question, value)
+    else:
+        mark = _mark_value(question, replace(written, value=value), earlier)
+    if written.trouble and written.value is not None and mark.share != 1:
+        return _unread(written)  # the q1 = 0 above a loop that failed is not a wrong answer
+    return replace(mark, answer=written.text)
 
 
-def mark_unread(written: Written) -> Mark:
-    if written.trouble == LEANED:
-        return Mark("wrong", 0, slip=LEANED, answer=written.text)
+def _unread(written: Written) -> Mark:
     comment = why_unchecked(written.trouble)
-    if written.detail:
+    if written.detail not in ("", written.trouble):
         comment += " " + say("Look at this: {statement}", statement=written.detail)
     return Mark("unchecked", None, comment, answer=written.text, status=written.trouble)
 
 
-def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
-    value = established(written, question.form)
-    if value is None:
-        return mark_unread(written)
-    mark = judge(question, value)
+def _mark_value(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
+    mark = judge(question, value := written.value)
     if mark.outcome == "wrong" and written.text.endswith("/ 100") and isinstance(value, float):
         as_percent = judge(question, round(value * 100, 10))  # 62.5%, for a question in percent
         mark = as_percent if as_percent.outcome == "right" else mark
@@ -79,14 +82,14 @@ def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mar
         mark = Mark("right" if solved else "wrong", int(solved), news, value=mark.value)
     elif mark.outcome == "wrong":
         mark = _after_earlier_answers(question, mark, earlier)
-    if written.trouble and written.value is not None and mark.share != 1:
-        return mark_unread(written)  # the q1 = 0 above a loop that failed is not a wrong answer
-    if mark.share == 0 and judge(question, written.displaced).outcome == "right":
+    if written.earlier in (None, value):
+        return mark
+    if mark.share == 0 and written.computed and judge(question, written.earlier).outcome == "right":
         mark = Mark("unchecked", None, status=UNREAD)  # scratch work may have taken the name
-    if written.replaces:
-        note = say("An earlier cell says {answer}; the last one counts.", answer=written.replaces)
-        mark = replace(mark, comment=f"{mark.comment} {note}".strip())
-    return replace(mark, answer=written.text)
+    note = say(
+        "An earlier cell says {answer}; the last one counts.", answer=as_code(written.earlier)
+    )
+    return replace(mark, comment=f"{mark.comment} {note}".strip())
 
 
 def _among_rivals(question: Question, mark: Mark, questions: Sequence[Question]) -> Mark:
@@ -136,44 +139,41 @@ def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Ma
     return mark
 
 
-def mark_function(question: Question, run: Mapping[str, Any]) -> Mark:
-    """Compare a function's results with the recorded ones. No hidden input enters a comment."""
-    if why := run.get("stopped"):
-        return mark_unrun(why)
-    results = [result.get("value") for result in run["hidden"]]
+def _mark_function(question: Question, results: Sequence[Mapping[str, Any]]) -> Mark:
+    """The first result is on the example, and the rest are on the student's own inputs."""
+    example, *own = results
+    values = [result.get("value") for result in own]
 
     def agreeing(expected: list[float], rounded: bool = False) -> int:
-        pairs = zip(results, expected, strict=True)
-        return sum(is_near(r, e, question.within, rounded) for r, e in pairs)
+        pairs = zip(values, expected, strict=True)
+        return sum(is_near(v, e, question.within, rounded) for v, e in pairs)
 
     right = [result for _, result in question.hidden]
-    n, passed = len(results), agreeing(right)
+    n, passed = len(own), agreeing(right)
+    if {"type": "dtlab"} in results:
+        return Mark("wrong", 0, slip="uses_dtlab")
     if agreeing(right, rounded=True) == n:
-        return Mark("right", 1, say("Right on all {n} hidden inputs.", n=n))
-    if run["example"].get("type", "NoneType") != "NoneType":  # such as "0.420", or [0.42]
-        return Mark("unchecked", None, on_example(question.form, run["example"])[1], status=UNREAD)
-    if run.get("doubt"):
-        return mark_unrun(run["doubt"])
-    if all(result.get("type") == "NoneType" for result in run["hidden"]):
+        return Mark("right", 1, say("Right on all {n} inputs.", n=n))
+    if example.get("type", "NoneType") != "NoneType":  # such as "0.420", or [0.42]
+        return Mark("unchecked", None, on_example(question.form, example)[1], status=UNREAD)
+    if all(result.get("type") == "NoneType" for result in own):
         return Mark("wrong", 0, slip="no_return")
-    if len(set(results) - {None}) == 1 and None not in results:
+    if len(set(values) - {None}) == 1 and None not in values:
         return Mark("wrong", 0, slip="constant")
     code = next((code for code, wrong in question.slips if agreeing(wrong) == n), "")
-    lines = [say("Right on {passed} of {n} hidden inputs.", passed=passed, n=n)]
-    if errors := sorted({result["error"] for result in run["hidden"] if "error" in result}):
+    lines = [say("Right on {passed} of {n} inputs.", passed=passed, n=n)]
+    if errors := sorted({result["error"] for result in own if "error" in result}):
         lines.append(say("On some it raised {errors}.", errors=listing(errors)))
-    lines.append(on_example(question.form, run["example"])[1])
+    lines.append(on_example(question.form, example)[1])
     return Mark("part" if passed else "wrong", passed / n, " ".join(lines), code)
-
-
-def mark_unrun(why: str) -> Mark:
-    return Mark("blank", 0) if why == "blank" else mark_unread(Written("", None, why))
 
 
 def on_example(form: Form, result: Mapping[str, Any]) -> tuple[bool, str]:
     facts = {"call": example_call(form), "gives": short(form["gives"]), **result}
     if "error" in result:
         return False, say("{call} raised {error}: {message}", **facts)
+    if result.get("type") == "dtlab":
+        return False, str(slip_named("uses_dtlab"))
     if "value" not in result:
         return False, say("{call} should return a number, not {type}.", **facts)
     if is_near(result["value"], form["gives"], 0.0007, rounded=False):
@@ -181,21 +181,17 @@ def on_example(form: Form, result: Mapping[str, Any]) -> tuple[bool, str]:
     return False, say("{call} gave {value:.4g}, not {gives}.", **facts)
 
 
-def why_unchecked(status: str) -> str:
-    reasons = {
-        UNREAD: say("No answer could be established from this."),
-        "timed out": say("The code ran past the time limit. Look for a loop that never ends."),
-        "out of memory": say("The code used more memory than the limit."),
-        "too much output": say("The code printed or wrote more than the limit."),
-        "asked for input": say("The code called input(), and nobody is there to answer."),
-        "exited": say("The code called exit() or the like before it could be checked."),
-        "crashed": say("The code crashed Python before it could be checked."),
-        "missing package": say("The code imports a package that the marker does not have."),
-        "syntax error": say("The code has a syntax error, so it could not be run."),
-        "newer Python": say("The code seems to be written for a newer Python than the marker's."),
-        "no kernel": say("Python would not start on the marker's computer."),
+def why_unchecked(cause: str) -> str:
+    causes = {
+        AWAITING: say("It is for the teacher to mark."),
+        NOT_RUN: say("The notebook has no record of this code as it now stands."),
+        NO_PACKAGE: say("The code imports a package that was not there."),
+        FAILED: say("The code stopped with an error."),
+        TIMED_OUT: say("The code ran past the time limit. Look for a loop that never ends."),
+        CRASHED: say("The code crashed Python before it could be checked."),
+        UNCONFIRMED: say("Running the code did not give what the notebook had recorded."),
     }
-    return reasons.get(status, say("The function has not been run."))
+    return causes.get(cause, say("No answer could be established from this."))
 
 
 def remark(mark: Mark) -> tuple[str, str]:

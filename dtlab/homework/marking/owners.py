@@ -1,36 +1,47 @@
-"""Whose is each file? The ticket inside says whom it was set for; its path, who handed it in.
+"""Whose is each file? A platform's label says, or an identifier or name in its path, or its ticket.
 
-A platform's label outranks everything else. Where the rest disagrees, the claim carries a doubt.
+None outweighs another. Where they disagree, the file carries a doubt until the teacher rules.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ...wording import listing, say
 from ..identities import LONG, PARTICIPANT, Directory, atoms, identifiers, name_keys, squashed
 from ..record import Student
 from .collecting import Submission
-from .platforms import Label, label_of
 
+LABELS = {  # each is matched at the start of a part of the path
+    "Moodle": r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+",
+    "Blackboard": r"(?P<name>.+?)_[^\W\d_]+_(?P<time>\d{4}(-\d\d){5})(?=_|\.txt$)",
+    "Canvas": r"(?=.*\.)(?P<name>[^\W_]+)(?P<late>_LATE)?_(?P<number>\d+|(?<=^anon_)[^\W_]+)"
+    r"(_\d+_|_(?=(text|link)\.html$))",
+}
 MOST_ATOMS = 12  # in one name or identifier
-COUNTING = re.compile(r"\(\d+\)|(?<=[^\W\d_])\d{1,2}(?!\d)")  # "homework (1)", "week3"
 
 
 @dataclass(frozen=True)
-class Mention:
-    place: tuple[str, str, int]  # the folder, the word, and which occurrence of it
-    ids: frozenset[str]  # namesakes share a mention
-    strong: bool
+class Label:
+    """What a platform put in front of a file's own name. The student cannot change it."""
+
+    platform: str
+    text: str
+    name: str  # on Blackboard: the assignment's title, then the username
+    number: str = ""
+    time: str = ""
+    late: str = ""
 
 
-@dataclass
-class Claim:
-    id: str  # empty if the file is nobody's
-    doubt: str = ""  # for the teacher
-    rivals: set[str] = field(default_factory=set)  # a doubt only if they handed in nothing else
+def label_of(path: str) -> Label | None:
+    source, *parts = path.split("/")
+    for part in [*parts, source]:  # the source is last: a teacher's folder may look like a label
+        for platform, pattern in LABELS.items():
+            if found := re.match(pattern, part):
+                return Label(platform, found[0], **found.groupdict(""))
+    return None
 
 
 class Owners:
@@ -38,117 +49,89 @@ class Owners:
         self.directory = Directory(students)
         self.by_ticket = {student.ticket: student.id for student in students}
         self.words: dict[str, set[str]] = defaultdict(set)
-        self.labels: dict[tuple[str, str], set[str]] = defaultdict(set)  # by platform and field
+        self.fields: dict[tuple[str, str], set[str]] = defaultdict(set)  # of each platform's label
         for student in students:
             others = identifiers(student.columns)
             telling = [v for v in others.values() if len(v) >= LONG or not v.isdigit()]
             for value in {student.id, student.stem, *telling}:
                 self.words[squashed(atoms(value))].add(student.id)
-                self.labels["Blackboard", value.casefold()].add(student.id)
+                self.fields["Blackboard", value.casefold()].add(student.id)
             for key in name_keys(student.name):
                 self.words[key].add(student.id)
             for heading, value in others.items():
                 if heading == "ID":
-                    self.labels["Canvas", value].add(student.id)
+                    self.fields["Canvas", value].add(student.id)
                 elif number := PARTICIPANT.match(value):
-                    self.labels["Moodle", number[1]].add(student.id)
+                    self.fields["Moodle", number[1]].add(student.id)
 
     def set_for(self, file: Submission) -> list[str]:
         return [self.by_ticket[ticket] for ticket in file.tickets if ticket in self.by_ticket]
 
-    def claims(self, files: Sequence[Submission]) -> dict[Submission, Claim]:
-        mentions = {file: list(self._mentions(file.path)) for file in files}
-        shared = self._shared(mentions)
-        named = {file: [m for m in mentions[file] if m.place not in shared] for file in files}
-        claims = {file: self._claim(file, named[file]) for file in files}
-        # Whoever handed in their own notebook is unlikely to have sent another's as well.
-        present = {c.id for f, c in claims.items() if c.id in self.set_for(f) and not f.aside}
-        for file, claim in claims.items():
-            set_for = self.set_for(file)
-            by_path_alone = not (file.owner or label_of(file.path))
-            if by_path_alone and set_for and claim.id not in set_for and claim.id in present:
-                claims[file] = Claim(set_for[0], self._could_be({set_for[0], claim.id}))
-            elif claim.id and (absent := claim.rivals - present - {claim.id}):
-                claim.doubt = claim.doubt or self._could_be({claim.id, *absent})
-        return claims
+    def decide(self, files: Sequence[Submission]) -> None:
+        """Give an owner to each file that has no certain one yet."""
+        within: dict[str, set[str]] = defaultdict(set)  # whose work each folder holds
+        for file in files:
+            named = [min(ids) for _, ids in self._in_path(file)]
+            for folder in PurePosixPath(file.whole_path).parents:
+                within[str(folder)].update(self.set_for(file)[:1] or named[-1:])
+        for file in files:
+            if not file.ruled and (file.doubt or not file.owner):
+                self._decide(file, [ids for at, ids in self._in_path(file) if len(within[at]) < 2])
 
-    def _shared(self, mentions: dict[Submission, list[Mention]]) -> set[tuple[str, str, int]]:
-        """A word that stands over the work of several others is a collector's name, or a date."""
-        others: dict[tuple[str, str, int], set[str]] = defaultdict(set)
-        for file, found in mentions.items():
-            nearest = [min(m.ids) for m in reversed(found) if m.strong]
-            for mention in found:
-                others[mention.place] |= set((self.set_for(file) or nearest)[:1]) - mention.ids
-        return {place for place, ids in others.items() if len(ids) > 1}
+    def _decide(self, file: Submission, named: list[set[str]]) -> None:
+        tickets, label = self.set_for(file), label_of(file.path)
+        senders = self._senders(label) if label else named
+        evidence = senders or [{id} for id in tickets] or [set()]
+        agreed = set.intersection(*evidence)
+        fitting = agreed or evidence[0]
+        fitting = fitting.intersection(tickets) or fitting  # a ticket chooses between namesakes
+        owner = min(fitting) if len(fitting) == 1 else ""
+        # But not under a label: they may have sent each other's, and the platform knows better.
+        is_certain = bool(agreed and owner) and owner in (tickets or [owner])
+        is_certain = is_certain and not (label and (len(agreed) > 1 or not senders))
+        file.claimants = [] if is_certain else sorted(set(tickets).union(*evidence))
+        if owner != file.owner:
+            file.owner, file.marks = owner, {}
+        file.doubt = self._doubt(file, None if senders else label)
 
-    def _claim(self, file: Submission, mentions: list[Mention]) -> Claim:
-        if file.owner:
-            return Claim(file.owner)
-        set_for, label = self.set_for(file), label_of(file.path)
-        if label and (senders := self._senders(label)):
-            claim = self._among(senders[0], set_for)
-            if not all(claim.id in ids for ids in senders):
-                claim.doubt = self._could_be(set().union(*senders))
-            return claim
-        named = [mention.ids for mention in mentions if mention.strong]
-        hinted = {id for mention in mentions for id in mention.ids}
-        if named:
-            claim = self._among(frozenset.intersection(*named) or named[0], set_for)
-        else:
-            claim = Claim(set_for[0]) if set_for else self._among(frozenset(hinted), [])
-            claim.doubt = self._could_be(set(set_for)) if len(set_for) > 1 else claim.doubt
-        if claim.id in set_for or not set_for:
-            claim.rivals |= hinted
-        if not set_for and not all(claim.id in ids for ids in named):
-            claim.doubt = self._could_be(hinted)
-        if label and claim.id:
-            claim.doubt = say(
+    def _doubt(self, file: Submission, unknown: Label | None) -> str:
+        if unknown:
+            return say(
                 "Its sender, '{label}', is not on the roster. Give the platform's export to "
                 "--gradebook or to dtlab assign, and dtlab will know its names.",
-                label=label.text,
+                label=unknown.text,
             )
-        return claim
-
-    def _senders(self, label: Label) -> list[frozenset[str]]:
-        """Whom each field of a label fits, the surest first. Together if they agree."""
-        fields = [label.number]
-        if label.platform == "Blackboard":  # both the title and the username may hold a _
-            fields = [label.name.split("_", n)[-1] for n in range(label.name.count("_") + 1)]
-        by_field = next(
-            filter(None, (self.labels.get((label.platform, f.casefold())) for f in fields)), ()
+        claimants, set_for = (
+            listing((self.directory.by_id[id].title for id in ids), 4)
+            for ids in (file.claimants, self.set_for(file))
         )
-        found = [frozenset(ids) for ids in (by_field, self.directory.named(label.name)) if ids]
-        found = found or [m.ids for m in self._mentions(label.text) if m.strong]
-        return [agreed] if found and (agreed := frozenset.intersection(*found)) else found
+        words = [say("It could be from any of {students}.", students=claimants)]
+        words += [say("It holds the ticket of {other}.", other=set_for)] if set_for else []
+        return " ".join(words) if claimants else ""
 
-    def _among(self, ids: frozenset[str], set_for: list[str]) -> Claim:
-        """The ticket chooses between namesakes. With no ticket to do so, nobody is chosen."""
-        fitting = [id for id in set_for if id in ids] or (list(ids) if len(ids) == 1 else [])
-        if fitting:
-            return Claim(fitting[0], rivals=set(ids))
-        return Claim("", self._could_be(set(ids)) if ids else "")
+    def _senders(self, label: Label) -> list[set[str]]:
+        """Whom each field of a label fits, the surest first."""
+        values = [label.number]
+        if label.platform == "Blackboard":  # both the title and the username may hold a _
+            values = [label.name.split("_", n)[-1] for n in range(label.name.count("_") + 1)]
+        by_field = (self.fields.get((label.platform, value.casefold())) for value in values)
+        found = [next(filter(None, by_field), set()), self.directory.named(label.name)]
+        return list(filter(None, found)) or list(self._named(label.name))
 
-    def _mentions(self, path: str) -> Iterator[Mention]:
-        """Every student whom a path names, from the outermost folder inwards."""
-        parts = path.split("/")
-        for depth, part in enumerate(parts):
-            whole = {squashed(atoms(text)) for text in (part, PurePosixPath(part).stem)}
-            uncounted, seen = atoms(COUNTING.sub(" ", part)), Counter[str]()
-            for word in self._words_in(atoms(part)):
-                strong = word in whole or len(word) >= (LONG if word.isascii() else 2)
-                seen[word] += 1
-                if strong or not word.isdigit() or word in uncounted:
-                    place = ("/".join(parts[:depth]), word, seen[word])
-                    yield Mention(place, frozenset(self.words[word]), strong)
+    def _in_path(self, file: Submission) -> Iterator[tuple[str, set[str]]]:
+        """Each folder or file name that names someone, from the outermost inwards."""
+        at = file.place
+        for part in file.path.split("/"):
+            at = f"{at}/{part}"
+            yield from ((at, ids) for ids in self._named(part))
 
-    def _words_in(self, parts: list[str]) -> Iterator[str]:
+    def _named(self, text: str) -> Iterator[set[str]]:
+        """Whole names and identifiers. A very short one must be all of the text: see "hw (1)"."""
+        parts, whole = atoms(text), squashed(atoms(PurePosixPath(text).stem))
         while parts:
             lengths = range(min(len(parts), MOST_ATOMS), 0, -1)  # 张三丰 before 张三
             length = next((n for n in lengths if squashed(parts[:n]) in self.words), 0)
-            if length:
-                yield squashed(parts[:length])
+            word = squashed(parts[:length])
+            if length and (word == whole or len(word) > 1 + word.isascii()):
+                yield self.words[word]
             parts = parts[length or 1 :]
-
-    def _could_be(self, ids: set[str]) -> str:
-        titles = [self.directory.by_id[id].title for id in sorted(ids)]
-        return say("It could be from any of {students}.", students=listing(titles, 4))

@@ -1,4 +1,4 @@
-"""One student's result: the marks, and a status that says if anything went unchecked."""
+"""One student's result: the marks, and a status that says what the teacher has yet to do."""
 
 from dataclasses import dataclass, field, replace
 
@@ -6,42 +6,43 @@ from ...exercises.judging import Mark
 from ...wording import say, short
 from ..record import Student
 from .adjustments import TOTAL, Adjustments
-from .marks import AWAITING
+from .collecting import Submission
+from .marks import AWAITING, TO_BE_RUN
+from .typed import NOT_RUN
 
-GRADED = "graded"
-NO_WORK = ("missing", "withdrawn", "unreadable", "wrong assignment")
+GRADED, MISSING, UNREADABLE, UNCLEAR = "graded", "missing", "unreadable", "unclear owner"
 
 
-@dataclass
+@dataclass(eq=False)
 class Result:
     student: Student
     points: dict[str, float]
-    file: str = ""
+    files: list[Submission] = field(default_factory=list)  # the one that counts comes first
     marks: dict[str, Mark] = field(default_factory=dict)
-    trouble: str = ""  # with the file as a whole
+    trouble: str = ""  # a status that is not about one question
     notes: list[str] = field(default_factory=list)  # for the teacher: they may name others
     penalty: str | None = None  # as the mark book has it, if the work is late
     adjustments: Adjustments = field(default_factory=dict)
-    paths: list[str] = field(default_factory=list)  # of their files, the one that counts first
-    carried: bool = False  # only the points are known
+
+    @property
+    def file(self) -> str:
+        return self.files[0].name if self.files else ""
 
     @property
     def status(self) -> str:
-        # These two may be everyone's, so any other trouble comes first.
-        usual = {AWAITING: 1, "code not run": 2}
-        statuses = sorted(self.unchecked.values(), key=lambda status: usual.get(status, 0))
-        return self.trouble or next(iter(statuses), GRADED)
+        if any(cause in TO_BE_RUN for cause in self.unchecked.values()):
+            return self.trouble or NOT_RUN
+        return self.trouble or (AWAITING if self.unchecked else GRADED)
 
     @property
     def is_settled(self) -> bool:
         """Is the total fit to be passed on?"""
-        statuses = {self.trouble, *self.unchecked.values()} - {"", "duplicate", "code not run"}
-        return self.total is not None and not statuses
+        return self.status == GRADED
 
     @property
     def is_waiting(self) -> bool:
         """Is there work whose total the teacher has yet to settle?"""
-        return not self.is_settled and self.trouble not in ("missing", "withdrawn")
+        return self.status not in (GRADED, MISSING)
 
     @property
     def unchecked(self) -> dict[str, str]:
@@ -78,7 +79,7 @@ class Result:
         """Of the answers that were checked. A zero means that all were, and none earned a mark."""
         if self.teachers(TOTAL) is not None:
             return self.teachers(TOTAL)
-        checked = self.marks and not self.unchecked and self.trouble in ("", "duplicate")
+        checked = self.marks and not self.unchecked and not self.trouble
         return round(self.sum - (self.lost or 0), 4) if self.sum or checked else None
 
     @property
@@ -90,7 +91,7 @@ class Result:
         self.adjustments, had_work = adjustments, bool(self.marks)
         given = {name: a.mark for name, a in adjustments.items() if a.mark is not None}
         for name in filter(given.__contains__, self.points):
-            self.marks = self.marks or dict.fromkeys(self.points, given_mark(None, 0, "not marked"))
+            self.marks = self.marks or dict.fromkeys(self.points, given_mark(None, 0))
             before, old = self.earned(name), self.marks[name]
             new = given_mark(given[name], self.points[name])
             if new.share != 1 and not old.status:  # what was said of the mistake still holds
@@ -104,11 +105,11 @@ class Result:
         elif given and not had_work:
             self.notes.append(say("The teacher gave the marks."))
         whole = TOTAL in given or all(name in given for name, n in self.points.items() if n)
-        if whole or (given and self.trouble in NO_WORK):
+        if whole or (given and self.trouble in (MISSING, UNREADABLE)):
             self.trouble = ""
 
 
-def given_mark(earned: float | None, worth: float, why_none: str = "") -> Mark:
+def given_mark(earned: float | None, worth: float, why_none: str = AWAITING) -> Mark:
     if earned is None:
         return Mark("unchecked", None, status=why_none)
     share = min(earned / worth, 1) if worth else 0
@@ -123,29 +124,10 @@ def status_in_words(status: str) -> str:
     """The grade sheet keeps the English status, so that a filter or a script can rely on it."""
     words = {
         GRADED: say("graded"),
-        "missing": say("not handed in"),
-        "withdrawn": say("withdrawn"),
-        "unreadable": say("unreadable file"),
-        "duplicate": say("more than one file"),
-        "unclear owner": say("unclear whose file it is"),
-        "wrong notebook": say("another student's notebook"),
-        "wrong assignment": say("not this assignment"),
-        "changed by hand": say("changed by hand in a grade sheet"),
-        "old adjustment": say("adjusted before new work came"),
-        "perhaps a trial": say("perhaps from a trial on the keys"),
-        "not marked": say("not marked"),
-        AWAITING: say("a written answer awaits its mark"),
-        "unreadable answer": say("unreadable answer"),
-        "code not run": say("code not run"),
-        "syntax error": say("syntax error"),
-        "newer Python": say("needs a newer Python"),
-        "timed out": say("timed out"),
-        "out of memory": say("out of memory"),
-        "too much output": say("too much output"),
-        "asked for input": say("asked for input"),
-        "exited": say("code exited"),
-        "crashed": say("code crashed"),
-        "missing package": say("missing package"),
-        "no kernel": say("Python did not start"),
+        MISSING: say("not handed in"),
+        UNREADABLE: say("unreadable file"),
+        UNCLEAR: say("unclear whose file it is"),
+        NOT_RUN: say("code not run"),
+        AWAITING: say("awaiting your mark"),
     }
-    return words.get(status, status)
+    return words[status]

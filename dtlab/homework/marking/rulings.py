@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ...wording import listing, refusal, say, short
 from ..record import Record
 from .adjustments import read_mark
 from .collecting import Submission
 from .markbook import MarkBook
-from .standing import owners_of
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,16 @@ def apply_rulings(rulings: Rulings, record: Record, book: MarkBook) -> None:
         if (id := id or words) not in ids:
             raise refusal("--owner takes FILE=ID, or an ID. No student has the ID '{id}'.", id=id)
         for file in _named(what or id, record, book):
-            file.owner = id
-    for late, named in ((True, rulings.late), (False, rulings.on_time)):
-        for what in named:
-            book.carried.get(what, {})["late"] = "late" * late
-            for file in _named(what, record, book):
-                file.late = late
-    for aside, named in (("withdrawn", rulings.withdraw), ("", rulings.restore)):
-        for what in named:
-            book.carried.get(what, {})["aside"] = aside
-            for file in _named(what, record, book):
-                file.aside = aside if file.aside in ("", "withdrawn") else file.aside
+            file.marks = file.marks if file.owner == id or not file.contents else {}
+            file.owner, file.doubt, file.claimants, file.ruled = id, "", [], True
+    for state, value, named in (
+        ("late", True, rulings.late),
+        ("late", False, rulings.on_time),
+        ("withdrawn", True, rulings.withdraw),
+        ("withdrawn", False, rulings.restore),
+    ):
+        for file in (file for what in named for file in _named(what, record, book)):
+            setattr(file, state, value)
 
 
 def penalty_in_words(book: MarkBook) -> str:
@@ -57,28 +56,24 @@ def penalty_in_words(book: MarkBook) -> str:
 
 
 def _named(what: str, record: Record, book: MarkBook) -> list[Submission]:
-    owners = {file: claim.id for file, claim in owners_of(record, book).claims(book.files).items()}
+    """A student's files, or a folder's, or the newest file that one path has held."""
     if any(student.id == what for student in record.students):
-        files = [file for file in book.files if owners[file] == what]
+        files = [file for file in book.files if file.owner == what]
     else:
-        parts = [part for part in re.split(r"[/\\]", what) if part]
-        # The book knows a path only from its source on, so the start of a longer one is dropped.
-        ends = ["/".join(["", *parts[n:], ""]) for n in range(len(parts))]
-        fitting = ([file for file in book.files if end in f"/{file.path}/"] for end in ends)
-        sources = {f"/{file.source}/" for file in book.files}
-        usable = (n == 0 or end.startswith(tuple(sources)) for n, end in enumerate(ends))
-        files = next(
-            (found for found, fits in zip(fitting, usable, strict=True) if found and fits), []
-        )
-        if len({owners[file] for file in files}) > 1 and all(
-            f.name.endswith(parts[-1]) for f in files
-        ):
-            paths = listing((file.path for file in files), 4)
-            raise refusal("'{what}' could be any of these files: {paths}.", what=what, paths=paths)
-    if not files and what not in book.carried:
+        here, part = f"{Path(what).resolve().as_posix()}/", re.sub(r"[/\\]+", "/", f"/{what}/")
+        ends = tuple(here[slash.start() :] for slash in re.finditer("/.", here))
+        files = [file for file in book.files if f"{file.whole_path}/".startswith(here)]
+        files = files or [file for file in book.files if part in f"/{file.path}/"]
+        # A file that an earlier release marked has a path only from its source on.
+        files = files or [f for f in book.files if f"{f.whole_path}/".startswith(ends)]
+        if all(Path(file.name).name == Path(what).name for file in files):
+            if len(paths := dict.fromkeys(file.whole_path for file in files)) > 1:
+                facts = {"what": what, "paths": listing(paths, 4)}
+                raise refusal("'{what}' could be any of these files: {paths}.", **facts)
+            files = files[-1:]
+    if not files:
         raise refusal("No file that was marked is '{what}', or belongs to that ID.", what=what)
-    same = {(owners[file], file.fingerprint) for file in files if file.fingerprint and owners[file]}
-    return [f for f in book.files if f in files or (owners[f], f.fingerprint) in same]
+    return files
 
 
 def _penalty(text: str, record: Record) -> str:

@@ -1,4 +1,4 @@
-"""The page that goes back to a student. It names no other student and no hidden input."""
+"""The page that goes back to a student. It names no other student."""
 
 from ...exercises.forms import as_code
 from ...exercises.judging import Mark
@@ -8,7 +8,8 @@ from ..blocks import exhibit_blocks, heading, prompt, right_answer
 from ..document import report
 from ..marking.adjustments import TOTAL
 from ..marking.marks import remark
-from ..marking.results import Result
+from ..marking.results import MISSING, UNCLEAR, UNREADABLE, Result
+from ..marking.typed import NOT_RUN
 from ..record import Record
 
 SIGNS = {"right": "✓", "follows": "✓", "part": "◐", "wrong": "✗", "blank": "✗", "unchecked": "?"}
@@ -75,16 +76,11 @@ def _shown(mark: Mark) -> str:
 
 def _overall(record: Record, result: Result) -> Words:
     troubles = {
-        "missing": say("No notebook of yours was found. If you handed one in, tell your teacher."),
-        "unreadable": say("Your file could not be read. Hand in the saved .ipynb file itself."),
-        "wrong assignment": say("The notebook you handed in is not this assignment."),
-        "wrong notebook": say("This notebook was set for someone else. Talk to your teacher."),
-        "duplicate": say(
-            "You handed in more than one file. This one counts: {file}", file=result.file
+        MISSING: say("No notebook of yours counts. If you handed one in, tell your teacher."),
+        UNREADABLE: say(
+            "Your file could not be read, or is not this assignment. Hand in the saved .ipynb file."
         ),
-        "withdrawn": say("Your notebook was withdrawn."),
-        "unclear owner": say("It is not certain that this file is yours. Talk to your teacher."),
-        "changed by hand": say("Your teacher is changing these marks."),
+        UNCLEAR: say("It is not certain that this file is yours. Talk to your teacher."),
     }
     words: list[Words] = []
     if result.total is not None:
@@ -95,4 +91,10 @@ def _overall(record: Record, result: Result) -> Words:
         words += [say("Your answers earned {sum}, less {lost} for being late.", **facts), " "]
     if result.unchecked:
         words += [say("Answers marked ? could not be checked, and are not counted."), " "]
+    if result.status == NOT_RUN:
+        words += [say("Run your code and the last cell, save, and ask to hand in again."), " "]
+    if sum(bool(file.marks) for file in result.files) > 1:
+        words += [
+            say("You handed in more than one file. This one counts: {file}", file=result.file)
+        ]
     return [*words, troubles.get(result.trouble, "")]

@@ -3,15 +3,18 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from openpyxl import Workbook
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.protection import SheetProtection
 
 from ...render.style import printable, text_width
-from ...wording import say
-from ..marking.results import GRADED, Result, status_in_words
+from ...wording import listing, say
+from ..marking.marks import why_unchecked
+from ..marking.results import GRADED, Result
 from ..record import Record
 
 Cell = str | float | None
@@ -32,11 +35,16 @@ def rows(record: Record, results: Sequence[Result]) -> list[list[Cell]]:
 
 
 def note(result: Result) -> str:
-    unchecked = [f"{name}: {status_in_words(why)}" for name, why in result.unchecked.items()]
-    whole = [status_in_words(result.trouble)] if result.trouble else []
+    causes = defaultdict(list)
+    for name, cause in result.unchecked.items():
+        told = (
+            "" if result.student.lang else result.marks[name].comment
+        )  # in the teacher's language
+        causes[told or why_unchecked(cause)].append(name)
+    unchecked = [f"{listing(names)}: {words}" for words, names in causes.items()]
     late = [say("late")] if result.penalty is not None else []
     comments = [f"{name}: {a.comment}" for name, a in result.adjustments.items() if a.comment]
-    return " · ".join([*whole, *late, *unchecked, *result.notes, *comments])
+    return " · ".join([*late, *unchecked, *result.notes, *comments])
 
 
 def _row(record: Record, result: Result) -> list[Cell]:
@@ -68,7 +76,7 @@ def _guarded(cell: Cell) -> Cell:
     return f"\t{cell}" if converted or FORMULA.match(cell) else cell
 
 
-def as_xlsx(table: list[list[Cell]]) -> bytes:
+def as_xlsx(table: list[list[Cell]], protected: bool = False) -> bytes:
     """A row is coloured unless its third cell, the status, is `graded`."""
     book = Workbook()
     sheet = book.worksheets[0]
@@ -86,6 +94,8 @@ def as_xlsx(table: list[list[Cell]]) -> bytes:
         widest = max(text_width(str(value or ""), 2) for value in column)
         sheet.column_dimensions[get_column_letter(x)].width = min(widest + 4, 60)
     sheet.auto_filter.ref = sheet.dimensions
+    if protected:  # with no password: it is to stop a correction that would count for nothing
+        sheet.protection = SheetProtection(sheet=True, autoFilter=False, formatColumns=False)
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

@@ -89,9 +89,6 @@ def filled_in(
         say("Not filled in until you settle them:"): [
             f"{r.student.title}: {status_in_words(r.status)}" for r in results if r.is_waiting
         ],
-        say("Filled in without the function's marks, since it was not run:"): [
-            r.student.title for r in results if r.is_settled and r.unchecked
-        ],
         say("These have marks, but no row in the gradebook:"): [
             r.student.title for r in results if r.is_settled and r.student.id not in listed
         ],

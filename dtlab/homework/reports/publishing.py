@@ -1,30 +1,30 @@
 """Write every sheet and page. One that the teacher has edited is left alone."""
 
-from ...wording import label, listing, say
+from ...wording import listing, say
 from ..journal import Journal
 from ..marking.lookalikes import find_lookalikes
 from ..marking.markbook import MarkBook
 from ..marking.results import Result
-from ..marking.standing import Standing
 from ..record import Record
 from . import grade_sheet, reading_page, returning
 from .feedback import feedback_page
 from .summary import summary_page
 
 
-def write_reports(record: Record, found: Standing, book: MarkBook, journal: Journal) -> list[str]:
-    """Gives the lines to tell the teacher. The book is told what each grade sheet holds."""
-    results, lookalikes = found.results, find_lookalikes(found.results)
+def write_reports(
+    record: Record, book: MarkBook, results: list[Result], journal: Journal
+) -> list[str]:
+    """Gives the lines to tell the teacher."""
+    lookalikes = find_lookalikes(results)
     for alike in lookalikes:
         others = listing([other.title for other in alike.others], 3)
         alike.result.notes.append(say("The answers fit the table of {others}.", others=others))
     rows = grade_sheet.rows(record, results)
     written = [
         journal.write("grades.csv", grade_sheet.as_csv(rows)),
-        journal.write("grades.xlsx", grade_sheet.as_xlsx(rows)),
+        journal.write("grades.xlsx", grade_sheet.as_xlsx(rows, protected=True)),
     ]
-    book.sheets |= {path.name: {r.student.id: _marks(r) for r in results} for path in written}
-    written.append(journal.write("summary.html", summary_page(record, found, lookalikes)))
+    written.append(journal.write("summary.html", summary_page(record, book, results, lookalikes)))
     if page := reading_page.written_page(record, results):
         written.append(journal.write(reading_page.FILE, page))
     pages = {result.student.id: _write_page(record, result, journal) for result in results}
@@ -35,14 +35,13 @@ def write_reports(record: Record, found: Standing, book: MarkBook, journal: Jour
     return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in written)]
 
 
-def _marks(result: Result) -> dict[str, str]:
-    return {name: "" if mark is None else label(mark) for name, mark in result.figures.items()}
-
-
 def _write_page(record: Record, result: Result, journal: Journal) -> bytes:
-    """An older dtlab's page is kept, since it says more than can be made from its grade sheet."""
+    """If only the marks were carried over, the page that came with them says more, and is kept."""
     name = f"feedback/{result.student.stem}.html"
-    if result.carried and not result.adjustments and (journal.folder / name).is_file():
+    is_carried = (
+        result.marks and result.files and not (result.files[0].contents or result.adjustments)
+    )
+    if is_carried and result.penalty is None and (journal.folder / name).is_file():
         return (journal.folder / name).read_bytes()
     journal.write(name, page := feedback_page(record, result))
     return page

@@ -8,22 +8,21 @@ from nbformat.v4 import new_markdown_cell
 
 from ...wording import listing, say
 from ..identities import PARTICIPANT
-from ..marking.platforms import Label, label_of
-from ..marking.results import Result
+from ..marking.owners import Label, label_of
+from ..marking.results import MISSING, UNCLEAR, Result
 from ..record import Record
 from ..setting.handout import as_file, as_markdown
 from .feedback import feedback_blocks
 
 FILE = "upload/feedback.zip"
 FEEDBACK = {"format": "dtlab feedback", "version": 1}
-NOT_THEIRS_YET = ("unclear owner", "changed by hand", "missing", "withdrawn")
 
 
 def feedback_zip(
     record: Record, results: Sequence[Result], pages: dict[str, bytes]
 ) -> tuple[bytes, list[str]]:
     """Gives the zip, and a line on any student whom the platform will not reach."""
-    labels = {r.student.id: _label(r) for r in results if r.trouble not in NOT_THEIRS_YET}
+    labels = {r.student.id: _label(r) for r in results if r.trouble not in (UNCLEAR, MISSING)}
     file, by_hand = io.BytesIO(), []
     with zipfile.ZipFile(file, "w") as archive:
         for result in (result for result in results if result.student.id in labels):
@@ -33,7 +32,7 @@ def feedback_zip(
                 by_hand.append(result.student.title)
             elif label.platform == "Moodle":
                 name = f"{label.text}/feedback.html"
-            elif any(label.text in path and path.endswith(".ipynb") for path in result.paths):
+            elif any(label.text in f.path and f.path.endswith(".ipynb") for f in result.files):
                 # Canvas may give it the name of the file that was handed in.
                 cell = new_markdown_cell(
                     as_markdown(feedback_blocks(record, result)), id="feedback"
@@ -50,7 +49,7 @@ def feedback_zip(
 
 def _label(result: Result) -> Label | None:
     """Blackboard and Chaoxing take no feedback in bulk, and Canvas only for an attached file."""
-    for label in filter(None, map(label_of, result.paths)):
+    for label in filter(None, (label_of(file.path) for file in result.files)):
         attached = label.platform == "Canvas" and label.text.split("_")[-3] == label.number
         if label.platform == "Moodle" or attached:
             return label

@@ -13,9 +13,10 @@ from ...render.svg import Picture
 from ...wording import excerpt, listing, say, short
 from ..document import report
 from ..marking.lookalikes import Lookalike
+from ..marking.markbook import MarkBook
 from ..marking.marks import AWAITING
-from ..marking.results import GRADED, Result, shown
-from ..marking.standing import Standing
+from ..marking.results import GRADED, MISSING, UNCLEAR, Result, shown
+from ..marking.standing import passed_over
 from ..record import Record
 from .grade_sheet import note
 
@@ -23,13 +24,14 @@ MOST_MISTAKES = 10
 BINS = 10
 
 
-def summary_page(record: Record, found: Standing, lookalikes: list[Lookalike]) -> bytes:
-    results = found.results
-    marked = [result for result in results if result.marks and result.trouble != "wrong notebook"]
+def summary_page(
+    record: Record, book: MarkBook, results: list[Result], lookalikes: list[Lookalike]
+) -> bytes:
+    marked = [result for result in results if result.marks and result.trouble != UNCLEAR]
     facts = {"n": len(results), "graded": sum(result.status == GRADED for result in results)}
     blocks: list[Block] = [Verdict(say("Students: {n}. Fully graded: {graded}.", **facts))]
     blocks += _totals(record, results) + _hardest(record, marked) + _commonest(marked)
-    blocks += _to_look_at(results, found.strays) + _late_or_adjusted(results)
+    blocks += _to_look_at(results, book) + _late_or_adjusted(results)
     blocks += _fitting_others(lookalikes)
     return report(say("Class summary: {title}", title=record.title), blocks)
 
@@ -81,23 +83,18 @@ def _commonest(marked: list[Result]) -> list[Block]:
     return [heading, Paragraph(about), _bars(bars, PALETTE[5]), advice]
 
 
-def _to_look_at(results: Sequence[Result], strays: list[str]) -> list[Block]:
-    unrun = [result for result in results if "code not run" in result.unchecked.values()]
-    usual = (GRADED, "missing", "code not run", AWAITING)
-    blocks = _listed(
-        r for r in results if r.status not in usual or r.status == "missing" and r.notes
-    )
-    if unrun:
-        blocks.append(Paragraph(say("Functions that were not run: {n}.", n=len(unrun))))
-    if n := sum(AWAITING in result.unchecked.values() for result in results):
-        blocks.append(Paragraph(say("Students whose written answers await a mark: {n}.", n=n)))
-    if absent := [result.student.title for result in results if result.status == "missing"]:
-        blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
-    if strays:
-        files = listing(strays, len(strays))
+def _to_look_at(results: Sequence[Result], book: MarkBook) -> list[Block]:
+    """Written answers may be everyone's, and have a page of their own."""
+    to_read = [r for r in results if {*r.unchecked.values()} == {AWAITING} and not r.trouble]
+    odd = [r for r in results if r.is_waiting or (r.notes and not r.adjustments)]
+    blocks = _listed(result for result in odd if result not in to_read)
+    if to_read:
         blocks.append(
-            Paragraph(say("These files match nobody on the roster: {files}", files=files))
+            Paragraph(say("Students whose answers await your mark: {n}.", n=len(to_read)))
         )
+    if absent := [result.student.title for result in results if result.status == MISSING]:
+        blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
+    blocks += map(Paragraph, passed_over(book, most=1000))
     return [Heading(say("To look at")), *blocks] if blocks else []
 
 

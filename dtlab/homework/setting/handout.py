@@ -2,22 +2,30 @@
 
 Marking relies on three things only, so that any copy, from any release, can be marked:
 answers assigned to q1, q2, …; the function's name; and the ticket, somewhere in the file.
-A written answer is whatever stands between its question and the next.
+A written answer is whatever stands between its question and the next. What only running can tell
+is recorded by one line, which ends the function's cell and the notebook: see recorder.py.
 """
 
+import base64
+import inspect
+import io
 import json
+import zlib
 from collections.abc import Mapping
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from ...exercises.forms import as_code, wanted
+from ...exercises.forms import as_code, example_call, wanted
 from ...exercises.question import Columns, Question
+from ...exercises.slips import slip_named
 from ...render.page import Block, Fold, Heading, Page, Paragraph
 from ...render.style import printable
-from ...wording import say
+from ...wording import say, short
+from .. import recorder
 from ..assignments.assignment import Working
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student, placeholder
@@ -48,16 +56,73 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
             cells.append(new_markdown_cell(text, id=name))
         else:
             cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
+        if question.kind == "function" and working is None:
+            note = say("Keep the next line. It records your answers, as the last cell does.")
+            cells[-1].source += f"\n\n\n# {note}\n{recording(record, student)}"
         if working is not None and (blocks := _key_blocks(question, working)):
             cells.append(_text(f"{name}-solution", blocks))
     cells += _closing(record, student)
-    about = {"format": "dtlab homework", "version": _version(student), "ticket": student.ticket}
-    return as_file(cells, about | ({} if working is None else {"key": True}))
+    about = {"format": "dtlab homework", "version": NOTEBOOK_VERSION, "ticket": student.ticket}
+    if working is None:
+        return as_file(cells, about)
+    cells[-1].outputs = [new_output("stream", text=_keys_record(record, student, cells))]
+    return as_file(cells, about | {"key": True})
 
 
-def _version(student: Student) -> int:
-    is_new = any(question.kind in ("tree", "written") for question in student.questions)
-    return NOTEBOOK_VERSION if is_new else 1
+def recording(record: Record, student: Student, with_function: bool = True) -> str:
+    """One line that needs nothing else to have been run, and sets no name of the student's."""
+    sheet = _literal(_sheet(record, student, with_function))
+    code = packed(f"{inspect.getsource(recorder)}\nrecord(names, {sheet})")
+    unpacked = f'__import__("zlib").decompress(__import__("base64").b64decode("{code}"))'
+    return f'exec({unpacked}, {{"names": globals()}})'
+
+
+def packed(text: str) -> str:
+    return base64.b64encode(zlib.compress(text.encode("utf-8", "replace"), 9)).decode()
+
+
+def _sheet(record: Record, student: Student, with_function: bool) -> dict[str, Any]:
+    """All that the recorder is told. A question's form holds no answer."""
+    sheet: dict[str, Any] = {"forms": {}, "function": None, "inputs": [], "words": _words()}
+    for question in record.questions(student):
+        form = question.form
+        if question.kind not in ("function", "written"):
+            advice = say("The answer should be {form}.", form=wanted(form))
+            sheet["forms"][question.name] = form | {"advice": advice}
+        elif question.kind == "function" and with_function:
+            sheet["function"] = form | {"call": example_call(form), "gives": short(form["gives"])}
+            sheet["inputs"] = [arguments for arguments, _ in question.hidden]
+    return sheet
+
+
+def _words() -> dict[str, str]:
+    blanks = {name: f"{{{name}}}" for name in ("names", "name", "call", "gave", "gives", "own")}
+    return {
+        "opening": say("Recorded for marking. This does not say whether an answer is right."),
+        "lacking": say(
+            "No value yet: {names}. If you have typed one, it counts. If code gives it, run that.",
+            **blanks,
+        ),
+        "no function": say("{name} is not defined yet. Run its cell.", **blanks),
+        "dtlab": "{name}: " + str(slip_named("uses_dtlab")),
+        "results": say(
+            "{call} gave {gave}, and should give {gives}.\nOn your own inputs, it gave: {own}",
+            **blanks,
+        ),
+        "closing": say("If you change any code, run it and then this again. Save, and hand in."),
+    }
+
+
+def _keys_record(record: Record, student: Student, cells: list[NotebookNode]) -> str:
+    """A key comes ready run, so that a trial on the keys needs no sandbox."""
+    code = [cell.source for cell in cells if cell.id in record.points and cell.cell_type == "code"]
+    names = {"In": code}
+    with redirect_stdout(io.StringIO()) as printed:
+        for source in code:
+            with suppress(Exception):  # the trial will show the teacher
+                exec(source, names)
+        recorder.record(names, _sheet(record, student, with_function=True))
+    return printed.getvalue()
 
 
 def as_file(cells: list[NotebookNode], about: Mapping[str, object]) -> bytes:
@@ -79,8 +144,8 @@ def _opening(record: Record, student: Student, is_key: bool) -> NotebookNode:
     title = say("Key: {title}", title=record.title) if is_key else record.title
     rules = say(
         "This problem is yours alone. Work it by hand, and replace each ... with your answer. "
-        "Arithmetic, such as 5/14 or q1 - q2, is accepted, and so is your own code, which is run "
-        "from the top of the page down. An answer that dtlab works out for you earns nothing."
+        "Arithmetic, such as 5/14 or q1 - q2, is accepted, and so is your own code. "
+        "At the end, run the last cell and save: code counts only once that has recorded it."
     )
     blocks = [addressed(record, student), Paragraph(rules), Paragraph(precision(student.questions))]
     return _text("title", blocks, f"# {title}\n\n")
@@ -129,13 +194,10 @@ def _key_blocks(question: Question, working: Working) -> list[Block]:
 
 def _closing(record: Record, student: Student) -> list[NotebookNode]:
     advice = say(
-        "Save the notebook, then run the cell below. It shows what marking will read, "
-        "not whether it is right."
+        "Run all your code, then the cell below, and then save. It records your answers, and "
+        "what it shows is what is marked. Do not clear its output."
     )
-    sheet = {"version": _version(student), "lang": record.lang, "ticket": student.ticket}
-    forms = {question.name: question.form for question in record.questions(student)}
-    code = f"import dtlab\n\ndtlab.check_homework(globals(), {_literal({**sheet, 'forms': forms})})"
-    code = f"# {say('Check my answers’ form')}\n{code}"
+    code = f"# {say('Record my answers')}\n{recording(record, student)}"
     return [
         _text("hand-in", [Heading(say("Before you hand in")), Paragraph(advice)]),
         new_code_cell(code, id="check", metadata=FOLDED),

@@ -4,10 +4,8 @@ It holds the blank problems with no name or ID in them, filed under salted hashe
 nothing but Python.
 """
 
-import base64
 import inspect
 import json
-import zlib
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -50,7 +48,7 @@ def notebook_to_post(record: Record, salt: str) -> bytes:
         ),
         "kept": say("{file} is here already, and was left as it is. Open it.", file="{file}"),
     }
-    packed = base64.b64encode(zlib.compress(json.dumps(contents).encode(), 9)).decode()
+    packed = handout.packed(json.dumps(contents))
     code = f"# {say('Get my homework')}\n{inspect.getsource(unpacking)}\n\n"
     code += f'print(unpack(my_id, "{packed}"))'
     steps = "\n\n".join(map(_steps, [record.lang, *record.editions]))
