@@ -9,9 +9,7 @@ import dtlab
 from dtlab.wording import speaking
 
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    p: p.read_text(encoding="utf-8") for p in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
-}
+PAGES = {p: p.read_text(encoding="utf-8") for p in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 EXAMPLES = {
     p: code for p, text in PAGES.items() if (code := re.findall(r"(?s)```python\n(.*?)```", text))
 }

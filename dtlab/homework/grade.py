@@ -84,8 +84,10 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     for file in book.files if marking.remark else ():
         if file.marks and file.contents:
             marker.mark(file)
+    # Named files are all that the teacher has vouched for.
+    takes_all = not found if marking.unconfined else marking.fresh
     try:
-        news += _run(book.files if marking.fresh or marking.unconfined else named, marking, marker)
+        news += _run(book.files if takes_all else named, marking, marker)
     finally:  # so that Ctrl+C loses nothing
         save_book(book, folder)
     start_adjustments(folder)

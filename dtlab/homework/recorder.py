@@ -26,6 +26,7 @@ from contextlib import redirect_stdout, suppress
 from typing import Any
 
 START, VERSION = "dtlab record ", 1
+GREY, BLACK = "\x1b[38;5;248m", "\x1b[0m"  # the record is not for the student to read
 ANSWER_NAME = re.compile(r"[qQ]\d+")
 RECORDING = re.compile(r'(?m)^exec\(__import__\("zlib"\).*')  # the line that holds this file
 MAGIC = re.compile(r"(?m)^([ \t]*)(?:(?:%%?|!|\?)[A-Za-z].*|[\w.]+\?+)$")
@@ -55,13 +56,14 @@ def record(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> None:
     asked = [*sheet["forms"], *values]
     if function:
         asked.append(name := function["name"])
-        if callable(names.get(name)):
+        if callable(names.get(name)) and not _is_blank(names[name]):
             values[name] = results_of(names[name], function["example"], sheet["inputs"])
         print(_about_function(values.get(name, []), sheet))
     answers = {name: {"value": values.get(name), "code": _code(name, makers)} for name in asked}
     ran = sorted(set(map(fingerprint, cells)))
     whole = {"version": VERSION, "inputs": fingerprint(json.dumps(sheet["inputs"])), "ran": ran}
-    print(f"{words['closing']}\n\n{START}{json.dumps({**whole, 'answers': answers})}")
+    text = json.dumps({**whole, "answers": answers}, separators=(",", ":"))
+    print(f"{words['closing']}\n\n{GREY}{START}{text}{BLACK}")
 
 
 def results_of(function: Any, example: Any, inputs: Sequence[Any]) -> list[dict[str, Any]]:
@@ -155,6 +157,13 @@ def _code(name: str, makers: Mapping[str, tuple[str, set[str]]]) -> dict[str, st
             found[name] = cell and fingerprint(cell)
             waiting += sorted(used)
     return found
+
+
+def _is_blank(function: Any) -> bool:
+    def blank() -> None:
+        pass
+
+    return hasattr(function, "__code__") and function.__code__.co_code == blank.__code__.co_code
 
 
 def _has_form(value: Any, form: Mapping[str, Any]) -> bool:

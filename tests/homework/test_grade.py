@@ -70,6 +70,12 @@ def test_a_freak_cell_does_not_stop_the_batch(room, source):
     assert outcomes(room)[0][1] == "15"
 
 
+def test_a_notebook_past_the_limit_is_named_and_not_read(room):
+    room.hand_in("a.ipynb", room.notebook(room.ids[0], q1="x = 1\n" * 100_000))
+    row = room.grade()[room.ids[0]]
+    assert row["status"] == "unreadable" and "too large" in row["note"]
+
+
 def test_other_files_are_told_apart(room, tmp_path, capsys):
     last_week = Classroom(tmp_path / "last", "entropy")
     room.hand_in(f"{room.ids[0]}.ipynb", last_week.notebook(room.ids[0]))

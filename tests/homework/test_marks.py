@@ -261,6 +261,7 @@ def test_a_puzzle_takes_every_solution_and_nothing_else(assignment, n, tries):
         (["q1 = minutes to spare"], "minutes to spare"),
         (["q1 = 【1，2、3】"], [1, 2, 3]),
         (["q1 = {“a”：{\n    “b”：“c”，\n}}"], {"a": {"b": "c"}}),
+        (["import os, math", "q1 = math.sqrt(4)"], 2),
         (["q1 = [Y, N]"], ["Y", "N"]),
         (["q1 = ['Y'] + ['N'] * 2"], ["Y", "N", "N"]),
     ],

@@ -1,6 +1,7 @@
 """Answers are recorded on the student's computer, and marked with no process started."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -186,8 +187,14 @@ def test_the_student_is_told_of_blanks_wrong_forms_and_errors(room):
 def test_a_record_that_was_tampered_with_stops_nothing(notebook, mark, value):
     ran(notebook)
     for output in (cell_of(notebook, id)["outputs"][0] for id in ("q7", "check")):
-        record = json.loads(output["text"].partition("dtlab record ")[2])
+        record = json.loads(re.search(r"dtlab record (.*})", output["text"])[1])
         record["answers"]["entropy"]["value"] = record["answers"]["q2"]["value"] = value
         output["text"] = "dtlab record " + json.dumps(record)
     _, q2, q7 = mark(notebook)
     assert q2 in ("", "0") and q7 == ""
+
+
+def test_a_blank_that_is_run_after_the_real_function_is_pointed_out(room, notebook, mark):
+    notebook["cells"].insert(-1, code_cell("def entropy(labels):\n    ..."))
+    assert mark(ran(notebook)) == ("graded", "2", "5")
+    assert "a blank copy was run after it" in shown(notebook)

@@ -141,6 +141,14 @@ def test_with_no_sandbox_nothing_is_run(room, tmp_path, monkeypatch, capsys, why
     assert room.grade("--unconfined", inbox=[])[room.ids[0]]["total"] == "20" and trace.exists()
 
 
+def test_unconfined_runs_only_the_files_that_are_named(room, no_sandbox):
+    for id in room.ids[:2]:
+        room.hand_in(f"{id}.ipynb", room.notebook(id))
+    room.grade()
+    rows = room.grade("--unconfined", inbox=room.inbox / f"{room.ids[1]}.ipynb").values()
+    assert [row["total"] for row in rows] == ["15", "20", ""]
+
+
 def test_unconfined_still_uses_a_sandbox_that_works(room, sandbox, tmp_path):
     code = f"q1 = open({str(tmp_path / 'trace')!r}, 'w').write('x')"
     room.hand_in("a.ipynb", room.notebook(room.ids[0], q1=code))

@@ -80,6 +80,7 @@ def test_a_mark_that_the_first_release_gave_takes_rulings_and_late_work(tmp_path
     assert (total("--withdraw", "007"), total("--restore", "007")) == ("", "20")
     assert total("--late", as_a_students(folder / "inbox/007.json"), "--penalty", "50%") == "20"
     assert total("--late", "007") == "10"
+    assert "得分 10，满分 20" in words_of(folder / "feedback/007.html")
 
 
 def test_a_sheet_that_may_be_a_trial_is_kept_but_not_trusted(room):

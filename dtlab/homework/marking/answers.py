@@ -102,10 +102,8 @@ def _function(question: Question, contents: Contents, records: _Records) -> Work
     name, sources = question.form["name"], [cell.source for cell in contents.code]
     if any(name in names for names in records.sets.values()):
         unrun = Written("", None, NOT_RUN, computed=True)
-        found = records.completed(name, unrun, [arguments for arguments, _ in question.hidden])
-        has_blank = any(f"def {name}(" in blank for s in sources for blank in BLANK.findall(s))
-        is_blanks = has_blank and found.value and all(r.get("type") for r in found.value)
-        return {question.name: unrun if is_blanks else found}  # the blank was run after the answer
+        inputs = [arguments for arguments, _ in question.hidden]
+        return {question.name: records.completed(name, unrun, inputs)}
     # It may be there under another name, or in a cell that is not run.
     text = "\n".join(BLANK.sub("", source) for source in (*sources, *contents.prose))
     arities = {found.count(",") + 1 for found in re.findall(r"def \w++\(([^)]{1,200})\)", text)}

@@ -39,8 +39,8 @@ class NotArithmetic(Exception):
 def imported(node: ast.stmt | None) -> dict[str, Any]:
     """The names that an import gives to what the calculator knows."""
     match node:
-        case ast.Import([ast.alias(module, alias)]):
-            return {alias or module: MODULES.get(module)}
+        case ast.Import(modules):
+            return {module.asname or module.name: MODULES.get(module.name) for module in modules}
         case ast.ImportFrom(module, names) if module in MODULES:
             return {name.asname or name.name: FUNCTIONS.get(name.name) for name in names}
     return {}

@@ -12,8 +12,8 @@ OURS = '<div class="tex2jax_ignore'  # in every text cell that dtlab writes
 ASKED = re.compile(WRITE_BELOW.format(r"(q\d+)"))
 WORTH_KEEPING = re.compile(r"(?im)^[^\w\n]*+(?:[qｑ]_?\d|def ).*")  # of a text cell
 FORM_CHECK = re.compile(r"(?m)^(?:import dtlab\n\n)?dtlab\.check_homework\(.*")
-RECORD = re.compile(rf"{START}(.*)")
-LONGEST_CELL, LONGEST_WRITTEN = 100_000, 20_000  # characters
+RECORD = re.compile(START + r"([ -~]*)")
+LONGEST, LONGEST_WRITTEN = 500_000, 20_000  # characters: of all that is kept, and of one answer
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,14 @@ def contents_of(cells: list[Any]) -> Contents:
         found.code.append(CodeCell(students_own(text), under, next(errors, "")))
         printed = "".join(_text(o, "text") for o in outputs if o.get("name") == "stdout")
         found.records.extend(RECORD.findall(printed)[-1:])
+    if len(str(found)) > LONGEST:
+        raise ValueError
     return found
 
 
 def students_own(source: str) -> str:
     """Without the lines by which dtlab records or checks the answers."""
-    return FORM_CHECK.sub("", RECORDING.sub("", source))[:LONGEST_CELL]
+    return FORM_CHECK.sub("", RECORDING.sub("", source))
 
 
 def _text(part: Any, key: str = "source") -> str:

@@ -52,6 +52,7 @@ class Submission:
     ruled: bool = False  # the owner is not to be worked out again
     work: dict[str, Written] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)  # empty if it is not this homework
+    page: str = ""  # its feedback, if only that and its marks are known
 
     @property
     def path(self) -> str:

@@ -77,7 +77,7 @@ STORED = Format(
     keys={
         MarkBook: "keep penalty identifiers keys uploads adjusted files",
         Submission: "place source name tickets fingerprint batch late withdrawn "
-        "owner doubt claimants ruled contents work marks",
+        "owner doubt claimants ruled contents work marks page",
         Contents: "code prose written records",
         CodeCell: "source under error",
         Written: "text value trouble detail earlier unquoted computed",

@@ -84,10 +84,9 @@ class Marker:
         found = read_work(run, self.record.function_of(student))
         if check:
             self.read(file)
-        for name, written in file.work.items():
-            if written.trouble in TO_BE_RUN:
-                file.work[name] = found.get(name, written)
-            if file.work[name].trouble == NOT_RUN:  # the run stopped before its record was taken
+        for name in (name for name, mark in file.marks.items() if mark.status in TO_BE_RUN):
+            file.work[name] = written = found.get(name) or file.work[name]
+            if written.trouble == NOT_RUN:  # the run stopped before its record was taken
                 file.work[name] = replace(written, trouble=halt or FAILED)
         self.mark(file)
         if check:

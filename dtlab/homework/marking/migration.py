@@ -38,7 +38,7 @@ DOUBTED = ("unclear owner", "wrong notebook")
 def open_book(folder: Path, record: Record) -> tuple[MarkBook, bool]:
     """The book, and whether it had to be converted. Nothing is written."""
     if not (folder / FILE).exists():
-        return MarkBook(_carried(_first_sheet(folder, record), record)), False
+        return MarkBook(_carried(_first_sheet(folder, record), record, folder)), False
     with STORED.opened(folder / FILE) as (version, stored):
         if version == 1:
             return _from_version_1(stored, folder, record), True
@@ -72,14 +72,17 @@ def _first_sheet(folder: Path, record: Record) -> Rows:
     return {id: row | trial for id, row in rows.items() if row["status"] != "missing"}
 
 
-def _carried(rows: Rows, record: Record) -> list[Submission]:
+def _carried(rows: Rows, record: Record, folder: Path) -> list[Submission]:
     """Each row of 0.1.0's sheet becomes an attempt of which only the marks are known."""
-    files = []
+    files, pages = [], {s.id: folder / "feedback" / f"{s.stem}.html" for s in record.students}
     for id, row in rows.items():
         file = Submission(row["file"], source="0.1.0", owner=id, ruled=True)
         file.late, file.withdrawn = bool(row.get("late")), bool(row.get("aside"))
         if row["status"] not in NO_WORK:
             _hold_to(row, file, record, adjusted={})
+            file.page = (
+                pages[id].read_bytes().decode(errors="replace") if pages[id].exists() else ""
+            )
         if "trial" in row:
             _doubt(file, say("It may be from a trial on the keys. If so, withdraw it."))
         files.append(file)
@@ -95,7 +98,7 @@ def _from_version_1(old: dict[str, Any], folder: Path, record: Record) -> MarkBo
     # A row that was carried over stood only until its file was named again.
     again = {(file.owner, file.name) for file in files if not file.late}
     carried = {id: row for id, row in old["carried"].items() if (id, row["file"]) not in again}
-    for file in _carried(carried, record) + files:
+    for file in _carried(carried, record, folder) + files:
         if file.withdrawn or book.same_as(file) is file:
             book.files.append(file)
         if marker.is_homework(file) and not file.is_key:
@@ -105,6 +108,8 @@ def _from_version_1(old: dict[str, Any], folder: Path, record: Record) -> MarkBo
     rows = {id: rows.get(id, {}) | figures for id, figures in shown.items()}
     counted = {id: _counted(id, row, book, marker) for id, row in rows.items()}
     for file in book.files:
+        if file.owner in book.adjusted or file.withdrawn:
+            file.page = ""  # 0.2.0 wrote its own page over that one
         if file.is_key and not file.marks:
             file.contents, file.withdrawn = None, True
     for student in filter(lambda student: student.id in rows, record.students):

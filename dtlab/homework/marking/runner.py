@@ -1,6 +1,6 @@
 """The Python inside the sandbox. It runs cells in order, and reports on each in a line of JSON.
 
-It is sent there as text, and is told nothing but the cells and a limit.
+It is sent there as text, and is told nothing but the cells and their limits.
 """
 
 import contextlib
@@ -26,6 +26,8 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_BYTES,) * 2)
         resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if task["confined"]:  # outside, this would count all of the teacher's threads
+            resource.setrlimit(resource.RLIMIT_NPROC, (64, 64))
     report = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)  # what the cells print goes nowhere
     names: dict[str, Any] = {"__name__": "__main__", "In": [], "display": print}

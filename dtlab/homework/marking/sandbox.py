@@ -45,10 +45,11 @@ SETTINGS = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
 # For each processor: the kernel's code for it, its number for clone, and those of the calls that
-# are refused: clone3, memfd_create, shmget, msgget, semget, io_uring_setup, keyctl, fork, vfork.
+# are refused: clone3, memfd_create, shmget, msgget, semget, io_uring_setup, keyctl and socket,
+# then fork and vfork if it has them.
 CALLS = {
-    "x86_64": (0xC000003E, 56, [435, 319, 29, 68, 64, 425, 250, 57, 58]),
-    "aarch64": (0xC00000B7, 220, [435, 279, 194, 186, 190, 425, 219]),
+    "x86_64": (0xC000003E, 56, [435, 319, 29, 68, 64, 425, 250, 41, 57, 58]),
+    "aarch64": (0xC00000B7, 220, [435, 279, 194, 186, 190, 425, 219, 198]),
 }
 START_SECONDS = 90
 MOST_HALTS = 3  # cells that may have to be stopped before a notebook is given up
@@ -80,7 +81,7 @@ class Sandbox:
         while True:
             cells = [(source, "skip" if n in halts else "run") for n, source in enumerate(sources)]
             reports, why = self._reports(cells + [(line, "hear") for line in recordings])
-            if len(reports) >= len(sources) or len(halts) == MOST_HALTS:
+            if len(reports) >= len(sources) or len(halts) == MOST_HALTS or self.closed:
                 break
             halts[len(reports)] = why
         errors = {n: error for n, (error, _) in enumerate(reports)} | halts
@@ -100,7 +101,7 @@ class Sandbox:
             try:
                 json.loads(lines.get(timeout=START_SECONDS))
                 end = time.monotonic() + ALL_CELLS * self.seconds
-                while len(reports) < len(cells) and not self.closed:
+                while len(reports) < len(cells):
                     wait = max(min(self.seconds, end - time.monotonic()), 0)
                     report = json.loads(lines.get(timeout=wait))
                     reports.append((str(report["error"])[:200], str(report["printed"])))
@@ -114,9 +115,14 @@ class Sandbox:
         """Gives the lines that Python writes. Leaving the stack ends it."""
         scratch = tempfile.TemporaryDirectory(prefix="dtlab-", ignore_cleanup_errors=True)
         path = [site.getusersitepackages(), str(PACKAGE.parent)]
-        task = json.dumps({"cells": cells, "megabytes": self.megabytes, "path": path})
+        task = {
+            "cells": cells,
+            "megabytes": self.megabytes,
+            "confined": self.confined,
+            "path": path,
+        }
         command = [sys.executable, "-c", inspect.getsource(runner)]
-        files = [stack.enter_context(_holding(task.encode()))]
+        files = [stack.enter_context(_holding(json.dumps(task).encode()))]
         if self.confined:
             files.append(stack.enter_context(_holding(_no_processes())))
             command = [*_bubblewrap(self.private), "--seccomp", str(files[1].fileno()), *command]

@@ -1,6 +1,7 @@
 """Where the class stands: every student's result, from the mark book and the adjustments."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ...wording import listing, say
 from ..record import Record, Student
@@ -9,7 +10,7 @@ from .collecting import Submission
 from .markbook import MarkBook
 from .marks import AWAITING
 from .owners import label_of
-from .results import MISSING, UNCLEAR, UNREADABLE, Result, shown
+from .results import MISSING, UNCLEAR, UNREADABLE, Result, given_mark, shown
 
 
 def standing(
@@ -56,7 +57,7 @@ def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adj
         elif not file.marks and file.contents:
             result.notes.append(say("Not this assignment: {file}.", file=file.path))
         elif not file.marks and (file.tickets or ".ipynb" in file.name.lower()):
-            result.notes.append(say("Damaged: {file}.", file=file.path))
+            result.notes.append(say("Damaged, or too large: {file}.", file=file.path))
             if result.is_settled and not result.total and not adjustments:
                 result.trouble = UNREADABLE  # a blank beside a torn file is not a plain zero
     if outdated := _outdated(book, student, live):
@@ -91,9 +92,9 @@ def _choose(attempts: list[Result], keep: str) -> Result:
     else:
         chosen.notes.append(say("The best of these counts: {files}.", files=files))
     for rival in attempts:
-        at_most = (rival.total or 0) + sum(rival.points[name] for name in rival.unchecked)
-        could_win = (when(rival), round(at_most, 4)) > (when(chosen), chosen.total or 0)
-        if chosen.is_settled and could_win:
+        full = {name: given_mark(1, 1) for name in rival.unchecked}
+        at_most = replace(rival, marks=rival.marks | full).total or 0
+        if chosen.is_settled and (when(rival), at_most) > (when(chosen), chosen.total or 0):
             chosen.trouble = rival.status
             chosen.notes.append(say("{file} may yet count.", file=rival.files[0].path))
     return chosen

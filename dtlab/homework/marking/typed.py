@@ -96,7 +96,7 @@ def _mended(piece: str) -> list[Statement] | None:
     plain = re.sub(r"(?<![\d.])([\d.]++) *%", r"(\1 / 100)", plain)
     lines = [line.strip() for line in plain.splitlines() if not re.match(r"\s*(#|pass$|$)", line)]
     if lines[1:] and not any(line.endswith(":") for line in lines):  # a block is never undone
-        return _parsed("\n".join(lines)) or [s for line in lines for s in _mended(line) or ()]
+        return _parsed("\n".join(lines)) or [s for line in lines for s in _statements(line)]
     if len(lines) != 1 or not (answer := ANSWER_LINE.fullmatch(lines[0])):
         return None
     name, words = answer[1], answer[2].partition("#")[0].strip()

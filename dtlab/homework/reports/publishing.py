@@ -36,12 +36,10 @@ def write_reports(
 
 
 def _write_page(record: Record, result: Result, journal: Journal) -> bytes:
-    """If only the marks were carried over, the page that came with them says more, and is kept."""
-    name = f"feedback/{result.student.stem}.html"
-    is_carried = (
-        result.marks and result.files and not (result.files[0].contents or result.adjustments)
-    )
-    if is_carried and result.penalty is None and (journal.folder / name).is_file():
-        return (journal.folder / name).read_bytes()
-    journal.write(name, page := feedback_page(record, result))
+    """A page that came with its marks says more than can be made from them, while it is true."""
+    path = journal.folder / (name := f"feedback/{result.student.stem}.html")
+    is_as_then = result.is_settled and not result.adjustments and result.penalty is None
+    page = (is_as_then and result.files[0].page.encode()) or feedback_page(record, result)
+    if not (path.is_file() and path.read_bytes() == page):
+        journal.write(name, page)
     return page

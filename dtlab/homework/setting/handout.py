@@ -103,7 +103,11 @@ def _words() -> dict[str, str]:
             "No value yet: {names}. If you have typed one, it counts. If code gives it, run that.",
             **blanks,
         ),
-        "no function": say("{name} is not defined yet. Run its cell.", **blanks),
+        "no function": say(
+            "{name} is not written yet, or its cell has not been run, or a blank copy was run "
+            "after it.",
+            **blanks,
+        ),
         "dtlab": "{name}: " + str(slip_named("uses_dtlab")),
         "results": say(
             "{call} gave {gave}, and should give {gives}.\nOn your own inputs, it gave: {own}",
