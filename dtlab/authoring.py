@@ -8,9 +8,8 @@ from .exercises import quantities
 from .exercises.judging import Wrong, call, insist
 from .exercises.question import Exhibit, Question, Worked, by_rule, choice, number, whole_tree
 from .homework.assignments import common
-from .homework.assignments.assignment import Assignment, Working
+from .homework.assignments.assignment import Assignment, Function, Working, some_column, some_words
 from .homework.assignments.draft import APART, CLEAR, Draft, Unsuitable
-from .homework.assignments.functions import Function, some_column, some_words
 from .homework.puzzles import solves
 from .render.page import Bold, Equation, Fraction, Paragraph
 from .wording import either, fixed, label, say

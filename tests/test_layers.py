@@ -17,7 +17,7 @@ LAYERS = {
     "dtlab.core": """criteria tables near_misses splits recipe search rules tree frontier grow
         algorithms by_hand labels_or_counts measures evaluate from_dict prune j48""",
     "dtlab.homework": """storing record recorder journal identities class_list puzzles assignments
-        blocks document setting marking reports assign grade totals hand_in practising""",
+        blocks setting marking reports assign grade totals hand_in practising""",
 }
 ORDER = LAYERS["dtlab"].split()
 # A tree or a pruning looks upwards, when asked, to show or save itself.

@@ -116,7 +116,7 @@ def _assign(arguments: Namespace) -> None:
 def _set(name: str, arguments: Namespace) -> list[str]:
     from ..homework.assign import Request, assign, write_bank
     from ..homework.assignments import write_template
-    from ..homework.setting.listing import overview
+    from ..homework.setting.problems import overview
 
     if arguments.list:
         return [repr(overview(name))]

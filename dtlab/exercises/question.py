@@ -85,7 +85,7 @@ class Question:
     # The rest is for a question that is one of several, as in homework.
     name: str = ""  # q1, q2, …
     topic: str = ""  # the same for the whole class
-    follows: Any = None  # the answer in terms of earlier ones; see follow.py
+    follows: Any = None  # the answer in terms of earlier ones; see marks.py
     puzzle: dict[str, Any] | None = None  # a rule of puzzles.py, and its givens
     hidden: list[Any] = field(default_factory=list)  # a function's [arguments, result] pairs
     given: dict[str, Any] = field(default_factory=dict)  # from the prompt, for the working

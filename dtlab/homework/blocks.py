@@ -1,10 +1,13 @@
-"""The pieces of a problem that notebooks, paper and practice all show."""
+"""The pieces of a problem that notebooks, paper and practice all show, and a page to hold them."""
 
+from collections.abc import Iterable
+from html import escape
 from typing import Any
 
 from ..exercises.forms import as_code, example_call
 from ..exercises.question import Exhibit, Question
-from ..render.page import Block, Heading, Paragraph, Table, Verdict
+from ..render.page import Block, Heading, Page, Paragraph, Table, Verdict
+from ..render.shell import html_file
 from ..render.svg import draw
 from ..wording import label, listing, say, short
 from .assignments.assignment import Working
@@ -78,3 +81,21 @@ def solution(question: Question, working: Working) -> list[Block]:
 
 def _as_words(value: Any) -> str:
     return value if isinstance(value, str) else as_code(value)
+
+
+def html(*blocks: Block) -> str:
+    return Page(blocks).to_html(unfold=True)
+
+
+def section(title: str, parts: Iterable[str]) -> str:
+    return "\n".join([f"<section><h1>{escape(title)}</h1>", *parts, "</section>"])
+
+
+def report(title: str, blocks: Iterable[Block]) -> bytes:
+    """A document of one section."""
+    return document(title, [section(title, [html(*blocks)])])
+
+
+def document(title: str, sections: Iterable[str]) -> bytes:
+    page = html_file(title, "homework/homework.css", body="\n".join(sections))
+    return page.encode("utf-8", errors="replace")

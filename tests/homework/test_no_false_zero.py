@@ -8,7 +8,7 @@ from classroom import Classroom, cell_of, code_cell, ran
 
 import dtlab
 from dtlab.homework.assignments import MODULES, find_assignment
-from dtlab.homework.assignments.functions import untold
+from dtlab.homework.assignments.assignment import untold
 
 # Each sets {q} to the number {v}, and must earn the marks.
 NUMBERS = [

@@ -1,15 +1,105 @@
-"""An assignment: how to ask its questions, and how to work their solutions."""
+"""An assignment: how to ask its questions and work their solutions, and its function to write."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import count
 from random import Random
+from typing import Any
 
-from ...exercises.question import Question
+from ...exercises.question import Question, Worked
 from ...render.page import Block, Paragraph
-from .draft import Draft
-from .functions import Function
+from ...wording import listing, refusal, say
+from .draft import APART, MOST_DRAWS, Draft, Unsuitable, as_plain
+
+HIDDEN_INPUTS = 8
 
 Working = dict[str, list[Block]]  # the worked solution to show after a question, by its topic
+
+
+@dataclass(frozen=True)
+class Function:
+    """A function for students to write. It returns one number."""
+
+    name: str
+    parameters: list[str]
+    prompt: str
+    solution: str
+    example: list[Any]
+    worked: Callable[..., Worked | float]  # the right result, perhaps with those of slips
+    arguments: Callable[[Random, int], list[Any]]  # the nth hidden input
+    points: float = 5
+
+    def question(self, name: str, random: Random) -> Question:
+        for _ in range(MOST_DRAWS):
+            if not (slips := untold(question := self._drawn(name, random))):
+                return question
+        raise refusal(
+            "No hidden input tells these slips from the right result: {slips}", slips=listing(slips)
+        )
+
+    def _worked(self, arguments: list[Any]) -> Worked:
+        result = self.worked(*deepcopy(arguments))
+        right, slips = result if isinstance(result, Worked) else (result, {})
+        return Worked(float(right), {slip: float(value) for slip, value in slips.items()})
+
+    def _drawn(self, name: str, random: Random) -> Question:
+        gives = self._worked(self.example).right
+        inputs: list[Any] = []
+        results: list[Worked] = []
+        for tries in count():
+            if len(inputs) == HIDDEN_INPUTS:
+                break
+            if tries > 10 * MOST_DRAWS:
+                raise refusal(
+                    "{name} needs hidden inputs that give {n} different results.",
+                    name=self.name,
+                    n=HIDDEN_INPUTS + 1,
+                )
+            try:
+                arguments = as_plain(self.arguments(random, len(inputs)))
+            except Unsuitable:
+                continue
+            result = self._worked(arguments)
+            # Results all differ, from the example's too, so that no constant gets far.
+            if all(abs(result.right - r) > APART for r in (gives, *(s.right for s in results))):
+                inputs.append(arguments)
+                results.append(result)
+        codes = dict.fromkeys(code for result in results for code in result.slips)
+        form = {"kind": "function", "name": self.name, "parameters": self.parameters}
+        return Question(
+            {**form, "example": as_plain(self.example), "gives": round(gives, 4)},
+            [self.solution],
+            slips=[[code, [r.slips.get(code, r.right) for r in results]] for code in codes],
+            within=0.0006,  # a result rounded to three decimals is accepted
+            prompt=self.prompt,
+            name=name,
+            topic=say("Write {function}", function=self.name),
+            hidden=[[arguments, r.right] for arguments, r in zip(inputs, results, strict=True)],
+            points=self.points,
+        )
+
+
+def untold(function: Question) -> list[str]:
+    """The slips that would pass on every one of a function's hidden inputs."""
+    right = [result for _, result in function.hidden]
+    return [
+        code
+        for code, results in function.slips
+        if all(abs(a - b) <= 2 * function.within for a, b in zip(results, right, strict=True))
+    ]
+
+
+def some_words(random: Random, kinds: int, n: int) -> list[str]:
+    """Labels or categories for a hidden input, unevenly mixed."""
+    words = random.sample(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"], kinds)
+    return random.choices(words, [random.uniform(1, 3) for _ in words], k=n)
+
+
+def some_column(random: Random, nth: int) -> list[Any]:
+    """A column and its labels. The first has one value; later ones have up to three classes."""
+    n = random.randint(7, 15)
+    return [some_words(random, 2 + nth % 3 if nth else 1, n), some_words(random, 2 + nth % 2, n)]
 
 
 @dataclass(frozen=True)

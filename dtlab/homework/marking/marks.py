@@ -1,9 +1,10 @@
 """Mark a student's answers together, since a later one may follow from an earlier."""
 
+import math
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from math import isclose
 from typing import Any
 
 from ...exercises import quantities
@@ -14,12 +15,18 @@ from ...exercises.slips import slip_named
 from ...wording import listing, say, short
 from ..puzzles import solves
 from .answers import CRASHED, FAILED, NO_PACKAGE, TIMED_OUT
-from .follow import following, sources
 from .typed import NOT_RUN, UNREAD, Written
 
 AWAITING, UNCONFIRMED = "awaiting mark", "not confirmed"
 TO_BE_RUN = (NOT_RUN, NO_PACKAGE)  # the causes that running the code could mend
 REPEAT = 0.5  # the credit for an answer whose only fault is a mistake already charged
+ARITHMETIC: dict[str, Any] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "sqrt": math.sqrt,
+}
 
 
 def mark_answers(questions: Sequence[Question], answers: Mapping[str, Written]) -> dict[str, Mark]:
@@ -99,7 +106,7 @@ def _among_rivals(question: Question, mark: Mark, questions: Sequence[Question])
         return any(is_near(mark.value, score, question.within / 2) for score in scores)
 
     for scores in _scores_of_splits(questions[0]):
-        if scores and isclose(min(scores), question.right[0]) and among(scores):
+        if scores and math.isclose(min(scores), question.right[0]) and among(scores):
             return replace(mark, comment="", slip="other_split")
     others = [other.right[0] for other in questions if other.kind == "number" and not other.puzzle]
     return replace(mark, comment="") if not question.puzzle and among(others) else mark
@@ -200,3 +207,48 @@ def remark(mark: Mark) -> tuple[str, str]:
         return "", mark.comment
     name, advice = slip_named(mark.slip)
     return name, f"{advice} {mark.comment}".strip()
+
+
+def following(formula: Any, earlier: Mapping[str, Any]) -> list[Any]:
+    """The answers that follow. None do from blanks or zeros, or if the result is impossible.
+
+    A formula is a number, a question's name, or [operation, parts…]. Records hold them.
+    """
+    try:
+        match formula:
+            case None:
+                return []
+            case ["highest" | "lowest" as end, options]:
+                scores = {option: earlier[name] for option, name in options.items()}
+                best = getattr(quantities, end)(scores)
+                return best if len(best) < len(scores) else []
+            case ["at_most", left, right, yes, no]:
+                return [yes if _value(left, earlier) <= _value(right, earlier) else no]
+            case ["case", name, cases]:
+                return next((answers for key, answers in cases if key == earlier[name]), [])
+        value = _value(formula, earlier)
+        return [value] if value > 0 else []
+    except (KeyError, ArithmeticError, ValueError):
+        return []
+
+
+def sources(formula: Any) -> set[str]:
+    """The questions that a formula draws on."""
+    match formula:
+        case ["highest" | "lowest", options]:
+            return set(options.values())
+        case ["case", name, _]:
+            return {name}
+        case ["at_most", left, right, _, _]:
+            return sources(left) | sources(right)
+        case [_, *parts]:
+            return {name for part in parts for name in sources(part)}
+    return {formula} if isinstance(formula, str) else set()
+
+
+def _value(formula: Any, earlier: Mapping[str, Any]) -> float:
+    if isinstance(formula, list):
+        return ARITHMETIC[formula[0]](*(_value(part, earlier) for part in formula[1:]))
+    if isinstance(formula, str) and not earlier[formula]:
+        raise ValueError("a zero would make the next step trivial")
+    return earlier[formula] if isinstance(formula, str) else formula

@@ -68,7 +68,7 @@ class Sandbox:
 
     def works(self) -> bool:
         """Some systems have bubblewrap, and forbid what it does. Only trying tells."""
-        could = not self.confined or (shutil.which("bwrap") and platform.machine() in CALLS)
+        could = shutil.which("bwrap") and platform.machine() in CALLS
         return bool(could) and self._reports([("", "run")]) == ([("", "")], "")
 
     def run(self, contents: Contents, recordings: Sequence[str]) -> tuple[Contents, str]:

@@ -4,8 +4,7 @@ from ...exercises.forms import as_code
 from ...exercises.judging import Mark
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
 from ...wording import say, short, speaking
-from ..blocks import exhibit_blocks, heading, prompt, right_answer
-from ..document import report
+from ..blocks import exhibit_blocks, heading, prompt, report, right_answer
 from ..marking.adjustments import TOTAL
 from ..marking.marks import remark
 from ..marking.results import MISSING, UNCLEAR, UNREADABLE, Result

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict
 from ...wording import say, short
-from ..blocks import heading
-from ..document import report
+from ..blocks import heading, report
 from ..marking.results import Result, shown
 from ..record import Record
 

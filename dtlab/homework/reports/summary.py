@@ -11,7 +11,7 @@ from ...render.shapes import Box, Scene, Shape, Text
 from ...render.style import GRID, PALETTE, PAPER, text_width
 from ...render.svg import Picture
 from ...wording import excerpt, listing, say, short
-from ..document import report
+from ..blocks import report
 from ..marking.lookalikes import Lookalike
 from ..marking.markbook import MarkBook
 from ..marking.marks import AWAITING

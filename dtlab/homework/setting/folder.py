@@ -6,7 +6,7 @@ from ...data.files import write_atomically
 from ...reporter import counting
 from ...wording import say, speaking
 from ..assignments.assignment import Assignment
-from ..document import document
+from ..blocks import document
 from ..journal import Journal
 from ..record import Record
 from . import handout, paper, post
@@ -29,7 +29,7 @@ def students_files(record: Record, editions: dict[str, Assignment]) -> dict[str,
             }
     files["all-sheets.html"] = document(record.title, sheets)
     files["all-keys.html"] = document(record.title, keys)
-    return files | {post.FILE: post.notebook_to_post(record, record.derived("salt")[:16])}
+    return files | {post.FILE: post.notebook_to_post(record)}
 
 
 def write_files(files: dict[str, bytes], out: Path) -> list[str]:

@@ -9,7 +9,6 @@ is recorded by one line, which ends the function's cell and the notebook: see re
 import base64
 import inspect
 import io
-import json
 import zlib
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
@@ -27,6 +26,7 @@ from ...render.style import printable
 from ...wording import say, short
 from .. import recorder
 from ..assignments.assignment import Working
+from ..assignments.draft import as_plain
 from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..record import NOTEBOOK_VERSION, WRITE_BELOW, Record, Student, placeholder
 
@@ -71,8 +71,8 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
 
 def recording(record: Record, student: Student, with_function: bool = True) -> str:
     """One line that needs nothing else to have been run, and sets no name of the student's."""
-    sheet = _literal(_sheet(record, student, with_function))
-    code = packed(f"{inspect.getsource(recorder)}\nrecord(names, {sheet})")
+    sheet = _sheet(record, student, with_function)
+    code = packed(f"{inspect.getsource(recorder)}\nrecord(names, {sheet!r})")
     unpacked = f'__import__("zlib").decompress(__import__("base64").b64decode("{code}"))'
     return f'exec({unpacked}, {{"names": globals()}})'
 
@@ -164,21 +164,12 @@ def _how_to_type_a_tree() -> str:
 
 def _table_code(table: Columns) -> str:
     n = len(next(iter(table.values())))
-    columns = [f"    {_literal(name)}: {_literal(values)}," for name, values in table.items()]
+    columns = [f"    {name!r}: {values!r}," for name, values in as_plain(table).items()]
     note = say("The same table for Python, in case you want it.")
     closing = f"}}, index=range(1, {n + 1}))"
     return "\n".join(
         [f"# {note}", "import pandas as pd", "", "table = pd.DataFrame({", *columns, closing]
     )
-
-
-def _literal(value: Any) -> str:
-    """JSON spells text and numbers as Python does, but not the rest."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_literal, value)) + "]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
 def _answer_code(question: Question, filled: bool) -> str:

@@ -12,8 +12,7 @@ from ...render.page import Block, Bold, Paragraph
 from ...render.style import printable
 from ...wording import label, refusal, say
 from ..assignments.assignment import Assignment
-from ..blocks import exhibit_blocks, precision, right_answer, solution
-from ..document import html
+from ..blocks import exhibit_blocks, html, precision, right_answer, solution
 from ..record import kept
 
 Answer = tuple[str, str, str]  # its credit, its text and its feedback

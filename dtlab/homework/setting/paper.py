@@ -12,8 +12,17 @@ from ...exercises.slips import slip_named
 from ...render.page import Bold, Heading, Paragraph, Table, Words
 from ...wording import listing, say, short
 from ..assignments.assignment import Working
-from ..blocks import addressed, exhibit_blocks, heading, precision, prompt, right_answer, solution
-from ..document import html, section
+from ..blocks import (
+    addressed,
+    exhibit_blocks,
+    heading,
+    html,
+    precision,
+    prompt,
+    right_answer,
+    section,
+    solution,
+)
 from ..puzzles import solves
 from ..record import Record, Student
 

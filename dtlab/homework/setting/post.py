@@ -20,7 +20,8 @@ from . import handout, unpacking
 FILE = "handout.ipynb"
 
 
-def notebook_to_post(record: Record, salt: str) -> bytes:
+def notebook_to_post(record: Record) -> bytes:
+    salt = record.derived("salt")[:16]
     places = [
         (key, n)
         for n, student in enumerate(record.students)

@@ -7,7 +7,9 @@ from itertools import count
 from random import Random
 
 from ...exercises.question import Question
-from ...wording import DtlabError, refusal
+from ...render.page import Page, Table
+from ...wording import DtlabError, refusal, say
+from ..assignments import MODULES, find_assignment
 from ..assignments.assignment import Assignment
 from ..assignments.draft import Draft, Source, Unsuitable
 from .stories import Stories
@@ -96,3 +98,18 @@ def _rows(questions: list[Question]) -> Hashable:
 
 def _answers(questions: list[Question]) -> Hashable:
     return tuple(round(q.right[0], 3) for q in questions if q.kind == "number" and not q.puzzle)
+
+
+def overview(name: str | None) -> Page:
+    """The assignments, or the questions of one of them."""
+    if name is None:
+        found = {name: find_assignment(name) for name in MODULES}
+        rows = [[name, str(len(_questions(a))), a.covers] for name, a in found.items()]
+        return Page([Table([say("assignment"), say("questions"), say("topic")], rows)])
+    rows = [[q.name, f"{q.points:g}", q.topic] for q in _questions(find_assignment(name))]
+    return Page([Table([say("no."), say("points"), say("topic")], rows)])
+
+
+def _questions(assignment: Assignment) -> list[Question]:
+    questions = ProblemSetter(assignment, Stories()).sample()
+    return [*questions, *filter(None, [assignment.function_after(questions, Random(0))])]
