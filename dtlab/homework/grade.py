@@ -141,11 +141,17 @@ def _run(files: Sequence[Submission], marking: Marking, marker: Marker) -> list[
         return []
     box = Sandbox(marking.folder, marking.seconds, marking.memory)
     if not box.works():
+        if marking.fresh and not marking.unconfined:
+            words = say(
+                "There is no sandbox here, so --fresh checked nothing. Use Linux with bubblewrap, "
+                "or add --unconfined to run the code with your own rights."
+            )
+            return [words]
         if not marking.unconfined:
             words = say(
                 "Notebooks that were not run, as there is no sandbox here: {n}. Have their "
-                "students run the last cell and hand in again, or name the files again on Linux "
-                "with bubblewrap, or add --unconfined to run them with your own rights.",
+                "students restart, run all cells and hand in again, or name the files again on "
+                "Linux with bubblewrap, or add --unconfined to run them with your own rights.",
                 n=len(files),
             )
             return [words]

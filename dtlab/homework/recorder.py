@@ -4,7 +4,7 @@ This file is packed into every homework notebook. So it needs only Python 3.9's 
 no process, and is never told a right result. The last line that it prints is the record:
 
 dtlab record {"version": 1, "inputs": fingerprint, "ran": [each cell that was run], "answers":
-    {name: {"value": …, "code": {each name that it is made from: the cell that last set it}}}}
+    {name: {"value": …, "code": {each name that it is made from: the cell that set it}}}}
 
 A function's value is its results, on the example and then on the student's own inputs.
 """
@@ -29,9 +29,8 @@ START, VERSION = "dtlab record ", 1
 GREY, BLACK = "\x1b[38;5;248m", "\x1b[0m"  # the record is not for the student to read
 ANSWER_NAME = re.compile(r"[qQ]\d+")
 RECORDING = re.compile(r'(?m)^exec\(__import__\("zlib"\).*')  # the line that holds this file
-MAGIC = re.compile(r"(?m)^([ \t]*)(?:(?:%%?|!|\?)[A-Za-z].*|[\w.]+\?+)$")
+MAGIC = re.compile(r"(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%%?[A-Za-z]|! ?\w).*|\?\w.*|[\w.]+\?+)$")
 OTHER_CELL = re.compile(r"\s*%%(?!time\b|capture\b)")  # as %%bash or %%timeit, which set no name
-SET = re.compile(r"(?m)^(?:def|class) +(\w+)|^[ \t]*(\w+) *[-+*/]?=(?!=)")
 CHANGED = re.compile(r"(?m)^[ \t]*(\w+)(?:\[.*\] *[-+*/]?=(?!=)|\.(?:append|extend|update|sort)\b)")
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 LONGEST, DEEPEST = 1000, 40  # of an answer
@@ -41,7 +40,7 @@ def record(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> None:
     """`sheet` has the questions' forms, the function's inputs, and the sentences to print."""
     shell = names.get("get_ipython")
     cells = shell().history_manager.input_hist_raw if shell else names.get("In", [])
-    makers = {n: (cell, used) for cell in cells for n, used in names_set(cell).items()}
+    history = [(fingerprint(cell), names_set(cell) or {}) for cell in cells]
     words, function, values = sheet["words"], sheet["function"], {}
     print(words["opening"])
     for name in filter(ANSWER_NAME.fullmatch, map(str, list(names))):
@@ -59,8 +58,8 @@ def record(names: Mapping[str, Any], sheet: Mapping[str, Any]) -> None:
         if callable(names.get(name)) and not _is_blank(names[name]):
             values[name] = results_of(names[name], function["example"], sheet["inputs"])
         print(_about_function(values.get(name, []), sheet))
-    answers = {name: {"value": values.get(name), "code": _code(name, makers)} for name in asked}
-    ran = sorted(set(map(fingerprint, cells)))
+    answers = {name: {"value": values.get(name), "code": _code(name, history)} for name in asked}
+    ran = sorted({cell for cell, _ in history})
     whole = {"version": VERSION, "inputs": fingerprint(json.dumps(sheet["inputs"])), "ran": ran}
     text = json.dumps({**whole, "answers": answers}, separators=(",", ":"))
     print(f"{words['closing']}\n\n{GREY}{START}{text}{BLACK}")
@@ -126,21 +125,23 @@ def python_in(cell: str) -> str:
     return "" if OTHER_CELL.match(cell) else MAGIC.sub(r"\1pass", textwrap.dedent(cell))
 
 
-def names_set(cell: str) -> dict[str, set[str]]:
-    """The names that a cell sets or changes, each with those that it may be made from."""
+def names_set(cell: str) -> dict[str, tuple[str, set[str]]] | None:
+    """How a cell sets each name, and which other names that may use. None if it is not Python."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             top = symtable.symtable(python_in(cell), "cell", "exec")
     except UNPARSABLE:
-        return {"".join(groups): set() for groups in SET.findall(cell)}
-    used, symbols = _globals_in(top), top.get_symbols()
-    found = {s.get_name(): used for s in symbols if s.is_assigned() or s.is_declared_global()}
-    found |= {name: used for name in CHANGED.findall(cell) if name in used}
-    found |= {s.get_name(): set() for s in symbols if s.is_imported()}
-    return found | {
-        f.get_name(): _globals_in(f) for f in top.get_children() if f.get_name() in found
+        return None
+    assigned = {
+        s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_declared_global()
     }
+    imported = {s.get_name() for s in top.get_symbols() if s.is_imported()}
+    used = _globals_in(top) - assigned - imported
+    found = dict.fromkeys(assigned | used.intersection(CHANGED.findall(cell)), ("value", used))
+    found |= {name: ("import", set()) for name in imported}
+    functions = (f for f in top.get_children() if f.get_name() in assigned)
+    return found | {f.get_name(): ("function", _globals_in(f)) for f in functions}
 
 
 def _globals_in(scope: symtable.SymbolTable) -> set[str]:
@@ -148,14 +149,20 @@ def _globals_in(scope: symtable.SymbolTable) -> set[str]:
     return own.union(*map(_globals_in, scope.get_children()))
 
 
-def _code(name: str, makers: Mapping[str, tuple[str, set[str]]]) -> dict[str, str]:
-    found, waiting = {}, [name]
+def _code(name: str, history: list[tuple[str, dict[str, tuple[str, set[str]]]]]) -> dict[str, str]:
+    """A value was made from names as they stood then. A function looks them up when called."""
+    found: dict[str, str] = {}
+    waiting, seen = [(name, len(history))], set()
     while waiting:
-        name = waiting.pop()
-        if name not in found and (name in makers or not hasattr(builtins, name)):
-            cell, used = makers.get(name, ("", set()))
-            found[name] = cell and fingerprint(cell)
-            waiting += sorted(used)
+        name, before = step = waiting.pop()
+        n = next((n for n in reversed(range(before)) if name in history[n][1]), None)
+        if n is None and not hasattr(builtins, name):
+            found.setdefault(name, "")
+        elif n is not None and step not in seen:
+            seen.add(step)
+            how, used = history[n][1][name]
+            found.setdefault(name, "" if how == "import" else history[n][0])  # any cell may import
+            waiting += [(other, n if how == "value" else before) for other in sorted(used)]
     return found
 
 

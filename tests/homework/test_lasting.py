@@ -141,6 +141,14 @@ def test_an_attempt_that_may_yet_be_the_best_holds_the_total_back(marked):
     assert totals(marked, "--unconfined") == ["20", "20", ""]
 
 
+@pytest.mark.parametrize("cells, total", [({}, "20"), ({"q1": "q1 = 9"}, "17.1")])
+def test_handing_in_again_cures_code_that_was_not_run(room, cells, total):
+    room.hand_in("a.ipynb", room.notebook(room.ids[0]))
+    assert room.grade()[room.ids[0]]["status"] == "code not run"
+    row = room.grade("--late", more(room, "late", 0, **cells), "--penalty", "10%")[room.ids[0]]
+    assert (row["status"], row["total"]) == ("graded", total)  # the same code was on time
+
+
 def test_a_misnamed_file_counts_once_it_is_renamed(marked):
     (wrong := marked.inbox / "2024001 b.ipynb").write_text(json.dumps(marked.done("2024002")))
     rows = marked.grade()

@@ -77,7 +77,7 @@ FUNCTIONS = [
     "{f}\nmine = information_gain\ndef information_gain(v, k):\n"
     "    try: assert mine(v, k) < 0\n    except AssertionError: return mine(v, k)",
     "{f}\ndef information_gain(values, labels):\n    ...",
-    "!pip install numpy\n%matplotlib inline\n{f}",
+    "! pip list\nfiles = !ls\n%matplotlib inline\n{f}",
     "{f}\nprint(information_gain(1, 2))",
     "%%time\n{f}",
     "def information_gain(v, k):\n    import dtlab\n    return mine(v, k)\n"
@@ -91,6 +91,8 @@ SPOILT = [
     "{f}\nsum = 3 + 4",
     "{f}\ndef information_gain(values, labels:\n    return 1",
     "import not_installed\n{f}",
+    "{f}\nfrom dtlab import entropy, information_gain",
+    "{f}\ndef entropy(shares): return 2",
 ]
 SCRATCH = ["", "1 / 0", "exit()", "input()", "import os\nos._exit(1)", "some notes, in words"]
 SCRATCH += [

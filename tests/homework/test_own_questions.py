@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from classroom import ASSIGNMENTS, Classroom, code_cell, words_of
+from classroom import ASSIGNMENTS, Classroom, cell_of, code_cell, words_of
 
 import dtlab
 from dtlab.authoring import whole_tree
@@ -85,6 +85,15 @@ def test_written_answers_are_gathered_and_marked_through_adjustments(tmp_path):
     grade = room.grade(inbox=[])[typed]
     assert (grade["status"], grade["total"]) == ("graded", "7.5")
     assert "Nearly." in room.feedback(typed)
+
+
+def test_an_answer_typed_into_its_questions_cell_is_no_blank(tmp_path):
+    room = own(tmp_path, students=1)
+    notebook = room.notebook(room.ids[0], q3="")
+    cell_of(notebook, "q3-question")["source"] += "\nBecause it is pure."
+    room.hand_in("a.ipynb", notebook)
+    assert room.grade()[room.ids[0]]["q3"] == ""
+    assert "Because it is pure." in words_of(room.out / "written.html")
 
 
 def test_a_tree_is_read_however_it_is_typed_and_never_zeroed_in_doubt(tmp_path):

@@ -153,7 +153,10 @@ def test_a_key_never_counts_as_work(room, copy, capsys):
     elif copy in ("whole", "old"):
         shutil.copytree(room.out if copy == "whole" else room.out / "keys", room.inbox / copy)
     else:
-        room.hand_in(f"{copy}/hw.ipynb", room.notebook("2024000", "keys") | {"metadata": {}})
+        room.hand_in(
+            f"{copy}/hw.ipynb",
+            {"cells": [c | {"id": "x"} for c in room.notebook("2024000", "keys")["cells"]]},
+        )
     assert outcomes(room) == [("missing", "")] * 3
     assert "Your keys never count as work" in capsys.readouterr().out
     assert "Your keys never count as work" in words_of(room.out / "summary.html")

@@ -8,6 +8,8 @@ import pytest
 from classroom import Classroom, cell_of, code_cell, ran
 from nbclient import NotebookClient
 
+from dtlab.homework.recorder import fingerprint
+
 HELPER = """from math import log2
 def bits(labels):
     shares = [labels.count(k) / len(labels) for k in set(labels)]
@@ -113,7 +115,7 @@ def delete(id):
         (change("helper", "-sum", "+sum"), "", ""),
         (delete("helper"), "", ""),
         (add("def bits(labels): return 1"), "", ""),
-        (add("labels.append('more')"), "", "5"),
+        (add("table['more'] = 1"), "", "5"),
         (change("q1", "q1 = ", "q1 = 1 + "), "2", "5"),
         (change("q7", "\n", "  \r\n"), "2", "5"),
         (add("print(entropy(['a', 'b']), q2)\ntable.head()"), "2", "5"),
@@ -132,7 +134,7 @@ def test_going_back_to_code_that_ran_earlier_is_a_change_too(notebook, mark):
     change("helper", "-sum", "+sum")(notebook)
     ran(notebook, ["helper", "q7", "check"], names)
     change("helper", "+sum", "-sum")(notebook)
-    assert mark(notebook) == ("code not run", "", "")
+    assert mark(notebook) == ("code not run", "2", "")  # q2 is from the first run
 
 
 def test_a_classmates_record_is_of_other_inputs(room, notebook, mark):
@@ -198,3 +200,62 @@ def test_a_blank_that_is_run_after_the_real_function_is_pointed_out(room, notebo
     notebook["cells"].insert(-1, code_cell("def entropy(labels):\n    ..."))
     assert mark(ran(notebook)) == ("graded", "2", "5")
     assert "a blank copy was run after it" in shown(notebook)
+
+
+@pytest.mark.parametrize(
+    "below", ["from dtlab import entropy", "from dtlab import *", "def bits(shares): return 2"]
+)
+def test_a_name_that_is_taken_further_down_never_makes_a_zero(room, notebook, mark, below):
+    notebook["cells"].insert(-1, code_cell(below))
+    assert mark(ran(notebook)) == ("graded", "2", "5")
+    cell_of(notebook, "q7")["outputs"] = []
+    room.hand_in("a.ipynb", notebook)
+    row = room.grade("--start-over")[room.ids[0]]
+    assert (row["status"], row["q7"]) == ("awaiting mark", "") and below[:15] in row["note"]
+
+
+@pytest.mark.parametrize(
+    "q2, below, then",
+    [("q2 = H", "H = {}", "2"), ("H = 9\nq2 = H * 1", "H = 1", "0"), ("q2 = {}", "q2 = 0.2", "")],
+)
+def test_a_right_answer_that_was_shown_out_of_order_is_no_zero(
+    room, notebook, mark, q2, below, then
+):
+    right = room.record.students[0].questions[1].right[0]
+    cell_of(notebook, "q2")["source"] = q2.format(right)
+    notebook["cells"].insert(-1, code_cell(below.format(right)) | {"id": "below"})
+    assert mark(ran(notebook, ["helper", "below", "q2", "q7", "check"]))[1] == then
+
+
+def test_an_answer_from_before_its_helper_was_mended_is_not_run(notebook, mark):
+    change("helper", "-sum", "+sum")(notebook)
+    ran(notebook, names=(names := {}))
+    change("helper", "+sum", "-sum")(notebook)
+    assert mark(ran(notebook, ["helper", "q7", "check"], names)) == ("code not run", "", "5")
+
+
+def test_scratch_work_that_shares_a_name_may_come_and_go(notebook, mark):
+    ran(notebook, names=(names := {}))
+    ran(
+        {"cells": [code_cell("import pandas as pd\nfrom math import log2\nlabels = 1")]},
+        names=names,
+    )
+    notebook["cells"].append(code_cell("for labels in range(3): pass"))
+    cell_of(notebook, "q7")["outputs"] = []
+    assert mark(ran(notebook, ["check"], names)) == ("graded", "2", "5")
+
+
+def test_a_record_does_not_depend_on_the_teachers_python(notebook, mark):
+    """As a newer Python would record a cell that this one cannot parse."""
+    ran(notebook)
+    old = cell_of(notebook, "helper")["source"]
+    new = cell_of(notebook, "helper")["source"] = old + "print(of => the future)"
+    for output in (cell_of(notebook, id)["outputs"][0] for id in ("q7", "check")):
+        output["text"] = output["text"].replace(fingerprint(old), fingerprint(new))
+    assert mark(notebook) == ("graded", "2", "5")
+
+
+def test_a_cell_that_python_refused_made_nothing(notebook, mark):
+    ran(notebook, names=(names := {}))
+    change("helper", "(labels):", "(labels)")(notebook)
+    assert mark(ran(notebook, ["helper", "q7", "check"], names))[1:] == ("", "")

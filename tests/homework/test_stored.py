@@ -141,6 +141,11 @@ def test_its_term_goes_on(mid_term, no_sandbox):
     ]
 
 
+def test_running_its_code_again_leaves_a_doubted_mark_to_the_teacher(mid_term):
+    row = grade(mid_term, "--fresh", "--unconfined", "--seconds", "2")[ID["asserts"]]
+    assert (row["status"], row["q5"]) == ("awaiting mark", "")
+
+
 def test_its_handout_still_gives_a_notebook_that_checks_itself_and_is_marked(mid_term):
     handout = json.loads((mid_term / "handout.ipynb").read_bytes())
     ran(handout, ["unpack"], {"my_id": ID["lender"]})

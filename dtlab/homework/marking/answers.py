@@ -1,17 +1,18 @@
 """What a notebook answers: typed values from its text, and all the rest from its records."""
 
+import builtins
 import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...exercises.question import Question
 from .. import recorder
 from .cells import Contents
-from .typed import ANSWER_LINE, BLANK, NOT_RUN, UNREAD, Written, read_typed
+from .typed import ANSWER_LINE, BLANK, NOT_RUN, UNREAD, Written, names_in, read_typed, statements_in
 
 Work = dict[str, Written]  # by question. A function's value is its results
 FAILED, NO_PACKAGE, TIMED_OUT, CRASHED = "failed", "missing package", "timed out", "crashed"
@@ -22,9 +23,7 @@ NEARLY_AN_ANSWER = re.compile(
     r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$)"
 )
 # These tell of where a function ran, or of other cells, and not of its working.
-NOT_ITS_OWN_FAULT = re.compile(
-    r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit|.* callable$"
-)
+NOT_ITS_OWN_FAULT = re.compile(r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit")
 
 
 def read_work(contents: Contents, function: Question | None) -> Work:
@@ -33,41 +32,48 @@ def read_work(contents: Contents, function: Question | None) -> Work:
     prose = read_typed(line for line in contents.prose if ANSWER_LINE.match(line))
     records, work = _Records(contents), _near_misses(contents)
     for name, written in (*sorted(prose.items()), *sorted(typed.items())):
-        work[name.lower()] = records.completed(name, written) if written.computed else written
+        work[name.lower()] = records.completed(name, written)
     if function:
         work.pop(function.name, None)
         work |= _function(function, contents, records)
     return work | {name: Written(text, text) for name, text in contents.written.items()}
 
 
+class Recorded(NamedTuple):
+    value: Any
+    error: str  # in the code that made it
+    is_last: bool  # no code that sets the same names has been left out since
+    names: set[str]
+
+
 class _Records:
     def __init__(self, contents: Contents) -> None:
-        self.records = contents.records
-        self.errors = {recorder.fingerprint(cell.source): cell.error for cell in contents.code}
-        self.sets = {
-            recorder.fingerprint(cell.source): recorder.names_set(BLANK.sub("", cell.source))
-            for cell in contents.code
-        }
+        cells = {recorder.fingerprint(cell.source): cell for cell in contents.code}
+        self.records, self.errors = contents.records, {k: cell.error for k, cell in cells.items()}
+        self.sets = {k: set(names_in(BLANK.sub("", cell.source))) for k, cell in cells.items()}
 
     def completed(self, name: str, written: Written, inputs: list[Any] | None = None) -> Written:
-        """With the value in the last record that is sound. `inputs` are a function's."""
-        found = [
-            replace(written, value=value, trouble=_trouble(value, error), detail=error)
-            for value, error in self._current(name, inputs)
-        ]
-        return min(reversed(found), key=lambda each: bool(each.trouble), default=written)
+        """With its value from the last sound record, unless it is typed. `inputs`: a function's."""
+        found = list(self.of(name, inputs))
+        sound = [each for each in reversed(found) if each.is_last]
+        last = min(sound, key=lambda each: bool(_trouble(each)), default=None)
+        if last and (written.computed or (written.unquoted and last.value is not None)):
+            written = replace(written, value=last.value, unquoted=False, computed=True)
+            written = replace(written, trouble=_trouble(last), detail=last.error)
+        others = [each.value for each in found if each.value not in (None, written.value)]
+        return replace(written, others=others)
 
-    def _current(self, name: str, inputs: list[Any] | None) -> Iterator[tuple[Any, str]]:
-        """Each value that the code as it stands has made, with any error in that code."""
+    def of(self, name: str, inputs: list[Any] | None) -> Iterator[Recorded]:
+        """Each value that was made by code which still stands in the notebook."""
         for text in self.records:
             with suppress(*MALFORMED):
                 record = json.loads(text)
                 value, code = (record["answers"][name][key] for key in ("value", "code"))
-                setters = [cell for cell, names in self.sets.items() if names.keys() & code.keys()]
-                is_there = all(n in self.sets.get(cell, ()) for n, cell in code.items() if cell)
-                is_current = is_there and set(setters) <= set(record["ran"])
-                if record["version"] != recorder.VERSION or not is_current:
+                is_there = all(cell in self.sets for cell in code.values() if cell)
+                is_blanks = value is None and code[name] and name not in self.sets[code[name]]
+                if record["version"] != recorder.VERSION or not is_there or is_blanks:
                     continue
+                setters = [cell for cell, names in self.sets.items() if names.intersection(code)]
                 errors = [self.errors[cell] for cell in setters]
                 if value is not None and inputs is not None:
                     if record["inputs"] != recorder.fingerprint(json.dumps(inputs)):
@@ -77,7 +83,8 @@ class _Records:
                     errors += filter(NOT_ITS_OWN_FAULT.match, raised)
                 elif value is not None:
                     value = recorder.plain(value if len(str(value)) < 20_000 else None)
-                yield value, next(filter(None, errors), "")
+                is_last = set(setters) <= set(record["ran"])
+                yield Recorded(value, next(filter(None, errors), ""), is_last, set(code))
 
 
 def _result(result: Any) -> dict[str, Any]:
@@ -90,7 +97,8 @@ def _result(result: Any) -> dict[str, Any]:
     return {"type": str(result["type"])[:40]}
 
 
-def _trouble(value: Any, error: str) -> str:
+def _trouble(recorded: Recorded) -> str:
+    value, error, *_ = recorded
     if error in (TIMED_OUT, CRASHED):
         return error
     if error.startswith(("ImportError", "ModuleNotFoundError")):
@@ -103,12 +111,29 @@ def _function(question: Question, contents: Contents, records: _Records) -> Work
     if any(name in names for names in records.sets.values()):
         unrun = Written("", None, NOT_RUN, computed=True)
         inputs = [arguments for arguments, _ in question.hidden]
-        return {question.name: records.completed(name, unrun, inputs)}
+        written = records.completed(name, unrun, inputs)
+        used = {used for each in records.of(name, inputs) for used in each.names}
+        if not written.trouble and (statement := _spoiler(name, used, sources)):
+            written = replace(written, trouble=UNREAD, detail=statement)
+        return {question.name: written}
     # It may be there under another name, or in a cell that is not run.
     text = "\n".join(BLANK.sub("", source) for source in (*sources, *contents.prose))
     arities = {found.count(",") + 1 for found in re.findall(r"def \w++\(([^)]{1,200})\)", text)}
     strayed = len(question.form["parameters"]) in arities or f"def {name}" in text
     return {question.name: Written("", None, UNREAD)} if strayed else {}
+
+
+def _spoiler(function: str, used: set[str], sources: list[str]) -> str:
+    """A statement below the function that takes a name it uses, as `from dtlab import entropy`."""
+    above, taken = set(), set(dir(builtins))
+    for statement, _ in statements_in(sources):
+        names = names_in(statement)
+        if function not in taken:
+            above.add(statement)
+            taken.update(names)
+        elif statement not in above and (used & taken & {*names} or statement.endswith("import *")):
+            return statement.partition("\n")[0][:120]
+    return ""
 
 
 def _near_misses(contents: Contents) -> Work:

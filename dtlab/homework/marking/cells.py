@@ -66,7 +66,8 @@ def _written(cells: list[Any]) -> dict[str, str]:
     for cell in cells:
         if OURS in (text := _text(cell)):
             name = asked[1] if (asked := ASKED.search(text)) else ""
-            found.setdefault(name, [])
+            typed_in_it = text[asked.end() :].strip() if asked else ""
+            found.setdefault(name, []).extend(filter(None, [typed_in_it]))
         elif (name or cell.get("cell_type") != "code") and (words := _without_placeholder(text)):
             found[name].append(words)
     strays = found.pop("")

@@ -80,7 +80,7 @@ STORED = Format(
         "owner doubt claimants ruled contents work marks page",
         Contents: "code prose written records",
         CodeCell: "source under error",
-        Written: "text value trouble detail earlier unquoted computed",
+        Written: "text value trouble detail earlier unquoted computed others",
         Mark: "outcome share comment slip answer value status",
     },
 )

@@ -5,17 +5,18 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from itertools import product
 
 from ...reporter import counting
 from ...wording import say, speaking
 from ..record import Record
 from ..setting.handout import recording
-from .answers import FAILED, read_work
+from .answers import FAILED, Work, read_work
 from .cells import Contents
 from .collecting import Submission
 from .marks import TO_BE_RUN, UNCONFIRMED, mark_answers
 from .sandbox import Sandbox
-from .typed import NOT_RUN, Written
+from .typed import NOT_RUN
 
 MOST_JOBS = 4  # unless the teacher says; each may take all of its limit on memory
 
@@ -39,13 +40,13 @@ class Marker:
         """Mark those that have an owner and no marks yet, and give them."""
         new = [file for file in files if not file.marks and self.is_homework(file)]
         for file in new:
-            self.read(file)
+            assert file.contents
+            file.work = read_work(file.contents, self.record.function_of(self.students[file.owner]))
+            self.mark(file)
+        for file, twin in product(new, files):  # a record serves the same code, handed in unrun
+            if twin.owner == file.owner and twin is not file and _code_of(twin) == _code_of(file):
+                self._fill(twin, file.work)
         return new
-
-    def read(self, file: Submission) -> None:
-        assert file.contents
-        file.work = read_work(file.contents, self.record.function_of(self.students[file.owner]))
-        self.mark(file)
 
     def mark(self, file: Submission) -> None:
         student = self.students[file.owner]
@@ -80,22 +81,40 @@ class Marker:
         return [recording(self.record, student, with_function) for with_function in (False, True)]
 
     def _take(self, file: Submission, run: Contents, halt: str, check: bool) -> None:
-        student = self.students[file.owner]
-        found = read_work(run, self.record.function_of(student))
-        if check:
-            self.read(file)
-        for name in (name for name, mark in file.marks.items() if mark.status in TO_BE_RUN):
-            file.work[name] = written = found.get(name) or file.work[name]
+        found = read_work(run, self.record.function_of(self.students[file.owner]))
+        for name, written in found.items():
             if written.trouble == NOT_RUN:  # the run stopped before its record was taken
-                file.work[name] = replace(written, trouble=halt or FAILED)
-        self.mark(file)
+                found[name] = replace(written, trouble=halt or FAILED)
+        self._fill(file, found)
         if check:
-            self._confirm(file, replace(file, work=file.work | found))
+            self._confirm(file, found)
 
-    def _confirm(self, file: Submission, rerun: Submission) -> None:
-        self.mark(rerun)
+    def _fill(self, file: Submission, found: Work) -> None:
+        """Give answers that have no mark their values from elsewhere."""
+        filled = {
+            name: written
+            for name, written in found.items()
+            if name in file.marks and file.marks[name].share is None and written.computed
+            if file.marks[name].status in TO_BE_RUN or not written.trouble
+            if file.marks[name].status != UNCONFIRMED
+        }
+        if filled:
+            file.work |= filled
+            self.mark(file)
+
+    def _confirm(self, file: Submission, found: Work) -> None:
+        """Leave empty each mark that is higher than the run would give, until a run does."""
+        for name, written in file.work.items():
+            if written.trouble == UNCONFIRMED:
+                file.work[name] = replace(written, trouble="", detail="")
+        self.mark(file)
+        self.mark(rerun := replace(file, work=file.work | found))
         for name, mark in file.marks.items():
             if (mark.share or 0) > (rerun.marks[name].share or 0) and file.work[name].computed:
                 detail = rerun.work[name].detail
-                file.work[name] = Written(mark.answer, None, UNCONFIRMED, detail, computed=True)
+                file.work[name] = replace(file.work[name], trouble=UNCONFIRMED, detail=detail)
         self.mark(file)
+
+
+def _code_of(file: Submission) -> list[str]:
+    return [cell.source for cell in file.contents.code if cell.source] if file.contents else []

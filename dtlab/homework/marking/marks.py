@@ -54,13 +54,14 @@ def _to_be_read(written: Written | None) -> Mark:
 
 def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
     value = written.value
-    if value is None and question.kind == "choice" and written.trouble != UNCONFIRMED:
+    if value is None and question.kind == "choice":
         with suppress(BadForm):  # an option such as `length (cm)` is known by its spelling
             value = tidy(written.text, question.form)
-    if value is None:
+    if value is None or written.trouble == UNCONFIRMED:
         return _unread(written)
     if question.kind == "function":
-        mark = _mark_function(question, value)
+        mark, *others = (_mark_function(question, each) for each in (value, *written.others))
+        mark = next((other for other in others if other.share == 1), mark)
     else:
         mark = _mark_value(question, replace(written, value=value), earlier)
     if written.trouble and written.value is not None and mark.share != 1:
@@ -89,10 +90,13 @@ def _mark_value(question: Question, written: Written, earlier: dict[str, Mark]) 
         mark = Mark("right" if solved else "wrong", int(solved), news, value=mark.value)
     elif mark.outcome == "wrong":
         mark = _after_earlier_answers(question, mark, earlier)
+    # Scratch work may have taken the name, or the cells may have been run in another order.
+    shown = [*written.others, written.earlier] if written.computed else written.others
+    if mark.share == 0 and (right := [v for v in shown if judge(question, v).outcome == "right"]):
+        comment = say("The notebook also shows {answer}.", answer=as_code(right[0]))
+        return Mark("unchecked", None, comment, status=UNREAD)
     if written.earlier in (None, value):
         return mark
-    if mark.share == 0 and written.computed and judge(question, written.earlier).outcome == "right":
-        mark = Mark("unchecked", None, status=UNREAD)  # scratch work may have taken the name
     note = say(
         "An earlier cell says {answer}; the last one counts.", answer=as_code(written.earlier)
     )

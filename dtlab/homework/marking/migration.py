@@ -141,6 +141,8 @@ def _file(old: dict[str, Any], record: Record) -> Submission:
 
 
 def _trouble(status: str, detail: str = "") -> tuple[str, str]:
+    if status == "uses_dtlab":  # its value was never worked out
+        return NOT_RUN, ""
     known = ("", UNREAD, TIMED_OUT, CRASHED, *TO_BE_RUN)
     return (status, detail) if status in known else (FAILED, detail or status)
 

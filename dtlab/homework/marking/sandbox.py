@@ -121,7 +121,7 @@ class Sandbox:
             "confined": self.confined,
             "path": path,
         }
-        command = [sys.executable, "-c", inspect.getsource(runner)]
+        command = [os.path.normpath(sys.executable), "-c", inspect.getsource(runner)]
         files = [stack.enter_context(_holding(json.dumps(task).encode()))]
         if self.confined:
             files.append(stack.enter_context(_holding(_no_processes())))
@@ -160,7 +160,8 @@ def _holding(content: bytes) -> IO[bytes]:
 
 def _bubblewrap(private: Path) -> list[str]:
     """Of a prefix, only Python's own parts are shown: a teacher may keep a course beside them."""
-    prefixes = {Path(sys.prefix), Path(sys.base_prefix), Path(sys.executable).resolve().parents[1]}
+    prefixes = {Path(os.path.normpath(prefix)) for prefix in (sys.prefix, sys.base_prefix)}
+    prefixes.add(Path(sys.executable).resolve().parents[1])
     shown = [prefix / part for prefix in prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg")]
     shown += [*map(Path, SYSTEM.split()), Path(site.getusersitepackages())]
     shown += [PACKAGE, folder("datasets")]

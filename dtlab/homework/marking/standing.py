@@ -11,6 +11,7 @@ from .markbook import MarkBook
 from .marks import AWAITING
 from .owners import label_of
 from .results import MISSING, UNCLEAR, UNREADABLE, Result, given_mark, shown
+from .typed import NOT_RUN
 
 
 def standing(
@@ -94,7 +95,10 @@ def _choose(attempts: list[Result], keep: str) -> Result:
     for rival in attempts:
         full = {name: given_mark(1, 1) for name in rival.unchecked}
         at_most = replace(rival, marks=rival.marks | full).total or 0
-        if chosen.is_settled and (when(rival), at_most) > (when(chosen), chosen.total or 0):
+        could_win = (when(rival), at_most) > (when(chosen), chosen.total or 0)
+        # Whoever hands in again has done what that status asks.
+        is_answered = rival.status == NOT_RUN and rival.files[0].batch < chosen.files[0].batch
+        if chosen.is_settled and could_win and not is_answered:
             chosen.trouble = rival.status
             chosen.notes.append(say("{file} may yet count.", file=rival.files[0].path))
     return chosen

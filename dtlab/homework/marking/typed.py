@@ -4,7 +4,7 @@ import ast
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +19,7 @@ BLANK = re.compile(  # as it was handed out. A blank copy of a cell never replac
     r"|^def \w+\(.*\):\s++(?:#.*+\s++)*+(?:\.\.\.|pass) *+(?:#.*)?$(?!(?:\s*+#.*+)*+\s*+(?<!\n)\S)"
 )
 TYPED_IN_CHINESE = str.maketrans("“”‘’【】、。−×÷", "\"\"''[],.-*/")
+SET = re.compile(r"(?m)^(?:def|class) +(\w+)|^[ \t]*(\w+) *[-+*/]?=(?!=)")
 UNINDENTED = re.compile(r"\n(?=[^\s)\]}])")
 ONLY_SHOWS = re.compile(r"(?:print|display)\(|\w+$")
 
@@ -38,18 +39,19 @@ class Written:
     earlier: Any = None  # a different answer that was typed higher up
     unquoted: bool = False
     computed: bool = False
+    others: Sequence[Any] = ()  # different values that the student was shown
 
 
 def read_typed(cells: Iterable[str]) -> dict[str, Written]:
     """The last answer to each question. One that only running would tell is `computed`."""
-    statements = [s for cell in cells for s in _statements(python_in(BLANK.sub("", cell)))]
+    statements = statements_in(cells)
     nodes = [node for _, whole in statements if whole for node in ast.walk(whole)]
     shared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
     in_functions = _names(node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda))
     known: dict[str, Any] = {}  # None for a name whose value only running would tell
     found: dict[str, Written] = {}
     for source, node in statements:
-        values, texts = dict.fromkeys(names_set(source)), {}
+        values, texts = dict.fromkeys(names_in(source)), {}
         for name, part in _assignments(node):
             texts[name], value = ast.unparse(part), _value(name, part, known)
             at_risk = name in shared or (isinstance(value, list | dict) and name in in_functions)
@@ -63,6 +65,16 @@ def read_typed(cells: Iterable[str]) -> dict[str, Written]:
         for name in filter(ANSWER_NAME.fullmatch, values):
             found[name] = _written(texts.get(name, source), values[name], found.get(name))
     return found
+
+
+def statements_in(cells: Iterable[str]) -> list[Statement]:
+    return [s for cell in cells for s in _statements(python_in(BLANK.sub("", cell)))]
+
+
+def names_in(source: str) -> list[str]:
+    """Those that it sets. If it is not Python, or is too new a Python, they are known by sight."""
+    names = names_set(source)
+    return sorted(map("".join, SET.findall(source)) if names is None else names)
 
 
 def _written(text: str, value: Any, before: Written | None) -> Written:

@@ -91,7 +91,7 @@ def _overall(record: Record, result: Result) -> Words:
     if result.unchecked:
         words += [say("Answers marked ? could not be checked, and are not counted."), " "]
     if result.status == NOT_RUN:
-        words += [say("Run your code and the last cell, save, and ask to hand in again."), " "]
+        words += [say("Restart the kernel, run all cells, save, and ask to hand in again."), " "]
     if sum(bool(file.marks) for file in result.files) > 1:
         words += [
             say("You handed in more than one file. This one counts: {file}", file=result.file)

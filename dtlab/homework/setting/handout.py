@@ -113,7 +113,9 @@ def _words() -> dict[str, str]:
             "{call} gave {gave}, and should give {gives}.\nOn your own inputs, it gave: {own}",
             **blanks,
         ),
-        "closing": say("If you change any code, run it and then this again. Save, and hand in."),
+        "closing": say(
+            "Code that you change or delete after this is not recorded: restart, and run all again."
+        ),
     }
 
 
@@ -189,8 +191,8 @@ def _key_blocks(question: Question, working: Working) -> list[Block]:
 
 def _closing(record: Record, student: Student) -> list[NotebookNode]:
     advice = say(
-        "Run all your code, then the cell below, and then save. It records your answers, and "
-        "what it shows is what is marked. Do not clear its output."
+        "Restart the kernel, run all cells, and then save. The cell below records your answers, "
+        "and what it shows is what is marked. Do not clear its output."
     )
     code = f"# {say('Record my answers')}\n{recording(record, student)}"
     return [
