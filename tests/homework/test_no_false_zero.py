@@ -91,6 +91,7 @@ SPOILT = [
     "{f}\nsum = 3 + 4",
     "{f}\ndef information_gain(values, labels:\n    return 1",
     "import not_installed\n{f}",
+    "sum = 0\n{f}",
     "{f}\nfrom dtlab import entropy, information_gain",
     "{f}\ndef entropy(shares): return 2",
 ]

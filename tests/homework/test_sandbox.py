@@ -193,3 +193,10 @@ def test_fresh_finds_a_record_that_the_code_does_not_bear_out(tmp_path, sandbox,
         assert (grades[honest]["status"], grades[honest]["total"]) == ("graded", "20")
         assert (grades[forger]["status"], grades[forger]["q7"]) == ("awaiting mark", "")
     assert f"({forger}) q7: 5 → —" in capsys.readouterr().out
+
+
+def test_fresh_gives_code_that_was_stopped_another_try(tmp_path, sandbox):
+    room = Classroom(tmp_path, "entropy", 1)
+    room.hand_in("a.ipynb", room.notebook(room.ids[0], code=f"import time\ntime.sleep(1)\n{RIGHT}"))
+    assert room.grade("--seconds", "0.5")[room.ids[0]]["q7"] == ""
+    assert room.grade("--fresh", inbox=[])[room.ids[0]]["q7"] == "5"

@@ -23,7 +23,9 @@ NEARLY_AN_ANSWER = re.compile(
     r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$)"
 )
 # These tell of where a function ran, or of other cells, and not of its working.
-NOT_ITS_OWN_FAULT = re.compile(r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit")
+NOT_ITS_OWN_FAULT = re.compile(
+    r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit|.* callable$"
+)
 
 
 def read_work(contents: Contents, function: Question | None) -> Work:

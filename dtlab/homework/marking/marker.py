@@ -91,13 +91,12 @@ class Marker:
 
     def _fill(self, file: Submission, found: Work) -> None:
         """Give answers that have no mark their values from elsewhere."""
-        filled = {
-            name: written
-            for name, written in found.items()
-            if name in file.marks and file.marks[name].share is None and written.computed
-            if file.marks[name].status in TO_BE_RUN or not written.trouble
-            if file.marks[name].status != UNCONFIRMED
-        }
+        filled = {}
+        for name, mark in file.marks.items():
+            old, new = file.work.get(name), found.get(name)
+            if old and new and mark.share is None and old.trouble not in ("", UNCONFIRMED):
+                is_better = new.computed and (old.trouble in TO_BE_RUN or not new.trouble)
+                filled |= {name: new} if is_better else {}
         if filled:
             file.work |= filled
             self.mark(file)
