@@ -91,7 +91,7 @@ class Marker:
 
     def _fill(self, file: Submission, found: Work) -> None:
         """Give answers that have no mark their values from elsewhere."""
-        filled = {}
+        filled: Work = {}
         for name, mark in file.marks.items():
             old, new = file.work.get(name), found.get(name)
             if old and new and mark.share is None and old.trouble not in ("", UNCONFIRMED):
