@@ -43,7 +43,10 @@ def test_the_homework():
     assert [main(command) for command in (*SET[:2], *MOODLE)] == [0, 0, 0]
     Path("week3.py").unlink()
     Path("submissions").mkdir()
-    Path("submissions/007.ipynb").write_bytes(Path("week3/keys/007.ipynb").read_bytes())
+    work, key = (nbformat.read(f"week3/{folder}/007.ipynb", 4) for folder in ("students", "keys"))
+    answers = {cell.id: cell for cell in key.cells if re.fullmatch(r"q\d", cell.id)}
+    work.cells = [answers.get(cell.id, cell) for cell in work.cells]
+    nbformat.write(work, "submissions/007.ipynb")
     assert main(SET[2]) == 0 and grade() == [("awaiting mark", "6")]
     write("week3/adjustments.csv", "student_id,question,mark,comment\n007,q3,2.5,Nearly.")
     assert main(["grade", "week3"]) == 0 and grade() == [("graded", "8.5")]
