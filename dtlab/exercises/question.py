@@ -97,6 +97,10 @@ class Question:
     def exhibits(self) -> list[Exhibit]:
         return [*self.earlier, *filter(None, [self.exhibit])]
 
+    @property
+    def inputs(self) -> list[Any]:
+        return [arguments for arguments, _ in self.hidden]
+
     def after(self, exhibits: list[Exhibit]) -> "Question":
         return replace(self, earlier=exhibits[:-1], exhibit=exhibits[-1] if exhibits else None)
 

@@ -79,8 +79,8 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     if (marking.start_over or converted) and (folder / markbook.FILE).exists():
         news.append(say("The earlier marks are kept in {path}", path=keep_a_copy(folder)))
 
-    named += marker.mark_new(book.files)
-    before = standing(record, book, adjustments)
+    named = [*dict.fromkeys(named + marker.mark_new(book.files))]
+    before = standing(record, book, adjustments) if marking.remark or marking.fresh else []
     for file in book.files if marking.remark else ():
         if file.marks and file.contents:
             marker.mark(file)
@@ -94,9 +94,8 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
 
     results, journal = standing(record, book, adjustments), Journal(folder)
     news = [*_overview(results, book), *_unasked(record, named), *news]
-    news += _moves(before, results) if marking.remark or marking.fresh else []
+    news += _moves(before, results) if before else []
     news += _uploads(gradebook or None, marking, record, book, results, journal)
-    save_book(book, folder)
     return news + write_reports(record, book, results, journal)
 
 
@@ -136,28 +135,29 @@ def _try_out(marking: Marking, record: Record, files: list[Submission]) -> list[
 
 def _run(files: Sequence[Submission], marking: Marking, marker: Marker) -> list[str]:
     """Run those that need it. If none does, no process is started."""
-    files = [f for f in dict.fromkeys(files) if marker.needs_running(f, check=marking.fresh)]
+    files = [f for f in files if marker.needs_running(f, check=marking.fresh)]
     if not files or not marking.code:
         return []
     box = Sandbox(marking.folder, marking.seconds, marking.memory)
-    if not box.works():
-        if marking.fresh and not marking.unconfined:
-            words = say(
-                "There is no sandbox here, so --fresh checked nothing. Use Linux with bubblewrap, "
-                "or add --unconfined to run the code with your own rights."
-            )
-            return [words]
-        if not marking.unconfined:
-            words = say(
-                "Notebooks that were not run, as there is no sandbox here: {n}. Have their "
-                "students restart, run all cells and hand in again, or name the files again on "
-                "Linux with bubblewrap, or add --unconfined to run them with your own rights.",
-                n=len(files),
-            )
-            return [words]
-        box.confined = False
+    box.confined = box.works()
+    if not box.confined and not marking.unconfined:
+        return [_no_sandbox(len(files), marking.fresh)]
     marker.run(files, box, marking.jobs, check=marking.fresh)
     return []
+
+
+def _no_sandbox(notebooks: int, fresh: bool) -> str:
+    if fresh:
+        return say(
+            "There is no sandbox here, so --fresh checked nothing. Use Linux with bubblewrap, "
+            "or add --unconfined to run the code with your own rights."
+        )
+    return say(
+        "Notebooks that were not run, as there is no sandbox here: {n}. Have their "
+        "students restart, run all cells and hand in again, or name the files again on "
+        "Linux with bubblewrap, or add --unconfined to run them with your own rights.",
+        n=notebooks,
+    )
 
 
 def _uploads(
@@ -173,6 +173,7 @@ def _uploads(
         content, news = filled_in(gradebook, results, record.possible, marking.out_of)
         path = journal.write(f"upload/{gradebook.path.name}", content)
         book.uploads[path.name] = settled
+        save_book(book, marking.folder)
         news.append(say("To upload: {path}", path=path))
     for name, totals in book.uploads.items():
         if totals != settled and (old := marking.folder / "upload" / name).exists():
@@ -192,7 +193,7 @@ def _moves(before: list[Result], after: list[Result]) -> list[str]:
 
 def _unasked(record: Record, files: list[Submission]) -> list[str]:
     """A question that was typed into the notebooks is not in the record."""
-    extra = Counter(name for f in {*files} for name in f.work.keys() - {"q0", *record.points})
+    extra = Counter(name for f in files for name in f.work.keys() - {"q0", *record.points})
     return [
         say(
             "Notebooks that answer {name}: {n}. The assignment has no such question, so it is not "

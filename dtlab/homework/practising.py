@@ -131,8 +131,7 @@ class Practice(Explorer):
 def _try(question: Question, function: object) -> Mark:
     if not callable(function):
         return Mark("wrong", 0, say("Pass the function itself: its name, without brackets."))
-    inputs = [arguments for arguments, _ in question.hidden]
-    results = results_of(function, question.form["example"], inputs)
+    results = results_of(function, question.form["example"], question.inputs)
     return mark_answers([question], {question.name: Written("", results)})[question.name]
 
 

@@ -22,6 +22,7 @@ NEARLY_AN_ANSWER = re.compile(
     r"(?i)[#*`\- ]*q_?(\d+)[*` ]*(?:[:=]+ *(?!none\b)[\w\[(-]|[:=]+ *[\"']\w"
     r"|=.*#(?:.*\d\.\d+(?: bits?)?| *\d+| *[\"'][^\"']*[\"']| *\[.*\]) *$)"
 )
+NO_ATTEMPT = re.compile(r"\s*(#|[qQ]\d|$)|(import|from) |[%!]")
 # These tell of where a function ran, or of other cells, and not of its working.
 NOT_ITS_OWN_FAULT = re.compile(
     r"(Name|Import|.*NotFound|Memory|EOF|OS)Error|SystemExit|.* callable$"
@@ -34,7 +35,7 @@ def read_work(contents: Contents, function: Question | None) -> Work:
     prose = read_typed(line for line in contents.prose if ANSWER_LINE.match(line))
     records, work = _Records(contents), _near_misses(contents)
     for name, written in (*sorted(prose.items()), *sorted(typed.items())):
-        work[name.lower()] = records.completed(name, written)
+        work[name.lower()] = _completed(written, list(records.of(name)))
     if function:
         work.pop(function.name, None)
         work |= _function(function, contents, records)
@@ -54,19 +55,8 @@ class _Records:
         self.records, self.errors = contents.records, {k: cell.error for k, cell in cells.items()}
         self.sets = {k: set(names_in(BLANK.sub("", cell.source))) for k, cell in cells.items()}
 
-    def completed(self, name: str, written: Written, inputs: list[Any] | None = None) -> Written:
-        """With its value from the last sound record, unless it is typed. `inputs`: a function's."""
-        found = list(self.of(name, inputs))
-        sound = [each for each in reversed(found) if each.is_last]
-        last = min(sound, key=lambda each: bool(_trouble(each)), default=None)
-        if last and (written.computed or (written.unquoted and last.value is not None)):
-            written = replace(written, value=last.value, unquoted=False, computed=True)
-            written = replace(written, trouble=_trouble(last), detail=last.error)
-        others = [each.value for each in found if each.value not in (None, written.value)]
-        return replace(written, others=others)
-
-    def of(self, name: str, inputs: list[Any] | None) -> Iterator[Recorded]:
-        """Each value that was made by code which still stands in the notebook."""
+    def of(self, name: str, inputs: list[Any] | None = None) -> Iterator[Recorded]:
+        """Each value that was made by code which still stands. `inputs` are a function's."""
         for text in self.records:
             with suppress(*MALFORMED):
                 record = json.loads(text)
@@ -87,6 +77,17 @@ class _Records:
                     value = recorder.plain(value if len(str(value)) < 20_000 else None)
                 is_last = set(setters) <= set(record["ran"])
                 yield Recorded(value, next(filter(None, errors), ""), is_last, set(code))
+
+
+def _completed(written: Written, found: list[Recorded]) -> Written:
+    """With its value from the last sound record, unless it is typed."""
+    sound = [each for each in reversed(found) if each.is_last]
+    last = min(sound, key=lambda each: bool(_trouble(each)), default=None)
+    if last and (written.computed or (written.unquoted and last.value is not None)):
+        written = replace(written, value=last.value, unquoted=False, computed=True)
+        written = replace(written, trouble=_trouble(last), detail=last.error)
+    others = [each.value for each in found if each.value not in (None, written.value)]
+    return replace(written, others=others)
 
 
 def _result(result: Any) -> dict[str, Any]:
@@ -111,10 +112,9 @@ def _trouble(recorded: Recorded) -> str:
 def _function(question: Question, contents: Contents, records: _Records) -> Work:
     name, sources = question.form["name"], [cell.source for cell in contents.code]
     if any(name in names for names in records.sets.values()):
-        unrun = Written("", None, NOT_RUN, computed=True)
-        inputs = [arguments for arguments, _ in question.hidden]
-        written = records.completed(name, unrun, inputs)
-        used = {used for each in records.of(name, inputs) for used in each.names}
+        found = list(records.of(name, question.inputs))
+        written = _completed(Written("", None, NOT_RUN, computed=True), found)
+        used = {used for each in found for used in each.names}
         if not written.trouble and (statement := _spoiler(name, used, sources)):
             written = replace(written, trouble=UNREAD, detail=statement)
         return {question.name: written}
@@ -142,10 +142,10 @@ def _near_misses(contents: Contents) -> Work:
     """Attempts that set no answer. They are not blanks, so a person must look."""
     found = {}
     for cell in contents.code:
-        lines = [s for s in cell.source.splitlines() if not re.match(r"\s*(#|[qQ]\d|$)", s)]
-        is_other_work = re.search(r"(?m)^(def|class) ", cell.source) or read_typed([cell.source])
-        lines = [line for line in lines if not re.match(r"(import|from) |[%!]", line)]
-        if lines and not is_other_work and recorder.ANSWER_NAME.fullmatch(cell.under):
+        lines = [line for line in cell.source.splitlines() if not NO_ATTEMPT.match(line)]
+        if not lines or not recorder.ANSWER_NAME.fullmatch(cell.under):
+            continue
+        if not re.search(r"(?m)^(def|class) ", cell.source) and not read_typed([cell.source]):
             found[cell.under] = lines[-1]
     for text in (*contents.prose, *(cell.source for cell in contents.code)):
         for line in unicodedata.normalize("NFKC", text).splitlines():

@@ -35,7 +35,7 @@ def contents_of(cells: list[Any]) -> Contents:
     """Only their text is needed, so a notebook that breaks the schema is still marked."""
     found, under = Contents([], written=_written(cells)), ""
     for cell in cells:
-        id, text, outputs = str(cell.get("id")), _text(cell), cell.get("outputs") or []
+        id, text, outputs = str(cell.get("id")), text_of(cell), cell.get("outputs") or []
         if OURS in text or ANSWER_NAME.fullmatch(id.removesuffix("-question")):
             under = id.removesuffix("-question")
         if cell.get("cell_type") != "code":
@@ -43,7 +43,7 @@ def contents_of(cells: list[Any]) -> Contents:
             continue
         errors = (f"{o['ename']}: {o.get('evalue')}"[:200] for o in outputs if "ename" in o)
         found.code.append(CodeCell(students_own(text), under, next(errors, "")))
-        printed = "".join(_text(o, "text") for o in outputs if o.get("name") == "stdout")
+        printed = "".join(text_of(o, "text") for o in outputs if o.get("name") == "stdout")
         found.records.extend(RECORD.findall(printed)[-1:])
     if len(str(found)) > LONGEST:
         raise ValueError
@@ -55,7 +55,7 @@ def students_own(source: str) -> str:
     return FORM_CHECK.sub("", RECORDING.sub("", source))
 
 
-def _text(part: Any, key: str = "source") -> str:
+def text_of(part: Any, key: str = "source") -> str:
     return "".join(part.get(key) or "").replace("\r\n", "\n")
 
 
@@ -64,7 +64,7 @@ def _written(cells: list[Any]) -> dict[str, str]:
     found: dict[str, list[str]] = {"": []}
     name = ""
     for cell in cells:
-        if OURS in (text := _text(cell)):
+        if OURS in (text := text_of(cell)):
             name = asked[1] if (asked := ASKED.search(text)) else ""
             typed_in_it = text[asked.end() :].strip() if asked else ""
             found.setdefault(name, []).extend(filter(None, [typed_in_it]))

@@ -17,7 +17,7 @@ from ...exercises.judging import Mark
 from ...wording import refusal
 from .. import record
 from ..journal import digest
-from .cells import OURS, Contents, contents_of
+from .cells import OURS, Contents, contents_of, text_of
 from .typed import Written
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
@@ -102,7 +102,7 @@ def _is_key(notebook: Any) -> bool:
         case {"metadata": {"dtlab": {"key": True}}}:
             return True
     # Some editors drop the metadata and the ids. Only in a key does dtlab fold anything away.
-    cells = ((str(cell.get("id")), "".join(cell.get("source") or "")) for cell in notebook["cells"])
+    cells = ((str(cell.get("id")), text_of(cell)) for cell in notebook["cells"])
     return any(id.endswith("-solution") or (OURS in s and "<details" in s) for id, s in cells)
 
 

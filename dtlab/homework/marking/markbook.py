@@ -55,7 +55,7 @@ class MarkBook:
                 file.batch, file.late = batch, file.late or bool(label and label.late)
                 self.files.append(file)
             named.append(held)
-        return list(dict.fromkeys(named))
+        return named
 
     def same_as(self, file: Submission) -> Submission:
         return next((old for old in self.files if _is_the_same(old, file)), file)

@@ -25,11 +25,10 @@ from threading import Thread
 from typing import IO, Any
 
 from ...data.bundled import folder
-from ..recorder import python_in
 from . import runner
 from .answers import CRASHED, TIMED_OUT
 from .cells import RECORD, CodeCell, Contents
-from .typed import BLANK
+from .typed import to_run
 
 PACKAGE = Path(__file__).parents[2]
 SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/zoneinfo /etc/ld.so.cache /etc/alternatives"
@@ -76,7 +75,7 @@ class Sandbox:
 
         A cell that has to be stopped takes Python with it, so the rest are run again without it.
         """
-        sources = [python_in(BLANK.sub("", cell.source)) for cell in contents.code]
+        sources = [to_run(cell.source) for cell in contents.code]
         halts: dict[int, str] = {}
         while True:
             cells = [(source, "skip" if n in halts else "run") for n, source in enumerate(sources)]

@@ -24,13 +24,14 @@ def passed_over(book: MarkBook, most: int = 12) -> list[str]:
     """Sentences on the files that count for nobody."""
     nobodys = (file for file in book.files if not (file.owner or file.withdrawn))
     strays = [f"{file.name} ({file.doubt})" if file.doubt else file.name for file in nobodys]
-    told = {
-        say("These files match nobody on the roster: {files}", files=listing(strays, most)): strays,
-        say(
-            "Your keys never count as work. Passed over: {files}", files=listing(book.keys, 5)
-        ): book.keys,
-    }
-    return [words for words, files in told.items() if files]
+    news = []
+    if strays:
+        files = listing(strays, most)
+        news.append(say("These files match nobody on the roster: {files}", files=files))
+    if book.keys:
+        files = listing(book.keys, 5)
+        news.append(say("Your keys never count as work. Passed over: {files}", files=files))
+    return news
 
 
 def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adjustments) -> Result:

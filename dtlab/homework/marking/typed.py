@@ -68,7 +68,11 @@ def read_typed(cells: Iterable[str]) -> dict[str, Written]:
 
 
 def statements_in(cells: Iterable[str]) -> list[Statement]:
-    return [s for cell in cells for s in _statements(python_in(BLANK.sub("", cell)))]
+    return [s for cell in cells for s in _statements(to_run(cell))]
+
+
+def to_run(cell: str) -> str:
+    return python_in(BLANK.sub("", cell))
 
 
 def names_in(source: str) -> list[str]:

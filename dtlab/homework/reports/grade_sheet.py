@@ -37,9 +37,8 @@ def rows(record: Record, results: Sequence[Result]) -> list[list[Cell]]:
 def note(result: Result) -> str:
     causes = defaultdict(list)
     for name, cause in result.unchecked.items():
-        told = (
-            "" if result.student.lang else result.marks[name].comment
-        )  # in the teacher's language
+        # A comment is in the student's language, which may not be the teacher's.
+        told = "" if result.student.lang else result.marks[name].comment
         causes[told or why_unchecked(cause)].append(name)
     unchecked = [f"{listing(names)}: {words}" for words, names in causes.items()]
     late = [say("late")] if result.penalty is not None else []

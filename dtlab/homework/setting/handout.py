@@ -36,7 +36,7 @@ FOLDED = {"editable": False, "jupyter": {"source_hidden": True}}
 
 def notebook(record: Record, student: Student, working: Working | None = None) -> bytes:
     """With `working`, it is the key."""
-    cells = [_opening(record, student, working is not None)]
+    cells, line = [_opening(record, student, working is not None)], recording(record, student)
     for question in record.questions(student):
         name, is_first = question.name, len(cells) == 1
         if question.exhibit:
@@ -58,10 +58,10 @@ def notebook(record: Record, student: Student, working: Working | None = None) -
             cells.append(new_code_cell(_answer_code(question, working is not None), id=name))
         if question.kind == "function" and working is None:
             note = say("Keep the next line. It records your answers, as the last cell does.")
-            cells[-1].source += f"\n\n\n# {note}\n{recording(record, student)}"
+            cells[-1].source += f"\n\n\n# {note}\n{line}"
         if working is not None and (blocks := _key_blocks(question, working)):
             cells.append(_text(f"{name}-solution", blocks))
-    cells += _closing(record, student)
+    cells += _closing(line)
     about = {"format": "dtlab homework", "version": NOTEBOOK_VERSION, "ticket": student.ticket}
     if working is None:
         return as_file(cells, about)
@@ -91,7 +91,7 @@ def _sheet(record: Record, student: Student, with_function: bool) -> dict[str, A
             sheet["forms"][question.name] = form | {"advice": advice}
         elif question.kind == "function" and with_function:
             sheet["function"] = form | {"call": example_call(form), "gives": short(form["gives"])}
-            sheet["inputs"] = [arguments for arguments, _ in question.hidden]
+            sheet["inputs"] = question.inputs
     return sheet
 
 
@@ -189,12 +189,12 @@ def _key_blocks(question: Question, working: Working) -> list[Block]:
     return [Fold(say("Worked solution"), blocks, open=True)] if blocks else []
 
 
-def _closing(record: Record, student: Student) -> list[NotebookNode]:
+def _closing(line: str) -> list[NotebookNode]:
     advice = say(
         "Restart the kernel, run all cells, and then save. The cell below records your answers, "
         "and what it shows is what is marked. Do not clear its output."
     )
-    code = f"# {say('Record my answers')}\n{recording(record, student)}"
+    code = f"# {say('Record my answers')}\n{line}"
     return [
         _text("hand-in", [Heading(say("Before you hand in")), Paragraph(advice)]),
         new_code_cell(code, id="check", metadata=FOLDED),
