@@ -222,3 +222,17 @@ def test_the_workbook_is_protected_and_never_read_back(room):
     assert (row["status"], row["total"]) == ("graded", "19")
     assert openpyxl.load_workbook(room.out / "grades.xlsx").active["F2"].value == 1
     assert openpyxl.load_workbook(room.out / "grades.new.xlsx").active["F2"].value == 0
+
+
+def test_a_students_own_solution_cell_does_not_make_a_key():
+    content = json.dumps({"cells": [code_cell("q1 = 1") | {"id": "my-solution"}]}).encode()
+    assert not read_notebook("a.ipynb", content).is_key
+
+
+def test_a_page_that_is_unchanged_is_known_again_after_the_journal_is_lost(room):
+    room.grade()
+    (room.out / "journal.jsonl").unlink()
+    room.grade()
+    room.hand_in("a.ipynb", room.done(room.ids[0]))
+    room.grade()
+    assert "20 out of 20" in room.feedback(room.ids[0])

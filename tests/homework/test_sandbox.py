@@ -1,6 +1,8 @@
 """Notebooks that were never run. One class is marked once, with every kind of trouble."""
 
 import socket
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -147,6 +149,13 @@ def test_unconfined_runs_only_the_files_that_are_named(room, no_sandbox):
     room.grade()
     rows = room.grade("--unconfined", inbox=room.inbox / f"{room.ids[1]}.ipynb").values()
     assert [row["total"] for row in rows] == ["15", "20", ""]
+
+
+def test_python_may_have_been_started_by_a_relative_path(room, sandbox, monkeypatch):
+    python = Path(sys.executable)
+    monkeypatch.setattr(sys, "executable", str(python.parent / "gone" / ".." / python.name))
+    room.hand_in("a.ipynb", room.notebook(room.ids[0]))
+    assert room.grade()[room.ids[0]]["total"] == "20"
 
 
 def test_unconfined_still_uses_a_sandbox_that_works(room, sandbox, tmp_path):

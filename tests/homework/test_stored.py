@@ -146,6 +146,17 @@ def test_running_its_code_again_leaves_a_doubted_mark_to_the_teacher(mid_term):
     assert (row["status"], row["q5"]) == ("awaiting mark", "")
 
 
+def test_its_function_that_called_dtlab_still_earns_nothing_and_is_told_why(mid_term):
+    book = json.loads((mid_term / "marks.json").read_bytes())
+    book["files"][0]["work"]["function"] = {"stopped": "uses_dtlab"}
+    for sheet in book["sheets"].values():
+        sheet[ID["right"]] |= {"q5": "0", "total": "11.5"}
+    (mid_term / "marks.json").write_text(json.dumps(book), encoding="utf-8")
+    for options in ([], ["--remark"]):
+        assert grade(mid_term, *options)[ID["right"]]["q5"] == "0"
+        assert "Calls dtlab" in words_of(mid_term / f"feedback/{ID['right']}.html")
+
+
 def test_its_handout_still_gives_a_notebook_that_checks_itself_and_is_marked(mid_term):
     handout = json.loads((mid_term / "handout.ipynb").read_bytes())
     ran(handout, ["unpack"], {"my_id": ID["lender"]})

@@ -21,6 +21,7 @@ from .cells import OURS, Contents, contents_of, text_of
 from .typed import Written
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
+SOLUTION = re.compile(r"q\d+-solution")  # the id of a key's cell
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
 # What dtlab writes in an assignment's folder. The teacher may keep submissions there too.
 DTLABS_OWN = re.compile(
@@ -103,7 +104,7 @@ def _is_key(notebook: Any) -> bool:
             return True
     # Some editors drop the metadata and the ids. Only in a key does dtlab fold anything away.
     cells = ((str(cell.get("id")), text_of(cell)) for cell in notebook["cells"])
-    return any(id.endswith("-solution") or (OURS in s and "<details" in s) for id, s in cells)
+    return any(SOLUTION.fullmatch(id) or (OURS in s and "<details" in s) for id, s in cells)
 
 
 def _without_dtlabs_own(files: list[Submission]) -> list[Submission]:

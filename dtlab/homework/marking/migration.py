@@ -135,7 +135,10 @@ def _file(old: dict[str, Any], record: Record) -> Submission:
         if function := record.function:
             run, _ = work["function"], file.work.pop(function.name, None)
             results = [run["example"], *run["hidden"]] if "hidden" in run else None
-            if (why := run.get("stopped") or run.get("doubt", "")) != "blank":
+            why = run.get("stopped") or run.get("doubt", "")
+            if why == "uses_dtlab":
+                results, why = [{"type": "dtlab"}] * (1 + len(function.hidden)), ""
+            if why != "blank":
                 file.work[function.name] = Written("", results, *_trouble(why), computed=True)
     return file
 

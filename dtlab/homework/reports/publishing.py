@@ -39,7 +39,8 @@ def _write_page(record: Record, result: Result, journal: Journal) -> bytes:
     """A page that came with its marks says more than can be made from them, while it is true."""
     path = journal.folder / (name := f"feedback/{result.student.stem}.html")
     is_as_then = result.is_settled and not result.adjustments and result.penalty is None
-    page = (is_as_then and result.files[0].page.encode()) or feedback_page(record, result)
-    if not (path.is_file() and path.read_bytes() == page):
+    kept = result.files[0].page.encode() if is_as_then else b""
+    page = kept or feedback_page(record, result)
+    if not (kept and path.is_file() and path.read_bytes() == kept):  # it may hold a teacher's edits
         journal.write(name, page)
     return page
