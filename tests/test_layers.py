@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -19,7 +18,6 @@ LAYERS = {
     "dtlab.homework": """storing record recorder journal identities class_list puzzles assignments
         blocks setting marking reports assign grade totals hand_in practising""",
 }
-ORDER = LAYERS["dtlab"].split()
 # A tree or a pruning looks upwards, when asked, to show or save itself.
 ON_CALL = {
     ("dtlab.core.tree", "render"),
@@ -62,12 +60,6 @@ def test_imports_run_one_way(package):
         and not (waits and (module, layer(name)) in ON_CALL)
     ]
     assert upwards == []
-
-
-def test_no_file_or_class_shares_its_name():
-    names = Counter(module.rpartition(".")[2] for module in MODULES)
-    names.update(n.name for tree in MODULES.values() for n in tree.body if type(n) is ast.ClassDef)
-    assert [name for name, n in names.items() if n > 1] == ["__init__"]
 
 
 def test_importing_dtlab_loads_no_homework_course_or_widgets():

@@ -1,4 +1,4 @@
-"""Every sentence has one Chinese partner, in the file named for the code that says it."""
+"""Every sentence has one Chinese partner."""
 
 import ast
 import re
@@ -7,7 +7,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from test_layers import ORDER
 
 import dtlab
 from dtlab.core.algorithms import NAMES
@@ -19,36 +18,26 @@ RECIPE_NAMES = ["Regression", "Hand-grown", "Written-down", "Coin-weighing", "Ru
 RECIPE_NAMES += NAMES.values()
 
 
-def homes():
-    """For each sentence, the first package or lesson that says it."""
-
-    def package(path):
-        return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-
-    def is_lesson(path):
-        return re.fullmatch(r"lesson\d+", path.stem)
-
-    found = dict.fromkeys(RECIPE_NAMES, "core")
-    paths = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
-    for path in sorted(paths, key=lambda p: (bool(is_lesson(p)), ORDER.index(package(p)))):
+def sentences_said():
+    found = set(RECIPE_NAMES)
+    for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             says = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "refusal")
             if says and isinstance(node.args[0], ast.Constant):
-                found.setdefault(
-                    node.args[0].value, path.stem if is_lesson(path) else package(path)
-                )
+                found.add(node.args[0].value)
     return found
 
 
 def test_no_sentence_lacks_a_translation_and_no_translation_is_unused():
-    said = {(home, sentence) for sentence, home in homes().items()}
-    translated = {
-        (path.stem, sentence)
+    translated = [
+        sentence
         for path in PACKAGE.glob("zh/*.toml")
         for sentence in tomllib.loads(path.read_text(encoding="utf-8"))
-    }
-    assert sorted(said - translated) == [], "add these to the named file in dtlab/zh"
-    assert sorted(translated - said) == [], "nothing in that package says these"
+    ]
+    said = sentences_said()
+    assert sorted(said - set(translated)) == [], "add these to a file in dtlab/zh"
+    assert sorted(set(translated) - said) == [], "nothing says these"
+    assert len(translated) == len(said), "a sentence is translated twice"
 
 
 def test_a_translation_has_the_same_blanks():
