@@ -14,7 +14,7 @@ from ..wording import label, listing, refusal, say
 from .by_hand import BY_HAND
 from .criteria import Floats
 from .evaluate import holds_measurements
-from .recipe import Stop
+from .recipe import Criterion, Stop
 from .splits import Multiway, Split, Subset, Threshold, divide
 from .tables import Column, Data, Name, Rows, Value, describe, encode, recoded, require, target_of
 from .tree import Node, Tree, leaf_of, named
@@ -39,6 +39,7 @@ def tree_from_dict(
     target: Name = None,
     *,
     empty_branches: bool = False,
+    weights: Name = None,
 ) -> Tree:
     """A leaf is any label or number. An inner node is one of these:
 
@@ -49,6 +50,7 @@ def tree_from_dict(
 
     The rows of a `table` are sent down to fill in the counts. A value's branch that none takes
     is left out, unless empty_branches=True. With no table, every branch is kept.
+    weights: the name of a column that says how many rows each one stands for.
     """
     parts = [_read(nested, table)]
     for part in parts:
@@ -61,16 +63,21 @@ def tree_from_dict(
     if table is None:
         regression = are_numbers and any(isinstance(answer, float) for answer in said)
         data = _without_rows(asked, said, target, regression)
-        return replace(_planted(parts[0], data, keep_empty=True), data=None)
-    target = target_of(table, target)
+        return replace(_planted(parts[0], data, True, weights), data=None)
+    target = target_of(table, target, weights)
+
+    def planted(labels: list[Value] | None) -> Tree:
+        data = _with_rows(table, target, weights, asked, labels)
+        return _planted(parts[0], data, empty_branches, weights)
+
     # Numbers in the leaves are classes as long as each is its rows' majority.
     if are_numbers and holds_measurements(table[target]):
         if not any(part.cut for part in asked):
-            tree = _planted(parts[0], _with_rows(table, target, asked, said), empty_branches)
+            tree = planted(said)
             if all(leaf.n_rows - leaf.error == max(leaf.counts) for leaf in tree.leaves):
                 return tree
-        return _planted(parts[0], _with_rows(table, target, asked, None), empty_branches)
-    return _planted(parts[0], _with_rows(table, target, asked, said), empty_branches)
+        return planted(None)
+    return planted(said)
 
 
 def _read(part: Any, table: pd.DataFrame | None) -> Asking | Value:
@@ -161,13 +168,20 @@ def _without_rows(asked: list[Asking], said: list[Value], target: Name, regressi
 
 
 def _with_rows(
-    table: pd.DataFrame, target: Name, asked: list[Asking], labels: list[Value] | None
+    table: pd.DataFrame,
+    target: Name,
+    weights: Name,
+    asked: list[Asking],
+    labels: list[Value] | None,
 ) -> Data:
     """With no labels, it is for a regression tree."""
     if any(part.name == target for part in asked):
         raise refusal("'{name}' is the target. Name a column to split on.", name=target)
+    if weights is not None and any(part.name == weights for part in asked):
+        raise refusal("'{name}' holds the weights. Name a column to split on.", name=weights)
     cut = {part.name for part in asked if part.cut}
-    data = encode(table, target, [name for name in table if name not in cut], labels is None)
+    categorical = [name for name in table if name not in cut]
+    data = encode(table, target, categorical, labels is None, weights=weights)
     goal = data.target
     if labels is not None:
         spellings = {label(known).strip().casefold(): known for known in goal.categories or ()}
@@ -182,7 +196,7 @@ def _with_rows(
     return recoded(data, tuple(_as_asked(column, asked) for column in data.columns), goal)
 
 
-def _planted(root: Asking | Value, data: Data, keep_empty: bool) -> Tree:
+def _planted(root: Asking | Value, data: Data, keep_empty: bool, weights: Name) -> Tree:
     """Send the rows down what was written."""
     columns = {column.name: column for column in data.columns}
     planned: list[tuple[Node, Split | Stop]] = []
@@ -198,7 +212,8 @@ def _planted(root: Asking | Value, data: Data, keep_empty: bool) -> Tree:
         else:
             node = _saying(part, rows, data)
             planned.append((node, Stop.BY_HAND if node.error or not node.n_rows else Stop.PURE))
-    recipe = replace(BY_HAND, criterion="squared_error") if data.target.numeric else BY_HAND
+    criterion: Criterion = "squared_error" if data.target.numeric else "gain"
+    recipe = replace(BY_HAND, criterion=criterion, weights=weights)
     return Tree(named(*zip(*planned, strict=True)), data.columns, data.target, recipe, data=data)
 
 

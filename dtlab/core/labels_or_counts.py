@@ -1,9 +1,11 @@
-"""What was passed to `entropy` or `gini`: a label for each row, or a count for each class?"""
+"""What was passed to `entropy` or `gini`: a label for each row, or a count for each class?
 
-import math
+A dict, `value_counts()` and `counts=` are counts; words, a table's column and classes numbered
+from 0 are labels; other numbers could be either, and are refused.
+"""
+
 import numbers
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -18,27 +20,30 @@ ROW_NAMES = re.compile(
     r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
     r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
 )
-TOTALS = ("All", "Total", "total", "Sum", "sum", "合计", "总计", "合計", "總計")
-FEW = 4  # values; so few may all be alike, and be counts all the same
-SOME = 12  # values; more are seldom the counts of classes
+TALLIES = ("count", "proportion")  # what `value_counts` names its result
+TOTALS = ("all", "total", "sum", "合计", "总计", "合計", "總計")
+MANY = 20  # so many values that run 1, 2, 3, … are no list of counts
 
 
-def class_counts(labels: Iterable[Value], weights: Iterable[float] | None = None) -> Floats:
-    if isinstance(labels, pd.Series) and _is_evidently_counts(by_class := _without_total(labels)):
-        labels = dict(enumerate(by_class))
-    if isinstance(labels, Mapping):
-        for name, count in labels.items():
-            check_number(repr(name), count, 0)
-        counts = as_series(labels.values()).to_numpy(dtype=float)
-        return counts * as_weights(weights, len(counts))
+def class_counts(
+    labels: Iterable[Value] | None, counts: Iterable[float] | None, weights: Iterable[float] | None
+) -> Floats:
+    if isinstance(labels, Mapping) or _is_value_counts(labels):
+        labels, counts = counts, labels
+    if labels is None and counts is not None:
+        amounts = _as_counts(counts)
+        return amounts * as_weights(weights, len(amounts))
+    if labels is None or counts is not None:
+        raise refusal("Pass either labels, such as ['yes', 'no', 'yes'], or counts=[2, 1].")
     cells = as_series(labels)
-    if all(isinstance(v, float) for v in cells) and cells.max() < 1 and math.isclose(sum(cells), 1):
+    if weights is None and not _is_a_column(labels) and _may_be_counts(labels, cells):
+        shown, more = [label(value) for value in cells[:4]], ", …" * (len(cells) > 4)
         raise refusal(
-            "These look like probabilities, and a list is read as labels. "
-            "Give each its class: {{'yes': 0.5, 'no': 0.5}}."
+            "Are these counts or labels? For the counts or shares of classes, write "
+            "counts=[{counts}]. For each row's label, pass text, as in [{labels}] or map(str, y).",
+            counts=", ".join(shown) + more,
+            labels=", ".join(map(repr, shown)) + more,
         )
-    if weights is None and _may_be_counts(labels, cells):
-        _warn(cells.tolist())
     return np.bincount(pd.factorize(cells)[0], as_weights(weights, len(cells))).astype(float)
 
 
@@ -60,67 +65,44 @@ def as_weights(weights: Iterable[float] | None, n: int) -> Floats:
     return amounts
 
 
-def _without_total(cells: pd.Series) -> pd.Series:
-    """`margins=True` ends a crosstab's row with its sum."""
-    if cells.empty or cells.dtype.kind not in "iuf" or cells.hasnans:
-        return cells
-    *parts, last = cells.tolist()
-    is_total = str(cells.index[-1]) in TOTALS and math.isclose(sum(parts), last)
-    return cells.iloc[:-1] if is_total else cells
+def _as_counts(counts: Iterable[float]) -> Floats:
+    cells = as_series(counts.values() if isinstance(counts, Mapping) else counts)
+    for count in cells:
+        check_number(say("A count"), count, 0)
+    amounts = Column("counts", 0).encode(cells)
+    # `margins=True` ends a crosstab's row with its sum.
+    is_total = isinstance(counts, pd.Series) and str(counts.index[-1]).lower() in TOTALS
+    return amounts[:-1] if is_total and np.isclose(amounts[:-1].sum(), amounts[-1]) else amounts
 
 
-def _is_evidently_counts(cells: pd.Series) -> bool:
-    if cells.name in ("count", "proportion"):  # as `value_counts` names it
-        return cells.dtype.kind in "iuf"
-    return _is_by_class(cells) and not (_repeats_like_labels(cells) or _numbers_classes(cells))
-
-
-def _is_by_class(cells: pd.Series) -> bool:
-    """Does it hold amounts, under an index of classes and not of rows?"""
-    index, names = cells.index, [label(name) for name in cells.index.names if name is not None]
-    if cells.empty or cells.dtype.kind not in "iuf" or cells.hasnans or cells.min() < 0:
+def _is_value_counts(cells: object) -> bool:
+    """A table's column may have that name too, but its index numbers the rows."""
+    if not isinstance(cells, pd.Series) or cells.name not in TALLIES:
         return False
-    if not ((cells % 1 == 0).all() or math.isclose(cells.sum(), 1) or len(cells) <= SOME):
+    if cells.dtype.kind not in "iuf" or isinstance(cells.index, pd.RangeIndex):
         return False
-    if not index.is_unique or any(map(ROW_NAMES.fullmatch, names)):
+    if _numbers_rows(cells.index) and not cells.is_monotonic_decreasing:
         return False
-    if names and (index.dtype == "category" or index.is_monotonic_increasing):  # as in a crosstab
-        return True
-    in_words = all(isinstance(n, str | bool) and not str(n)[-1:].isdigit() for n in index.tolist())
-    return in_words and not cells.isin([0, 1]).all()
+    return cells.index.is_unique and (cells.index.dtype == "category" or bool(cells.min() > 0))
 
 
-def _may_be_counts(labels: object, cells: pd.Series) -> bool:
-    if isinstance(labels, pd.Series) and labels.name is not None:  # most likely a table's column
-        return len(cells) <= SOME and _is_by_class(labels)
-    whole = all(isinstance(v, numbers.Real) and float(v) >= 0 and v % 1 == 0 for v in cells)
-    if not whole or len(cells) < 2 or _repeats_like_labels(cells):
+def _is_a_column(cells: object) -> bool:
+    if not isinstance(cells, pd.Series):
         return False
-    if len(cells) > 2 and cells.min() > 0 and (cells.diff().iloc[1:] < 0).all():
-        return True  # in the order of `value_counts`
-    # Classes that are numbered start from 0 or 1, so their numbers seldom pass the rows'.
-    return cells.max() > (1 if len(cells) == 2 else len(cells))
+    return cells.name not in (None, *TALLIES) and _numbers_rows(cells.index)
 
 
-def _repeats_like_labels(cells: pd.Series) -> bool:
-    values = cells if cells.max() <= 1 else cells[cells > 0]  # counts often repeat 0
-    return len(values) > FEW and values.nunique() <= len(values) / 2
+def _numbers_rows(index: pd.Index) -> bool:
+    return index.name is None and index.dtype.kind in "iu"
 
 
-def _numbers_classes(cells: pd.Series) -> bool:
-    """Such as 1, 1, 1, 0: a column of a small table whose rows have names."""
-    distinct = sorted(set(cells))
-    in_a_run = distinct in (list(range(len(distinct))), list(range(1, len(distinct) + 1)))
-    return cells.name is not None and len(cells) >= FEW and in_a_run and not cells.is_unique
-
-
-def _warn(values: list[float]) -> None:
-    shown, more = [label(value) for value in values[:4]], ", …" * (len(values) > 4)
-    sentence = say(
-        "A list is read as labels, so this is {n} rows. If these are counts, give each its class: "
-        "{{{counts}}}. If they are labels, quote them: [{labels}].",
-        n=len(values),
-        counts=", ".join(f"{name!r}: {n}" for name, n in zip("abcd", shown, strict=False)) + more,
-        labels=", ".join(map(repr, shown)) + more,
-    )
-    warnings.warn(sentence, stacklevel=4)
+def _may_be_counts(given: object, cells: pd.Series) -> bool:
+    amounts = all(isinstance(v, numbers.Real) and not isinstance(v, bool) for v in cells)
+    if not amounts or len(cells) == 1 or cells.min() < 0 or not cells.any():
+        return False
+    classes = sorted(set(cells))
+    from_zero, from_one = (classes == [*range(first, first + len(classes))] for first in (0, 1))
+    if len(cells) > MANY:
+        return not (len(classes) > 1 and (from_zero or from_one))
+    by_class = isinstance(given, pd.Series) and not _numbers_rows(given.index)  # a crosstab's row?
+    return by_class or not (from_zero and len(classes) < len(cells))

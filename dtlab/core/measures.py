@@ -24,23 +24,38 @@ def information_content(probability: float) -> float:
     return 0.0 - math.log2(probability) if probability else math.inf
 
 
-def entropy(labels: Iterable[Value], *, weights: Iterable[float] | None = None) -> float:
-    """H(D) in bits, of labels such as ["yes", "no", "yes"] or counts such as {"yes": 2}.
+def entropy(
+    labels: Iterable[Value] | None = None,
+    *,
+    counts: Iterable[float] | None = None,
+    weights: Iterable[float] | None = None,
+) -> float:
+    """H(D) in bits, of labels such as ["yes", "no", "yes"] or of counts=[2, 1].
 
-    A Series such as `value_counts()` or a row of `pd.crosstab` is counts too.
+    A dict or `value_counts()` is counts too.
     weights: how many rows each label stands for.
     """
-    return float(criteria.entropy(class_counts(labels, weights)))
+    return float(criteria.entropy(class_counts(labels, counts, weights)))
 
 
-def gini(labels: Iterable[Value], *, weights: Iterable[float] | None = None) -> float:
-    """Gini(D), of labels or of a dict of counts."""
-    return float(criteria.gini(class_counts(labels, weights)))
+def gini(
+    labels: Iterable[Value] | None = None,
+    *,
+    counts: Iterable[float] | None = None,
+    weights: Iterable[float] | None = None,
+) -> float:
+    """Gini(D), of labels or of counts."""
+    return float(criteria.gini(class_counts(labels, counts, weights)))
 
 
-def misclassification(labels: Iterable[Value], *, weights: Iterable[float] | None = None) -> float:
+def misclassification(
+    labels: Iterable[Value] | None = None,
+    *,
+    counts: Iterable[float] | None = None,
+    weights: Iterable[float] | None = None,
+) -> float:
     """1 − max p, the share that the majority's answer gets wrong; of labels or of counts."""
-    return float(criteria.misclassification(class_counts(labels, weights)))
+    return float(criteria.misclassification(class_counts(labels, counts, weights)))
 
 
 def squared_error(values: Iterable[float], *, weights: Iterable[float] | None = None) -> float:

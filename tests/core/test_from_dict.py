@@ -139,3 +139,21 @@ def test_a_tree_with_no_counts_does_not_guess_where_a_value_has_no_branch():
     for ask in (tree.predict, tree.predict_proba, tree.path, lambda t: dtlab.error_rate(tree, t)):
         with pytest.raises(dtlab.DtlabError, match="'income' is '85'.*<=80K, >80K"):
             ask(row)
+
+
+def test_a_table_of_counts_gives_the_tree_of_its_repeated_rows():
+    counts = [(5, 40), (0, 15), (10, 5), (45, 0), (10, 5), (25, 0), (5, 20), (0, 15)]
+    rows = [
+        (i // 4, i // 2 % 2, i % 2, name, n)
+        for i, pair in enumerate(counts)
+        for name, n in zip(("C1", "C2"), pair, strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["X", "Y", "Z", "class", "count"])
+    nested = {"X": {0: {"Y": {0: "C2", 1: "C1"}}, 1: {"Y": {0: "C1", 1: "C2"}}}}
+    tree = dtlab.tree_from_dict(nested, table, weights="count")
+    repeated = table.loc[table.index.repeat(table["count"])].drop(columns="count")
+    assert tree == dtlab.tree_from_dict(nested, repeated)
+    bare = dtlab.tree_from_dict(nested, target="class", weights="count")
+    assert [dtlab.error_rate(each, table) for each in (tree, bare)] == pytest.approx([0.1, 0.1])
+    with pytest.raises(dtlab.DtlabError, match="holds the weights"):
+        dtlab.tree_from_dict({"count": {"<= 1": "C1", "> 1": "C2"}}, table, weights="count")

@@ -284,7 +284,7 @@ LOANS = dtlab.load("loan_default")
         (lambda: dtlab.id3(LOANS), r"'income'.*c45.*categorical=\['income'\]"),
         (lambda: dtlab.id3(table_of(x=["a", None], y=[0, 1])), "missing.*'x'.*c45"),
         (lambda: dtlab.explain(dtlab.cart(LOANS), "t99"), "no node 't99'"),
-        (lambda: dtlab.entropy([0.5, 0.5]), "probabilities"),
+        (lambda: dtlab.entropy([0.5, 0.5]), "counts or shares"),
         (lambda: dtlab.entropy([]), "empty"),
         (lambda: dtlab.information_content(2), "at most 1"),
         (lambda: dtlab.load("peas"), "Did you mean 'pea'"),

@@ -15,73 +15,100 @@ BOATS = dtlab.load("dragon_boat")
 TARGETS = [BOATS.race, (BOATS.race == "hold").astype(int), BOATS.race == "hold", BOATS.temperature]
 
 
+def as_text(labels):
+    return [str(label) for label in labels]
+
+
 @each_measure
 @pytest.mark.parametrize("y", TARGETS, ids=["words", "0 and 1", "booleans", "three classes"])
-def test_a_series_of_counts_is_counts(measure, y):
-    by_class = y.groupby(y).size()
-    for counts in (y.value_counts(), y.value_counts(normalize=True), by_class):
-        assert measure(counts) == approx(measure(y))
-    for column in (BOATS.weather, BOATS.index.to_series()):
-        for options in ({}, {"margins": True}, {"normalize": "index"}):
-            for value, row in pd.crosstab(column, y, **options).iterrows():
-                assert measure(row) == approx(measure(y if value == "All" else y[column == value]))
-    assert measure(pd.Series({"yes": 9, "no": 5})) == measure({"yes": 9, "no": 5})
+def test_a_dict_value_counts_and_the_keyword_are_counts(measure, y):
+    expected, tally = approx(measure(as_text(y))), y.value_counts()
+    assert measure(y) == expected
+    for counts in (tally, tally.sort_index(), y.value_counts(normalize=True), dict(tally)):
+        assert measure(counts) == measure(counts=counts) == expected
+    assert measure(y.rename(None).value_counts()) == expected
+    assert measure(y.astype("category").cat.add_categories("unused").value_counts()) == expected
+    for counts in (y.groupby(y).size(), tally.to_numpy(), list(tally), iter(tally)):
+        assert measure(counts=counts) == expected
+    for options in ({}, {"margins": True}, {"normalize": "index"}):
+        for value, row in pd.crosstab(BOATS.weather, y, **options).iterrows():
+            rows = y if value == "All" else y[BOATS.weather == value]
+            assert measure(counts=row) == approx(measure(rows))
 
 
-def test_a_crosstab_of_many_classes_is_counts_or_gets_a_warning():
-    classes = pd.Index(list("abcdef"), name="kind")
-    assert dtlab.entropy(pd.Series([0, 0, 4, 0, 0, 4], classes, name="sunny")) == 1
-    with pytest.warns(UserWarning, match="read as labels"):
-        dtlab.entropy(pd.Series([2, 2, 1, 2, 1, 2], classes, name="sunny"))
+Y = pd.Series([0] * 9 + [1] * 5, name="y")
+PATIENTS = pd.Index(["Ann", "Bob", "Cat", "Dan"], name="patient")
+LISTS = [9, 5], [4, 0], [2, 2], [1, 1], [1, 0], [2, 2, 2], [1, 2, 3], [2, 0, 1], [10] * 10, [1] * 30
+
+
+@each_measure
+@pytest.mark.parametrize(
+    "either",
+    [
+        *LISTS,
+        [0.64, 0.35],
+        np.bincount(Y),
+        Y.groupby(Y).size(),
+        Y.value_counts().reset_index()["count"],
+        pd.Series([0, 1, 1], pd.Index(list("abc"), name="kind"), name="sunny"),
+        pd.Series([2, 2, 3, 3], PATIENTS, name="grade"),
+        pd.Series([0, 1, 1, 0], PATIENTS, name="count"),
+        pd.Series([2, 2, 1, 1], name="count"),
+    ],
+)
+def test_what_may_be_either_is_refused_with_both_spellings(measure, either):
+    with pytest.raises(dtlab.DtlabError, match=r"counts=\[[\d.]+, [\d.]+.*\['[\d.]+', '"):
+        measure(either)
 
 
 @pytest.mark.parametrize(
-    "index",
+    "labels",
     [
-        pd.RangeIndex(3),
-        pd.Index([4, 9, 12]),
-        pd.Index([1, 2, 3], name="编号"),
-        pd.Index(["D1", "D2", "D3"], name="Day"),
-        pd.Index(["D1", "D2", "D3"]),
-        pd.Index(["ant", "bee", "cow"], name="name"),
+        [0, 1, 1],
+        [0, 0],
+        [7],
+        [-1, 1, 1],
+        [True, False],
+        np.array([True, False, True]),
+        np.repeat([0, 1, 2], 50),
+        np.repeat([1, 2, 3], 50),
+        range(150),
+        pd.Series([3, 7, 7], name="y"),
+        pd.Series([1, 1], [4, 9], name="y"),
+        pd.Series([0, 0, 0, 1, 1, 1], name="count"),
+        pd.Series(["a", "b", "b", "b"], PATIENTS, name="count"),
+        pd.Series([0, 1, 1] * 10, [f"P{i}" for i in range(30)], name="ill"),
     ],
 )
-@pytest.mark.parametrize("labels", [[0, 1, 1], [3, 7, 7]])
-def test_a_column_of_numbered_classes_is_labels(index, labels):
-    assert dtlab.entropy(pd.Series(labels, index, name="y")) == approx(0.918, abs=1e-3)
+def test_words_columns_and_numbered_classes_are_labels(labels):
+    assert dtlab.entropy(labels) == dtlab.entropy(as_text(labels))
 
 
-@each_measure
-@pytest.mark.parametrize("kind", [list, tuple, np.array, pd.Series])
-def test_a_list_that_looks_like_counts_is_labels_with_a_warning(measure, kind):
-    with pytest.warns(UserWarning, match=r"\{'a': 9, 'b': 5\}.*\['9', '5'\]") as warned:
-        assert measure(kind([9, 5])) == measure(["9", "5"])
-    assert warned[0].filename == __file__
+@pytest.mark.parametrize("name", dtlab.list_tables().index)
+def test_the_columns_of_the_bundled_tables_are_labels(name):
+    for _, cells in dtlab.load(name).dropna().items():
+        if cells.name != "count":
+            assert dtlab.entropy(cells) == approx(dtlab.entropy(as_text(cells)))
 
 
-@pytest.mark.parametrize("labels", [[0, 1, 1], [0, 1], [7], [1, 2, 3], [True, False], [10, 20] * 4])
-def test_other_lists_get_no_warning(labels):
-    assert dtlab.entropy(labels) == dtlab.entropy(list(map(str, labels)))
-
-
-@pytest.mark.parametrize("labels", [[1, 1, 1, 0], [1, 2, 3, 4, 1, 2]])
-def test_a_column_under_named_rows_is_labels_with_a_warning(labels):
-    animals = pd.Index(["bat", "cat", "dog", "eel", "fox", "gnu"][: len(labels)], name="animal")
-    with pytest.warns(UserWarning, match="read as labels"):
-        found = dtlab.entropy(pd.Series(labels, animals, name="kind"))
-    assert found == dtlab.entropy(list(map(str, labels)))
-
-
-def test_weighted_sums_and_totals_by_other_names_are_counts():
-    sums = {"p": 112.5, "q": 85.5}
-    assert dtlab.entropy(pd.Series(sums)) == dtlab.entropy(sums)
-    for total in ("合计", "Total"):
-        crosstab = pd.crosstab(BOATS.weather, BOATS.race, margins=True, margins_name=total)
-        assert dtlab.entropy(crosstab.loc[total]) == approx(dtlab.entropy(BOATS.race))
-    with pytest.warns(UserWarning, match="read as labels"):
-        dtlab.entropy(pd.Series(list("aaabbc")).value_counts().to_numpy())
+def test_weights_make_labels_of_any_numbers():
+    assert dtlab.entropy([9, 5], weights=[1, 3]) == dtlab.entropy(counts=[1, 3])
 
 
 def test_a_class_that_is_named_like_a_total_is_kept():
-    counts = {"None": 2, "Some": 4, "All": 5}
-    assert dtlab.entropy(pd.Series(counts)) == dtlab.entropy(counts)
+    counts = pd.Series({"None": 2, "Some": 4, "All": 5})
+    assert dtlab.entropy(counts=counts) == dtlab.entropy(counts=[2, 4, 5])
+
+
+@pytest.mark.parametrize(
+    "given", [{}, {"labels": ["a"], "counts": [1]}, {"labels": {"a": 1}, "counts": [1]}]
+)
+def test_it_takes_labels_or_counts_but_not_both(given):
+    with pytest.raises(dtlab.DtlabError, match="either labels"):
+        dtlab.entropy(**given)
+
+
+@pytest.mark.parametrize("counts", [[], [1, -1], ["a", "b"], [1, np.nan], [1, np.inf], 5])
+def test_bad_counts_are_refused(counts):
+    with pytest.raises(dtlab.DtlabError):
+        dtlab.entropy(counts=counts)

@@ -115,3 +115,10 @@ def test_a_new_pruner_shows_its_steps_before_it_has_words():
     pruning = Small(tree, tree.cut("t2"), [Step("t2", 0.125, True)])
     for shown in (pruning, dtlab.explain(pruning, "t2")):
         assert "smallness" in repr(shown) and "0.125" in repr(shown)
+
+
+def test_folds_never_judge_another_tree_than_the_one_given():
+    tree = dtlab.cart(dtlab.load("penguins").dropna())
+    for cut in (tree.cut("t2", "t3"), dtlab.pep(tree).tree, dtlab.ccp(tree, alpha=0.05).tree):
+        with pytest.raises(dtlab.DtlabError, match="cut or pruned"):
+            dtlab.ccp(cut, folds=5)

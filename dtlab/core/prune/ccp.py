@@ -11,6 +11,7 @@ from ...wording import check_number, refusal
 from ..criteria import OF_COUNTS, TOLERANCE, Floats, Ints
 from ..evaluate import each_fold
 from ..grow import grow
+from ..recipe import Stop
 from ..tables import Data
 from ..tree import Tree
 from .holdout import Holdout
@@ -189,6 +190,13 @@ def _cross_validate(tree: Tree, sequence: list[Round], cost: str, folds: int, se
         raise refusal(
             "Cross-validation regrows the tree from its rows, which cannot be done for this one. "
             "Choose by validation= or alpha= instead."
+        )
+    # A collapse only cuts links whose α is 0, and so changes no tree that could be chosen.
+    cut = (Stop.PRUNED, Stop.RAISED, *([] if cost == "error" else [Stop.COLLAPSED]))
+    if any(leaf.stop in cut for leaf in tree.leaves):
+        raise refusal(
+            "Cross-validation regrows the whole tree, and this one has been cut or pruned. "
+            "Pass the tree as it was grown, or choose by validation= or alpha= instead."
         )
     alphas = np.array([step.alpha for step in sequence])
     typical = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)  # Breiman's geometric middle
