@@ -13,21 +13,22 @@ class Reporter:
     """It is silent for the first `patience` seconds, and then writes up to so many `lines`."""
 
     def __init__(
-        self, total: float, patience: float = 0, lines: int = 10, stream: TextIO | None = None
+        self,
+        total: float,
+        patience: float = 0,
+        lines: int = 10,
+        stream: TextIO | None = None,
+        started: float | None = None,
     ) -> None:
         self.total, self.patience, self.lines = total, patience, lines
-        self.stream, self.started = stream or sys.stdout, time.monotonic()
+        self.stream, self.started = stream or sys.stdout, started or time.monotonic()
         self.written = -1 if patience else 0  # after a silence, speak at once
-
-    @property
-    def silent(self) -> bool:
-        return time.monotonic() - self.started < self.patience
 
     def seconds_left(self, done: float) -> int:
         return round((time.monotonic() - self.started) / done * (self.total - done))
 
     def report(self, done: float, words: str) -> None:
-        if self.silent:
+        if time.monotonic() - self.started < self.patience:
             return
         if self.stream.isatty():
             print(f"\r{words}  ", end="\n" * (done >= self.total), file=self.stream, flush=True)

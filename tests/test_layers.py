@@ -13,7 +13,7 @@ import dtlab
 LAYERS = {
     "dtlab": """wording reporter readable core estimators data render explanations exercises
         explore homework authoring course cli __main__""",
-    "dtlab.core": """criteria tables near_misses splits recipe search rules tree frontier grow
+    "dtlab.core": """criteria tables splits recipe search rules router tree budget grow
         algorithms by_hand labels_or_counts measures evaluate from_dict prune j48""",
     "dtlab.homework": """storing record recorder journal identities class_list puzzles assignments
         blocks setting marking reports assign grade totals hand_in practising""",

@@ -1,13 +1,11 @@
 """dtlab solve."""
 
 import sys
-import warnings
 from argparse import Namespace, _SubParsersAction
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from ..core.near_misses import NearMiss
 from ..core.recipe import Branches, Criterion
 from ..course.solution import check_destination, write_question, write_solution
 from ..course.solution.documents import as_text
@@ -90,17 +88,16 @@ def _solve(arguments: Namespace) -> None:
         raise refusal("The question paper and its solution need different names.")
     for path in filter(None, (out, paper)):
         check_destination(path, problem, arguments.force, on_paper=look != Look())
-    with warnings.catch_warnings(record=True, action="always", category=NearMiss) as caught:
-        solution = solve(problem)
-        text = as_text(solution)
-        if paper:
-            check_can_be_set(solution)
-            write_question(solution, paper, look)
-        if out:
-            write_solution(solution, out, look)
+    solution = solve(problem)
+    text = as_text(solution)
+    if paper:
+        check_can_be_set(solution)
+        write_question(solution, paper, look)
+    if out:
+        write_solution(solution, out, look)
     # Apart from the result, which may be redirected. The last note may be the one that matters.
     *first, last = solution.notes or [""]
-    for note in filter(None, [*brief(first), last, *dict.fromkeys(str(w.message) for w in caught)]):
+    for note in filter(None, [*brief(first), last]):
         print(note, file=sys.stderr)
     print(say("The worked solution is in {path}", path=out) if out else text)
     if paper:

@@ -17,6 +17,7 @@ from .tables import (
     Orders,
     Value,
     as_names,
+    check_familiar,
     encode,
     encode_held_out,
     require,
@@ -217,6 +218,7 @@ def build(
     if validation is not None:
         columns = data.columns
         limits["validation"] = encode_held_out(validation, columns, data.target, columns, weights)
+        check_familiar(limits["validation"], columns, data.weights.sum())
     return grow(data, recipe, Limits(**limits))
 
 

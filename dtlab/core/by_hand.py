@@ -8,23 +8,23 @@ import numpy as np
 
 from ..wording import check_number, refusal, say
 from .recipe import Recipe, Stop
-from .splits import Multiway, Split
+from .splits import Level, Multiway, Split, divide
 from .tables import Column, Data, Value
-from .tree import Node, Tree, branch_out, leaf_of, leaf_of_counts, named
+from .tree import Node, Tree, leaves_of, leaves_of_counts, named
 
 BY_HAND = Recipe("Hand-grown", "gain", "multiway", greedy=False)
 
 
 def stump(data: Data, recipe: Recipe) -> Tree:
     """A tree of one leaf, for `split_leaf` to start from."""
-    root = leaf_of(data, data.all_rows)
+    [root] = leaves_of(data, Level.of(data.all_rows))
     return Tree(named([root], [_left_as_leaf(root)]), data.columns, data.target, recipe, data=data)
 
 
 def split_leaf(tree: Tree, leaf: Node, split: Split) -> Tree:
     """A new tree in which this leaf asks this question. The nodes are named afresh."""
     assert tree.data
-    grown = [child for child, _ in branch_out(leaf, split, tree.rows_at(leaf), tree.data)]
+    grown = leaves_of(tree.data, divide([split], tree.data.x, tree.rows_at(leaf)), [leaf])
     nodes = [tree.root]
     for node in nodes:
         nodes += grown if node is leaf else tree.children(node)
@@ -52,7 +52,7 @@ def tree_from_counts(shape: Any, classes: Sequence[Value] = ("A", "B")) -> Tree:
     for i in reversed(below):
         parts[i] = np.sum(parts[below[i]], axis=0)
     target = Column(say("class"), -1, tuple(classes))
-    leaves = (leaf_of_counts(np.array(part, float), target) for part in parts)
+    leaves = leaves_of_counts(np.array(parts, float), target)
     nodes = named(leaves, [splits.get(i) or Stop.BY_HAND for i in range(len(parts))])
     columns = tuple(split.column for split in splits.values())
     return Tree(nodes, columns, target, replace(BY_HAND, name="Written-down"))

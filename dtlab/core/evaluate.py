@@ -1,7 +1,6 @@
 """Judge a tree on rows that it was not grown from."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,7 +12,6 @@ from ..reporter import PATIENCE, Reporter
 from ..wording import check_number, refusal, say
 from . import criteria
 from .criteria import Ints
-from .near_misses import NearMiss
 from .tables import UNSEEN, Data, Name, Rows, encode, target_of, weighed
 from .tree import Node, Tree, check_tree
 
@@ -96,7 +94,7 @@ def cross_validate(
         grown = algorithm(training, **options | ({"prefer_class": None} if too_rare else {}))
         tree = getattr(grown, "tree", grown)  # a pruner's result holds one
         _check_predicts(tree)
-        errors = error_rate(tree, training), _fold_error(tree, test)
+        errors = error_rate(tree, training), error_on(tree, tree.held_out(test, fold=True))
         results.append((round(held_out.weights.sum()), tree.n_leaves, *errors))
     index = pd.RangeIndex(1, folds + 1, name="fold")
     return pd.DataFrame(results, index, ["test_rows", "leaves", "training_error", "test_error"])
@@ -157,13 +155,6 @@ def error_on(tree: Tree, data: Data) -> float:
     return data.losses(data.all_rows, tree.answers_for(data)) / float(data.weights.sum())
 
 
-def _fold_error(tree: Tree, test: pd.DataFrame) -> float:
-    """A small fold may hold only a class that the other folds lack."""
-    all_new = tree.classes and (tree.target.encode(test[tree.target.name]) == UNSEEN).all()
-    with warnings.catch_warnings(action="ignore", category=NearMiss):  # it is only a rare value
-        return 1.0 if all_new else error_rate(tree, test)
-
-
 def _impurity_shares(tree: Tree) -> criteria.Floats:
     def total(node: Node) -> float:
         return tree.impurity(node) * (node.n_rows if tree.classes else 1)
@@ -209,14 +200,14 @@ def each_fold(
     data: Data, folds: int, seed: int, progress: bool | None = None
 ) -> Iterator[tuple[Rows, Rows]]:
     """The rows outside each fold, and those in it. It reports once the run has taken a while."""
-    source, parts = _one_by_one(data)
+    source, parts, _ = _one_by_one(data)
     fold_of = deal_folds(replace(data, y=data.y[source]), folds, seed)
     patience = PATIENCE if progress is None else 0 if progress else math.inf
     reporter = Reporter(folds, patience, lines=folds)
 
     def gathered(chosen: np.ndarray) -> Rows:
         weights = np.bincount(source, parts * chosen).astype(float)
-        return Rows(np.flatnonzero(weights), weights[weights > 0])
+        return Rows.of(np.flatnonzero(weights), weights[weights > 0])
 
     for fold in range(folds):
         yield gathered(fold_of != fold), gathered(fold_of == fold)
@@ -237,4 +228,4 @@ def _one_by_one(data: Data) -> Rows:
             most=MOST_DEALT,
         )
     source = data.all_rows.at.repeat(data.weights.astype(int))
-    return Rows(source, np.ones(len(source)))
+    return Rows.of(source, np.ones(len(source)))

@@ -15,9 +15,9 @@ from .by_hand import BY_HAND
 from .criteria import Floats
 from .evaluate import holds_measurements
 from .recipe import Criterion, Stop
-from .splits import Multiway, Split, Subset, Threshold, divide
+from .splits import Level, Multiway, Split, Subset, Threshold, divide
 from .tables import Column, Data, Name, Rows, Value, describe, encode, recoded, require, target_of
-from .tree import Node, Tree, leaf_of, named
+from .tree import Node, Tree, leaves_of, named
 
 COMPARISON = re.compile(r"(?P<name>.*?)\s*(?P<sign><=|>=|[<>≤≥])\s*(?P<number>[-+]?\.?\d[\d.e+-]*)")
 SIGNS = {"<=": "≤", ">=": "≥"}
@@ -202,15 +202,15 @@ def _planted(root: Asking | Value, data: Data, keep_empty: bool, weights: Name) 
     planned: list[tuple[Node, Split | Stop]] = []
     pending = [(root, data.all_rows)]
     for part, rows in pending:
-        node = leaf_of(data, rows)
+        [node] = leaves_of(data, Level.of(rows))
         if isinstance(part, Asking):
             split, below = _split(part, columns[part.name], data.x[:, rows.at], keep_empty)
-            pending += zip(below, divide(split, data.x, rows), strict=True)
+            pending += zip(below, divide([split], data.x, rows).parts(), strict=True)
             planned.append(
-                (node if node.n_rows else _saying(_likeliest(part, data), rows, data), split)
+                (node if node.n_rows else _saying(node, _likeliest(part, data), rows, data), split)
             )
         else:
-            node = _saying(part, rows, data)
+            node = _saying(node, part, rows, data)
             planned.append((node, Stop.BY_HAND if node.error or not node.n_rows else Stop.PURE))
     criterion: Criterion = "squared_error" if data.target.numeric else "gain"
     recipe = replace(BY_HAND, criterion=criterion, weights=weights)
@@ -245,8 +245,8 @@ def _split(part: Asking, column: Column, x: Floats, keep_empty: bool) -> tuple[S
     return Multiway(column, tuple(codes)), [below[code] for code in codes]
 
 
-def _saying(answer: Value, rows: Rows, data: Data) -> Node:
-    node, classes = leaf_of(data, rows), data.target.categories
+def _saying(node: Node, answer: Value, rows: Rows, data: Data) -> Node:
+    classes = data.target.categories
     if classes is None:
         return replace(node, prediction=float(answer), error=data.losses(rows, answer))
     position = classes.index(answer)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
 from ..wording import check_number, choices, refusal
@@ -12,8 +11,9 @@ from .criteria import Floats
 from .labels_or_counts import as_series, as_weights, class_counts
 from .recipe import Criterion, Recipe
 from .search import candidates
-from .splits import Split, Subset, Threshold, sort_out
+from .splits import Split, Subset, Threshold, divide
 from .tables import Column, Data, Name, Value, as_names, encode, require, target_of
+from .tree import count_classes
 
 
 def information_content(probability: float) -> float:
@@ -152,8 +152,8 @@ def _branches(
     else:
         found = candidates(data, data.all_rows, Recipe("", criterion, "multiway"))
         split = found[0].split if found else Threshold(data.columns[0], math.inf, (0, 0))
-    missing, _, *branches = sort_out(split, data.x, data.all_rows)
-    return np.array([data.counts(rows) for rows in branches]), float(missing.weights.sum())
+    level = divide([split], data.x, data.all_rows)
+    return count_classes(data, level.without_gaps()), float(level.gaps.weights.sum())
 
 
 def _split_at(data: Data, at: Value) -> Split:

@@ -1,10 +1,11 @@
 """Check a table, and encode it as the numbers that the grower works on."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ Value = Any  # a category or a class: whatever the table holds
 Orders = Names | Mapping[Name, Sequence[Value]]  # ordinal columns, perhaps with their orders
 
 UNSEEN = -1  # the code of a category that the training table did not have
+FEW = 5  # categories; so few are never IDs
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time"}
 DATE = re.compile(r"\d{4}-\d\d-\d\d(?: .*)?")  # which sorts as it runs
@@ -59,23 +61,27 @@ class Column:
     def encode(self, cells: pd.Series) -> Floats:
         if self.categories is None:
             return _numbers(cells)
-        # A category is also found by its spelling: 3 in one file may be "3" in the next.
-        codes: dict[Value, int] = {label(c): i for i, c in enumerate(self.categories)}
-        codes.update({c: i for i, c in enumerate(self.categories)})
         values, distinct = _distinct(cells)
-        found = {value: codes.get(value, codes.get(label(value))) for value in distinct}
-        places = {v: self._place_of_new(v) if code is None else code for v, code in found.items()}
-        return np.fromiter(map(places.get, values, repeat(np.nan)), float, len(values))
+        codes: dict[Value, float] = {category: i for i, category in enumerate(self.categories)}
+        if others := [value for value in distinct if value not in codes]:
+            codes |= self._by_spelling(others)
+        return np.fromiter(map(codes.get, values, repeat(np.nan)), float, len(values))
 
-    def _place_of_new(self, value: Value) -> float:
-        known, text = self.categories or (), label(value).removesuffix(" 00:00:00")
-        if text.lower() in ("true", "false"):  # Excel writes TRUE, Python True, and Weka true
-            same = [i for i, other in enumerate(known) if label(other).lower() == text.lower()]
-            if len(same) == 1:
-                return same[0]
-        if self.ordinal and all(DATE.fullmatch(label(v)) for v in (text, known[0], known[-1])):
-            return min(bisect_left(known, text, key=label), len(known) - 1)
-        return np.nan if self.ordinal else UNSEEN  # it has no place in the order
+    def _by_spelling(self, values: list[Value]) -> dict[Value, float]:
+        """3 in one file may be "3" in the next, and rain may be "Rain "."""
+        known = [label(category) for category in self.categories or ()]
+        exact, near = {text: i for i, text in enumerate(known)}, dict[str, int]()
+        for i, text in enumerate(map(_folded, known)):
+            near[text] = UNSEEN if text in near else i  # if two are alike, it is neither
+
+        def code_of(text: str) -> float:
+            if not text.strip():
+                return np.nan
+            if self.ordinal and all(map(DATE.fullmatch, (text, known[0], known[-1]))):
+                return min(bisect_left(known, text.removesuffix(" 00:00:00")), len(known) - 1)
+            return near.get(_folded(text), UNSEEN)
+
+        return {value: exact.get(label(value), code_of(label(value))) for value in values}
 
     def spell(self, x: float) -> str:
         """A number, or the last category of an order that does not pass it."""
@@ -83,17 +89,32 @@ class Column:
 
 
 class Rows(NamedTuple):
-    """The rows at a node. One that lacked a value on the way has only a part of its weight here."""
+    """The rows at a node, or at several. One that lacked a value on the way is here in part."""
 
-    at: Ints
+    at: Ints  # their places in the table
     weights: Floats
+    node: Ints  # which of the nodes each is at: 0, 1, 2, …
+
+    @classmethod
+    def of(cls, at: Ints, weights: Floats) -> "Rows":
+        return cls(at, weights, np.zeros(len(at), dtype=np.intp))
 
     @classmethod
     def first(cls, n: int) -> "Rows":
-        return cls(np.arange(n), np.ones(n))
+        return cls.of(np.arange(n), np.ones(n))
 
     def where(self, chosen: np.ndarray | slice) -> "Rows":
-        return Rows(self.at[chosen], self.weights[chosen])
+        return Rows(self.at[chosen], self.weights[chosen], self.node[chosen])
+
+    def in_order(self) -> "Rows":
+        """One node's rows after another's."""
+        few = self.node.max(initial=0) < 2**15  # small numbers sort much faster
+        return self.where((self.node.astype(np.int16) if few else self.node).argsort(kind="stable"))
+
+    def by_node(self, n_nodes: int) -> list["Rows"]:
+        at, weights, node = self.in_order()
+        ends = np.bincount(node, minlength=n_nodes).cumsum().tolist()
+        return [Rows.of(at[start:end], weights[start:end]) for start, end in pairwise([0, *ends])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,20 +130,19 @@ class Data:
 
     @property
     def all_rows(self) -> Rows:
-        return Rows(np.arange(len(self.y)), self.weights)
+        return Rows.of(np.arange(len(self.y)), self.weights)
 
     def take(self, rows: Rows) -> "Data":
         table, x = self.table.iloc[rows.at], self.x.take(rows.at, axis=1)
         return replace(self, table=table, x=x, y=self.y[rows.at], weights=rows.weights)
 
-    def counts(self, rows: Rows) -> Floats:
-        n_classes = len(self.target.categories or ())
-        return np.bincount(self.y[rows.at], rows.weights, n_classes).astype(float, copy=False)
+    def loss(self, rows: Rows, answer: float | np.ndarray) -> np.ndarray:
+        """If `rows` get `answer` (one, or one each): is each wrong, or its squared error."""
+        y = self.y[rows.at]
+        return (y - answer) ** 2 if self.target.numeric else y != answer
 
     def losses(self, rows: Rows, answer: float | np.ndarray) -> float:
-        """Rows misclassified, or squared error, if `rows` get `answer` (one, or one each)."""
-        y = self.y[rows.at]
-        return float(rows.weights @ ((y - answer) ** 2 if self.target.numeric else y != answer))
+        return float(rows.weights @ self.loss(rows, answer))
 
 
 def encode(
@@ -194,13 +214,23 @@ def encode_held_out(
     target_of(table, target.name)
     table, counts = weighed(table, weights if weights in table.columns else None)
     y = _encode_target(target, table[target.name])
-    if target.categories and (y == UNSEEN).all():
-        raise refusal(
-            "No label of the validation rows is among the training labels: {labels}.",
-            labels=listing(target.categories),
-        )
     x = encode_rows(table, columns, needed)
     return Data(table.copy(), tuple(columns), target, x, y, counts)
+
+
+def check_familiar(held_out: Data, columns: Iterable[Column], n_trained: float) -> None:
+    """Rows in another language, or under other codes, would give a score that means nothing."""
+    coded = [(column, held_out.x[column.position]) for column in columns]
+    # New rows are expected to have new IDs.
+    coded = [(c, x) for c, x in coded if len(c.categories or ()) <= max(FEW, n_trained / 2)]
+    for column, codes in [(held_out.target, held_out.y), *coded]:
+        if column.categories and (codes == UNSEEN).any() and not (codes >= 0).any():
+            raise refusal(
+                "In column '{name}' these rows have {new}, where the tree knows only {known}.",
+                name=column.name,
+                new=listing(held_out.table[column.name][codes == UNSEEN].unique(), 6),
+                known=listing(column.categories, 6),
+            )
 
 
 def encode_rows(table: pd.DataFrame, columns: Sequence[Column], needed: Iterable[Column]) -> Floats:
@@ -302,7 +332,7 @@ def _in_order(cells: pd.Series, position: int, order: Sequence[Value] | None) ->
             found=list(found[:12]),
         )
     column = Column(cells.name, position, tuple(order), ordinal=True)
-    if lost := cells[np.isnan(column.encode(cells)) & cells.notna()].unique().tolist():
+    if lost := cells[column.encode(cells) == UNSEEN].unique().tolist():
         raise refusal(
             "The order of '{name}' lacks: {values}.", name=cells.name, values=listing(lost)
         )
@@ -363,9 +393,18 @@ def _distinct(cells: pd.Series) -> tuple[list[Value], list[Value]]:
     return values, [value.item() if isinstance(value, np.generic) else value for value in filled]
 
 
+def _folded(text: str) -> str:
+    """Without case or spaces, or the leading zeros that Excel drops."""
+    text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return (text.lstrip("0") or "0") if text.isdigit() else text
+
+
 def _numbers(cells: pd.Series) -> Floats:
     if cells.dtype.kind not in "iufb":
-        _distinct(cells)
+        blanks = [
+            text for text in _distinct(cells)[1] if isinstance(text, str) and not text.strip()
+        ]
+        cells = cells.mask(cells.isin(blanks))
         parsed = pd.to_numeric(cells.astype(object), errors="coerce")
         _refuse(cells, parsed.isna().to_numpy() & cells.notna().to_numpy())
         cells = parsed

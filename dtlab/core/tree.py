@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..wording import label, listing, refusal, say, short
-from .criteria import OF_COUNTS, Floats, mean, shares, squared_error
-from .near_misses import warn_of_near_misses
+from .criteria import OF_COUNTS, Floats, shares
 from .recipe import Limits, Recipe, Stop
+from .router import Router
 from .rules import Condition, Path, essential, outcome, rule
-from .search.router import Router
-from .splits import MISSING, NO_BRANCH, Split, condition, divide, route, sort_out
+from .splits import MISSING, NO_BRANCH, Level, Split, branches, condition, divide
 from .tables import (
     Column,
     Data,
@@ -24,6 +23,7 @@ from .tables import (
     Rows,
     Value,
     as_table,
+    check_familiar,
     encode_held_out,
     encode_rows,
     target_of,
@@ -75,31 +75,66 @@ class Node:
         return self.split.column.name if self.split else None
 
 
-def leaf_of(data: Data, rows: Rows) -> Node:
-    """The node that these rows make, before it is named or split."""
-    if not data.target.numeric:
-        return leaf_of_counts(data.counts(rows), data.target)
-    y, n = data.y[rows.at], float(rows.weights.sum())
-    if not n:
-        return Node(prediction=0.0)
-    return Node(n_rows=n, prediction=mean(y, rows.weights), error=squared_error(y, rows.weights))
+def leaves_of(data: Data, level: Level, parents: Sequence[Node] = ()) -> list[Node]:
+    """Each node of a level as a leaf, before it is named. An empty one answers as its parent."""
+    depth = parents[0].depth + 1 if parents else 0
+    if data.target.numeric:
+        sizes, means, errors = (each.tolist() for each in _means(data, level))
+        sums = zip(sizes, means, errors, strict=True)
+        leaves = [Node("", None, depth, n, (), mean, error) for n, mean, error in sums]
+    else:
+        leaves = leaves_of_counts(count_classes(data, level), data.target, depth)
+    for i in (level.lengths == 0).nonzero()[0].tolist() if parents else ():
+        leaves[i] = Node(
+            "", None, depth, 0.0, leaves[i].counts, parents[level.parent[i]].prediction
+        )
+    return leaves
 
 
-def leaf_of_counts(counts: Floats, target: Column) -> Node:
-    winner, n = int(target.vote(counts)), float(counts.sum())
-    return Node(
-        n_rows=n,
-        counts=tuple(counts.tolist()),
-        prediction=target.category(winner),
-        error=n - float(counts[winner]),
-    )
+def leaves_of_counts(counts: Floats, target: Column, depth: int = 0) -> list[Node]:
+    """counts: a row for each leaf, and a column for each class."""
+    sizes, winners = counts.sum(axis=1), target.vote(counts)
+    errors = sizes - counts[np.arange(len(counts)), winners]
+    sums = zip(sizes.tolist(), counts.tolist(), winners.tolist(), errors.tolist(), strict=True)
+    return [Node("", None, depth, n, tuple(c), target.category(won), e) for n, c, won, e in sums]
 
 
-def branch_out(node: Node, split: Split, rows: Rows, data: Data) -> list[tuple[Node, Rows]]:
-    """The children that a split would give, with their rows. An empty one answers as its parent."""
-    empty = Node(counts=(0.0,) * len(node.counts), prediction=node.prediction)
-    parts = divide(split, data.x, rows)
-    return [(leaf_of(data, part) if len(part.at) else empty, part) for part in parts]
+def count_classes(data: Data, level: Level) -> Floats:
+    """A row for each node, and a column for each class."""
+
+    def tally(rows: Rows, n_nodes: int) -> Floats:
+        width = len(data.target.categories or ())
+        cells = np.bincount(rows.node * width + data.y[rows.at], rows.weights, n_nodes * width)
+        return cells.astype(float, copy=False).reshape(n_nodes, width)
+
+    counts = tally(level.known, len(level))
+    if len(level.gaps.at):
+        counts += level.share[:, None] * tally(level.gaps, level.parent[-1] + 1)[level.parent]
+    return counts
+
+
+def _means(data: Data, level: Level) -> tuple[Floats, Floats, Floats]:
+    """Each node's rows, mean and squared error."""
+
+    def tally(rows: Rows) -> tuple[Floats, Floats, Floats]:
+        def total(amounts: Floats | float) -> Floats:
+            return np.bincount(rows.node, rows.weights * amounts, len(level)).astype(float)
+
+        # Measured from one of the node's values, so that equal values give exactly that value.
+        y, first, sizes = data.y[rows.at], np.zeros(len(level)), total(1.0)
+        first[rows.node[::-1]] = y[::-1]
+        means = first + total(y - first[rows.node]) / np.where(sizes, sizes, 1)
+        return sizes, means, total((y - means[rows.node]) ** 2)
+
+    sizes, means, errors = tally(level.known)
+    if not len(level.gaps.at):
+        return sizes, means, errors
+    # Pool each node's own rows with its share of the gaps.
+    gap_sizes, gap_means, gap_errors = (each[level.parent] for each in tally(level.gaps))
+    extra, apart = level.share * gap_sizes, gap_means - means
+    pull = extra / np.where(extra, sizes + extra, 1)
+    errors += level.share * gap_errors + sizes * pull * apart**2
+    return sizes + extra, means + pull * apart, errors
 
 
 def named(unnamed: Iterable[Node], plans: Sequence[Split | Stop]) -> dict[str, Node]:
@@ -115,9 +150,8 @@ def named(unnamed: Iterable[Node], plans: Sequence[Split | Stop]) -> dict[str, N
     for name, stop, node, plan, parent in zip(names, stops, unnamed, plans, parents, strict=True):
         split = None if isinstance(plan, Stop) else plan
         children = tuple(names[len(parents) : len(parents) + split.n_branches]) if split else ()
-        answering = parent if parent and not node.n_rows and stop == Stop.EMPTY else node
         above, depth = (parent.name, parent.depth + 1) if parent else (None, 0)
-        held = node.n_rows, node.counts, answering.prediction, node.error
+        held = node.n_rows, node.counts, node.prediction, node.error
         nodes[name] = Node(name, above, depth, *held, split, children, stop)
         parents += [nodes[name]] * len(children)
     return nodes
@@ -210,7 +244,7 @@ class Tree:
         for parent, child in pairwise(self.lineage(node)):
             split, branch = self.branch_to(child)
             sizes = [other.n_rows for other in self.children(parent)] if held_out else None
-            rows = divide(split, data.x, rows, sizes)[branch]
+            rows = divide([split], data.x, rows, sizes).rows_of([branch])
         return rows
 
     def impurity(self, node: Node) -> float:
@@ -253,15 +287,16 @@ class Tree:
     def answers_for(self, data: Data) -> np.ndarray:
         return self.decide(self.router.answer(data.x))
 
-    def held_out(self, table: pd.DataFrame) -> Data:
-        """Rows to judge this tree on, encoded as its own were."""
+    def held_out(self, table: pd.DataFrame, *, fold: bool = False) -> Data:
+        """Rows to judge this tree on, encoded as its own were. A fold may hold only rare values."""
         target = self.target
         last = target_of(table, None)
         if not self.has_counts and target.name not in table.columns:  # no table has named it yet
             target = replace(target, name=last)
         data = encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)
         self._check_can_answer(data.x, data.table)
-        warn_of_near_misses(data.table, data.x, self.asked)
+        if not fold:
+            check_familiar(data, self.asked, self.root.n_rows)
         return data
 
     def rules(self) -> list[str]:
@@ -302,7 +337,7 @@ class Tree:
         if node.split is None:
             said = outcome(self.target, node.prediction)
             return [], say("a leaf that says {outcome}", outcome=said)
-        branch, children = int(route(node.split, x, Rows.first(1))[0]), self.children(node)
+        branch, children = int(branches([node.split], x, Rows.first(1))[0]), self.children(node)
         facts = {"column": label(node.feature), "value": label(row[node.feature].iloc[0])}
         if branch == MISSING:
             children = [child for child in children if child.n_rows] or children
@@ -326,12 +361,10 @@ class Tree:
 
     @cached_property
     def router(self) -> Router:
-        """Each node's share of its parent's rows, and its answer, laid out as arrays."""
+        """Each node's answer, ready for many rows."""
         nodes = list(self)
-        branches = np.array([len(node.children) for node in nodes])
-        parent = np.append(0, np.arange(len(nodes)).repeat(branches))
-        sizes, even = np.array([node.n_rows for node in nodes]), 1 / branches[parent].clip(1)
-        share = np.divide(sizes, sizes[parent], even, where=sizes[parent] > 0)
+        parent = np.append(0, np.arange(len(nodes)).repeat([len(node.children) for node in nodes]))
+        sizes = np.array([node.n_rows for node in nodes], dtype=float)
         answers = np.array([node.counts or [node.prediction] for node in nodes], dtype=float)
         if self.classes:
             answers = shares(np.where(sizes[:, None] > 0, answers, answers[parent]))
@@ -339,33 +372,30 @@ class Tree:
             for i, said in enumerate(self.classes.index(node.prediction) for node in nodes):
                 if not answers[i].any() or self.target.vote(answers[i]) != said:
                     answers[i] = np.arange(len(self.classes)) == said
-        return Router([node.split for node in nodes], share, answers)
+        return Router([node.split for node in nodes], sizes, answers)
 
     def _encode(self, table: pd.DataFrame) -> Floats:
         x = encode_rows(table, self.columns, self.asked)
         self._check_can_answer(x, table)
-        warn_of_near_misses(table, x, self.asked)
         return x
 
     def _check_can_answer(self, x: Floats, table: pd.DataFrame) -> None:
         """Where a value has no branch, the node's rows vote. A tree with no counts has none."""
         if self.has_counts:
             return
-        reach = {self.root.name: Rows.first(len(table))}
-        for node in self:
-            if split := node.split:
-                if len(lost := sort_out(split, x, reach[node.name])[1].at):
-                    raise refusal(
-                        "In row {row}, '{name}' is '{value}', and {node} has no such branch, "
-                        "only: {branches}.",
-                        row=table.index[lost[0]],
-                        name=node.feature,
-                        value=label(table[node.feature].iloc[lost[0]]),
-                        node=node.name,
-                        branches=listing(split.test(i)[1] for i in range(split.n_branches)),
-                    )
-                parts = divide(split, x, reach[node.name], [1.0] * split.n_branches)
-                reach.update(zip(node.children, parts, strict=True))
+        nodes = list(self)
+        for rows in self.router.arrivals(x, Rows.first(len(table))):
+            node, row = nodes[rows.node[0]], rows.at[0]
+            if node.split:
+                raise refusal(
+                    "In row {row}, '{name}' is '{value}', and {node} has no such branch, "
+                    "only: {branches}.",
+                    row=table.index[row],
+                    name=node.feature,
+                    value=label(table[node.feature].iloc[row]),
+                    node=node.name,
+                    branches=listing(node.split.test(i)[1] for i in range(len(node.children))),
+                )
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the fields alone, and nothing that can be worked out again."""

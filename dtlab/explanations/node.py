@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..core import criteria
 from ..core.search import Candidate, candidates, winners
 from ..core.splits import condition, question
 from ..core.tables import Name, Rows
-from ..core.tree import Node, Tree, leaf_of
+from ..core.tree import Node, Tree
 from ..render.page import (
     Bar,
     Block,
@@ -93,7 +94,7 @@ def opening(tree: Tree, node: Node, rows: Rows | None = None) -> list[Block]:
         return [*blocks, Equation(name, [[TERMS[tree.recipe.impurity](node.counts), " = ", value]])]
     if not (tree.data and rows):
         return [*blocks, Equation(say("squared error"), [value])]
-    mean = leaf_of(tree.data, rows).prediction  # a leaf that was written down may say otherwise
+    mean = criteria.mean(tree.data.y[rows.at], rows.weights)  # a given leaf may say otherwise
     return [
         *blocks,
         Equation(say("mean"), [[mean_terms(tree.data, rows), " = ", short(mean)]]),

@@ -233,10 +233,12 @@ def _ccp_table(pruning: CcpPruning) -> list[Block]:
 
 def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     links, total = Links(pruning.trees[k - 1], pruning.cost), pruning.original.root.n_rows
-    alphas, weakest = links.alphas(), links.weakest()
-    inner = np.flatnonzero(links.inner)
-    lowest = {weakest[0], *inner[alphas[inner].round(12).argsort(kind="stable")][:10].tolist()}
-    names = [node.name for node in links.nodes]
+    alphas = {i: links.alpha(i) for i in np.flatnonzero(links.inner).tolist()}
+    weakest, names = next(links.weakest()), [node.name for node in links.nodes]
+    lowest = {
+        names.index(pruning.records[k].node),
+        *sorted(alphas, key=lambda i: round(alphas[i], 12))[:10],
+    }
     shown, tied = (sorted(each, key=lambda i: int(names[i][1:])) for each in (lowest, weakest))
 
     def line(i: int) -> list[Words]:
@@ -264,8 +266,8 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     header = [say("node"), "R(t)", "R(Tₜ)", say("leaves"), "α(t)"]
     marked = [place for place, i in enumerate(shown) if i in weakest]
     blocks: list[Block] = [Heading(say("Round {k}: the links of T{last}", k=k, last=k - 1))]
-    if len(shown) < len(inner):
+    if len(shown) < len(alphas):
         blocks.append(
-            Paragraph(say("The weakest {n} of {all} links:", n=len(shown), all=len(inner)))
+            Paragraph(say("The weakest {n} of {all} links:", n=len(shown), all=len(alphas)))
         )
     return [*blocks, Table(header, [line(i) for i in shown], marked), Verdict(verdict)]

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..core import criteria
 from ..core.search import Candidate
-from ..core.splits import Split, Threshold, condition, question, sort_out
+from ..core.splits import Split, Threshold, condition, divide, question
 from ..core.tables import Rows
-from ..core.tree import Node, Tree, leaf_of, leaf_of_counts
+from ..core.tree import Node, Tree, leaves_of, leaves_of_counts
 from ..render.page import Block, Bold, Equation, Fraction, Paragraph, Table, Words
 from ..wording import fixed, label, listing, n_rows, say, short
 from .formulas import added, entropy_terms, holds, impurity_terms, members, ratio
@@ -31,9 +31,9 @@ class Trial:
     @classmethod
     def on(cls, tree: Tree, split: Split, rows: Rows) -> "Trial":
         assert tree.data
-        missing, _, *parts = sort_out(split, tree.data.x, rows)
-        branches = [leaf_of(tree.data, part) for part in parts]
-        return cls(tree, split, branches, parts, float(missing.weights.sum()))
+        level = divide([split], tree.data.x, rows)
+        known, missing = level.without_gaps(), float(level.gaps.weights.sum())
+        return cls(tree, split, leaves_of(tree.data, known), known.parts(), missing)
 
     @property
     def sizes(self) -> list[float]:
@@ -43,8 +43,8 @@ class Trial:
     def known(self) -> Node:
         """The rows that have a value, together."""
         if self.tree.classes:
-            counts = np.sum([branch.counts for branch in self.branches], axis=0)
-            return leaf_of_counts(counts, self.tree.target)
+            counts = np.sum([branch.counts for branch in self.branches], axis=0, keepdims=True)
+            return leaves_of_counts(counts, self.tree.target)[0]
         means = np.array([branch.prediction for branch in self.branches])
         between = criteria.squared_error(means, np.array(self.sizes))
         return Node(n_rows=sum(self.sizes), error=self.after + between)

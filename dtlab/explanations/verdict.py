@@ -2,13 +2,13 @@
 
 import math
 
-from ..core.frontier import validation_errors
+from ..core.budget import validation_errors
 from ..core.recipe import Recipe, Stop
 from ..core.rules import answer_text
 from ..core.search import Candidate, winners
-from ..core.splits import Split, Threshold, condition, question, sort_out
+from ..core.splits import Level, Split, Threshold, condition, divide, question
 from ..core.tables import Rows
-from ..core.tree import Node, Tree, branch_out, leaf_of
+from ..core.tree import Node, Tree, leaves_of
 from ..render.page import Block, Paragraph, Verdict
 from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .formulas import level_vote
@@ -31,7 +31,7 @@ def why_it_splits(tree: Tree, node: Node, rows: Rows, best: list[Candidate]) -> 
         sentences.append(say("A greedy grower would have taken {question}.", question=greedy))
     blocks: list[Block] = [Verdict(" ".join(sentences))]
 
-    missing = float(sort_out(node.split, tree.data.x, rows)[0].weights.sum())
+    missing = float(divide([node.split], tree.data.x, rows).gaps.weights.sum())
     if missing:
         sentence = say(
             "With no value, {rows} must go down every branch, in these shares: {shares}.",
@@ -192,7 +192,7 @@ def _with_numbers(tree: Tree, node: Node, rows: Rows, found: list[Candidate]) ->
 def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
     assert tree.data and tree.limits.validation
     held_out = tree.rows_at(node, tree.limits.validation)
-    children = [child for child, _ in branch_out(node, split, rows, tree.data)]
+    children = leaves_of(tree.data, divide([split], tree.data.x, rows), [node])
     before, after = validation_errors(node, split, children, held_out, tree.limits.validation)
     sentence = say(
         "On the validation rows that get here ({rows}), the error is {before} as a leaf "
@@ -231,5 +231,5 @@ def _was_given(tree: Tree, node: Node) -> bool:
         return False
     if tree.classes and node.n_rows:
         return node.prediction != tree.target.majority(node.counts)
-    own = tree.data and node.n_rows and leaf_of(tree.data, tree.rows_at(node))
+    own = tree.data and node.n_rows and leaves_of(tree.data, Level.of(tree.rows_at(node)))[0]
     return not (own and math.isclose(own.prediction, node.prediction))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..core.search import Candidate
-from ..core.search.screening import MANY_VALUED, SLACK, Rejection, in_the_average, least_side
+from ..core.search.batch import Rejection
+from ..core.search.screening import MANY_VALUED, SLACK, in_the_average, least_side
 from ..core.splits import Threshold
 from ..core.tables import Rows
 from ..core.tree import Tree

@@ -61,8 +61,8 @@ def first_difference(a: Tree, b: Tree) -> tuple[Node, Node] | None:
         if not one.split or not other.split or one.feature != other.feature:
             return one, other
         mine, theirs = (
-            divide(one.split, rows_of(a).x, rows),
-            divide(other.split, rows_of(b).x, rows),
+            divide([one.split], rows_of(a).x, rows).parts(),
+            divide([other.split], rows_of(b).x, rows).parts(),
         )
         partner = {
             frozenset(p.at): child for p, child in zip(theirs, b.children(other), strict=True)

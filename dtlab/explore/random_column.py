@@ -49,7 +49,7 @@ class RandomColumnScores:
         self.scores = {}
         for k in range(2, self.most + 1):
             sizes = np.bincount(np.arange(len(table)) % k)
-            gain = expected_gain(data.counts(data.all_rows).astype(int), sizes)
+            gain = expected_gain(np.bincount(data.y, data.weights).astype(int), sizes)
             q = criteria.split_information(sizes)
             self.scores[k] = gain, gain / q, q
 

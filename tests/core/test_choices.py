@@ -13,8 +13,9 @@ from pytest import approx
 
 import dtlab
 from dtlab import DtlabError, explore
-from dtlab.core import frontier, search
-from dtlab.core.search import router
+from dtlab.core import grow, splits
+from dtlab.core.prune import holdout
+from dtlab.core.search import scoreboard
 from dtlab.wording import speaking
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -174,8 +175,9 @@ def test_rules_drop_the_conditions_that_others_imply():
 def test_a_rule_covers_exactly_its_leafs_rows(seed, subsets):
     table = table_for(seed, 80, gaps=0)
     tree = dtlab.cart(table, subsets=subsets)
+    data = tree.data
     for leaf in tree.leaves:
-        meets = [s.branch_of(tree.data.x[s.column.position]) == b for s, b in tree.conditions(leaf)]
+        meets = [splits.branches([s], data.x, data.all_rows) == b for s, b in tree.conditions(leaf)]
         assert np.flatnonzero(np.all(meets, axis=0)).tolist() == tree.rows_at(leaf).at.tolist()
         for name in "bd":
             signs = re.findall(rf"\b{name} ([=≠∈∉])", tree.rule(leaf))
@@ -218,9 +220,11 @@ def test_working_in_small_parts_changes_nothing(build, monkeypatch):
     table = table_for(1, 150)
     tree = build(table)
     answers = tree.router.answer(tree.data.x)
-    monkeypatch.setattr(frontier, "MOST_AT_ONCE", 30)
-    monkeypatch.setattr(search, "BATCH", 20)
-    monkeypatch.setattr(router, "MOST_AT_ONCE", 10)
+    steps = dtlab.rep(tree, table_for(2, 60)).steps
+    monkeypatch.setattr(splits, "MOST_AT_ONCE", 30)
+    monkeypatch.setattr(scoreboard, "BATCH", 20)
+    monkeypatch.setattr(holdout, "MOST_KEPT", 100)
+    pd.testing.assert_frame_equal(dtlab.rep(tree, table_for(2, 60)).steps, steps)
     assert build(table).rules() == tree.rules()
     np.testing.assert_allclose(tree.router.answer(tree.data.x), answers)
 
@@ -248,7 +252,7 @@ def test_gaps_and_many_categories_stay_within_memory():
 def test_too_many_nodes_or_classes_name_their_column(monkeypatch):
     with pytest.raises(DtlabError, match="'id' has 10,001 classes"):
         dtlab.cart(pd.DataFrame({"x": range(10_001), "id": range(10_001)}))
-    monkeypatch.setattr(frontier, "MOST_NODES", 10)
+    monkeypatch.setattr(grow, "MOST_NODES", 10)
     line = pd.DataFrame({"x": range(40), "y": np.arange(40.0)})
     assert len(dtlab.regression_tree(line).nodes) == 79  # up to twice the rows is always allowed
     towns = pd.DataFrame({"half": np.arange(40) // 20, "town": np.arange(40).astype(str)})
@@ -261,7 +265,7 @@ def test_long_work_reports_its_progress(monkeypatch, capsys):
     monkeypatch.setattr("dtlab.core.evaluate.PATIENCE", 0)
     tree = dtlab.cart(table_for(0))
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(frontier, "PATIENCE", 0)
+    monkeypatch.setattr(grow, "PATIENCE", 0)
     dtlab.ccp(tree, folds=2)
     said = capsys.readouterr()
     assert "Fold 2 of 2 is done" in said.out and said.err.endswith(

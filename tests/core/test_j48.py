@@ -122,7 +122,9 @@ def test_a_raised_tree_is_counted_afresh_and_can_be_saved(tmp_path):
         tree = pruning.tree
         assert tree.root.name == "t1" and set(tree.nodes) < set(pruning.original.nodes)
         for node in tree:
-            assert node.counts == pytest.approx(tuple(tree.data.counts(tree.rows_at(node))))
+            rows = tree.rows_at(node)
+            counts = np.bincount(tree.data.y[rows.at], rows.weights, len(tree.classes))
+            assert node.counts == pytest.approx(tuple(counts))
             assert node.depth == len(tree.lineage(node)) - 1
         tree.save(tmp_path / "tree.json")
         assert dtlab.load_tree(tmp_path / "tree.json") == tree

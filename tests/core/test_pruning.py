@@ -96,7 +96,7 @@ def test_mistakes():
         (lambda: dtlab.ccp(tree, folds=11), "10 rows cannot fill"),
         (lambda: dtlab.ccp(dtlab.tree_from_counts([(1, 0), (0, 1)]), folds=2), "regrows"),
         (lambda: dtlab.rep(tree, table.drop(columns="defaults")), "no column 'defaults'"),
-        (lambda: dtlab.rep(tree, table.assign(defaults="No")), "training labels: no, yes"),
+        (lambda: dtlab.rep(tree, table.assign(defaults="n")), "knows only no, yes"),
     ]:
         with pytest.raises(DtlabError, match=words):
             slip()

@@ -9,7 +9,7 @@ from seeded import messy_table
 
 import dtlab
 from dtlab.core.search import candidates, scoreboard
-from dtlab.core.splits import MISSING, NO_BRANCH, Subset, route
+from dtlab.core.splits import MISSING, NO_BRANCH, Subset, branches
 from dtlab.core.tables import Rows, encode_rows
 from dtlab.explanations.split import Trial
 
@@ -33,7 +33,7 @@ def some_trees(seed):
 @pytest.mark.parametrize("classes", [0, 2, 4])
 def test_the_best_grouping_is_the_best_of_all(classes, seed):
     tree = binary_tree(messy_table(seed, 150, classes), subsets=True, max_depth=0)
-    rows = Rows(np.arange(150), np.random.RandomState(seed).uniform(0.01, 1, 150))
+    rows = Rows.of(np.arange(150), np.random.RandomState(seed).uniform(0.01, 1, 150))
     found = candidates(tree.data, rows, tree.recipe)[1]
     groups = [group for size in (1, 2, 3) for group in combinations(range(7), size)]
     best = max(Trial.on(tree, Subset(found.column, group), rows).gain for group in groups)
@@ -62,7 +62,7 @@ def test_three_classes_are_searched_up_to_fifteen_categories():
 def test_every_way_to_split_gains_what_counting_afresh_gives(seed, monkeypatch):
     monkeypatch.setattr(scoreboard, "BLOCK", 100)  # several blocks, one of them short
     for _, tree in some_trees(seed):
-        rows = Rows(np.arange(10, 60), np.random.RandomState(seed).uniform(0.01, 1, 50))
+        rows = Rows.of(np.arange(10, 60), np.random.RandomState(seed).uniform(0.01, 1, 50))
         for found in candidates(tree.data, rows, tree.recipe):
             for way in np.flatnonzero(np.isfinite(found.gains)):
                 slow = Trial.on(tree, found.split_at(way), rows).gain
@@ -81,7 +81,7 @@ def answer_slowly(tree, node, x):
     if not node.n_rows:
         node, branch = tree[node.parent], NO_BRANCH
     else:
-        branch = route(node.split, x, Rows.first(1))[0] if node.split else NO_BRANCH
+        branch = branches([node.split], x, Rows.first(1))[0] if node.split else NO_BRANCH
     if branch == NO_BRANCH:
         return np.divide(node.counts, node.n_rows) if node.counts else np.array([node.prediction])
     children = tree.children(node)

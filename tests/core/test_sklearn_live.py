@@ -53,7 +53,7 @@ def test_every_split_of_a_full_tree_is_as_good_as_scikit_learns(criterion, class
     tree = ours(table, criterion)
     for node in tree.inner_nodes:
         here = table.iloc[tree.rows_at(node).at]
-        side = node.split.branch_of(here[node.feature].to_numpy())
+        side = (here[node.feature] > node.split.threshold).astype(int)
         made = peer(pd.DataFrame({"side": side, "y": here.y}), criterion, max_depth=1)
         best = peer(here, criterion, max_depth=1)
         assert stump_gain(made) == pytest.approx(stump_gain(best), abs=1e-10)
@@ -97,7 +97,7 @@ def test_weighted_rows_with_empty_cells_score_as_the_known_rows_do(criterion, cl
     table.iloc[:, :-1] = table.iloc[:, :-1].mask(rng.uniform(size=table.shape)[:, 1:] < 0.2)
     weights = rng.uniform(0.01, 1, len(table))
     data = encode(table, regression=not classes)
-    found = candidates(data, Rows(np.arange(len(table)), weights), recipe_for(criterion))
+    found = candidates(data, Rows.of(np.arange(len(table)), weights), recipe_for(criterion))
     assert len(found) == len(data.columns)
     for candidate in found:
         known = table[candidate.column.name].notna().to_numpy()

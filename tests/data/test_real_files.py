@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -247,15 +246,6 @@ def test_false_is_false_however_it_is_spelled(grown, asked):
     other = True if grown is False else "TRUE"
     tree = dtlab.id3(pd.DataFrame({"windy": [grown, other, other], "play": ["yes", "no", "no"]}))
     assert tree.predict({"windy": asked}).tolist() == ["yes"]
-
-
-def test_a_near_miss_of_a_category_gets_a_warning_and_a_new_one_does_not():
-    tree, row = dtlab.c45(dtlab.load("dragon_boat")), {"humidity": "high", "wind": "weak"}
-    for typed in ("Sunny", "sunny ", "suny", "ｓｕｎｎｙ"):
-        with pytest.warns(UserWarning, match="Did you mean 'sunny'"):
-            tree.predict(row | {"weather": typed})
-    with warnings.catch_warnings(action="error"):
-        tree.predict(row | {"weather": "snow"})
 
 
 def test_a_node_can_be_given_by_name():

@@ -1,5 +1,7 @@
 """Cost-complexity pruning: make the sequence of trees, then choose one."""
 
+import heapq
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -123,16 +125,17 @@ class Links:
     def __init__(self, tree: Tree, cost: str) -> None:
         self.nodes = list(tree.walk())
         place = {node.name: i for i, node in enumerate(self.nodes)}
+        self.parent = [place.get(node.parent or "", -1) for node in self.nodes]
         self.inner = np.array([not node.is_leaf for node in self.nodes])
-        self.as_leaf = self._costs(tree, cost) / tree.root.n_rows
-        self.ends = np.arange(1, len(self.nodes) + 1)  # where each node's slice stops
-        self.as_subtree = np.where(self.inner, 0.0, self.as_leaf)
-        self.leaves = np.where(self.inner, 0, 1)
+        as_leaf = self._costs(tree, cost) / tree.root.n_rows
+        self.as_leaf: list[float] = as_leaf.tolist()
+        self.as_subtree: list[float] = np.where(self.inner, 0.0, as_leaf).tolist()
+        self.leaves: list[int] = np.where(self.inner, 0, 1).tolist()
+        self.size = [1] * len(self.nodes)  # of each node's slice
         for i in range(len(self.nodes) - 1, 0, -1):
-            parent = place[self.nodes[i].parent or ""]
-            self.ends[parent] = max(self.ends[parent], self.ends[i])
-            self.as_subtree[parent] += self.as_subtree[i]
-            self.leaves[parent] += self.leaves[i]
+            self.size[self.parent[i]] += self.size[i]
+            self.as_subtree[self.parent[i]] += self.as_subtree[i]
+            self.leaves[self.parent[i]] += self.leaves[i]
 
     def _costs(self, tree: Tree, cost: str) -> Floats:
         if cost == "error" or not tree.classes:
@@ -140,34 +143,51 @@ class Links:
         counts = np.array([node.counts for node in self.nodes])
         return counts.sum(axis=1) * OF_COUNTS[tree.recipe.impurity](counts)
 
-    def alphas(self) -> Floats:
-        """α(t) = (R(t) − R(Tₜ)) / (leaves − 1), and infinity where there is nothing to cut."""
-        saved = self.as_leaf - self.as_subtree
-        saved[saved < TOLERANCE * self.as_leaf] = 0
-        return np.where(self.inner, saved / np.maximum(self.leaves - 1, 1), np.inf)
+    def alpha(self, i: int) -> float:
+        """α(t) = (R(t) − R(Tₜ)) / (leaves − 1)."""
+        saved = self.as_leaf[i] - self.as_subtree[i]
+        return 0.0 if saved < TOLERANCE * self.as_leaf[i] else saved / max(self.leaves[i] - 1, 1)
 
-    def weakest(self) -> list[int]:
-        """All that tie for the smallest α, the smallest subtree first."""
-        alphas = self.alphas()
-        tied = np.flatnonzero(alphas <= alphas.min() * (1 + TOLERANCE))
-        return tied[self.leaves[tied].argsort(kind="stable")].tolist()
+    def cut(self, i: int) -> list[int]:
+        """Gives the ancestors, whose sums have changed."""
+        dearer, fewer, changed = self.as_leaf[i] - self.as_subtree[i], self.leaves[i] - 1, []
+        self.inner[i : i + self.size[i]] = False
+        while i >= 0:
+            self.as_subtree[i] += dearer
+            self.leaves[i] -= fewer
+            changed.append(i)
+            i = self.parent[i]
+        return changed[1:]
 
-    def cut(self, i: int) -> None:
-        above = np.flatnonzero(self.ends[: i + 1] > i)  # the node and its ancestors
-        self.as_subtree[above] += self.as_leaf[i] - self.as_subtree[i]
-        self.leaves[above] -= self.leaves[i] - 1
-        self.inner[i : self.ends[i]] = False
+    def weakest(self) -> Iterator[set[int]]:
+        """The nodes that tie for the smallest α; and once those are cut, the next."""
+        heap = sorted((self.alpha(i), i) for i in np.flatnonzero(self.inner).tolist())
+        while self.inner[0]:
+            tied, most = set(), math.inf
+            while heap and heap[0][0] <= most:
+                noted, i = heapq.heappop(heap)
+                if not self.inner[i]:
+                    continue
+                if (alpha := self.alpha(i)) > noted:  # a cut below a node can only raise its α
+                    heapq.heappush(heap, (alpha, i))
+                else:
+                    tied.add(i)
+                    most = min(most, alpha * (1 + TOLERANCE))
+            yield tied
 
 
 def rounds(tree: Tree, cost: str) -> Iterator[Round]:
     links, alpha = Links(tree, cost), 0.0
-    yield Round(None, alpha, int(links.leaves[0]), float(links.as_subtree[0]))
-    while links.inner[0]:
-        i = links.weakest()[0]
-        if (found := float(f"{links.alphas()[i]:.13g}")) > alpha * (1 + TOLERANCE):
+    yield Round(None, alpha, links.leaves[0], links.as_subtree[0])
+    for tied in links.weakest():
+        if (found := float(f"{min(map(links.alpha, tied)):.13g}")) > alpha * (1 + TOLERANCE):
             alpha = found  # otherwise it ties with the last round, and should be the same number
-        links.cut(i)
-        yield Round(links.nodes[i].name, alpha, int(links.leaves[0]), float(links.as_subtree[0]))
+        smallest = sorted((links.leaves[i], i) for i in tied)  # a heap
+        while smallest:
+            if links.inner[i := heapq.heappop(smallest)[1]]:
+                for above in tied.intersection(links.cut(i)):
+                    heapq.heappush(smallest, (links.leaves[above], above))
+                yield Round(links.nodes[i].name, alpha, links.leaves[0], links.as_subtree[0])
 
 
 def best_for(sequence: Sequence[Round], alpha: float | Floats) -> Ints:

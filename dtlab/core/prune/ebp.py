@@ -16,9 +16,9 @@ import pandas as pd
 from ...wording import refusal, say
 from ..recipe import Stop
 from ..search.screening import SLACK
-from ..splits import divide
+from ..splits import Level, divide
 from ..tables import Rows
-from ..tree import Node, Tree, branch_out, leaf_of
+from ..tree import Node, Tree, leaves_of
 from .result import Pruning, check_counted, sum_over_leaves
 
 MARGIN = 0.1  # the smaller tree wins unless it is this many estimated errors worse
@@ -162,7 +162,7 @@ class _Pruner:
                 continue
             waiting.append((name, rows, True))
             n = len(node.children)
-            parts = divide(node.split, self.data.x, rows) if self.data else [rows] * n
+            parts = divide([node.split], self.data.x, rows).parts() if self.data else [rows] * n
             waiting += [(node.children[i], parts[i], False) for i in reversed(range(n))]
 
     def result(self) -> Tree:
@@ -211,17 +211,18 @@ class _Pruner:
         """The subtree's nodes as they would be with these rows; none if it cannot take them."""
         if not self.data:
             return []
-        refilled, waiting = [], [(top, leaf_of(self.data, rows), rows)]
-        while waiting:
-            node, recounted, rows = waiting.pop()
-            if node.split:
-                children = branch_out(recounted, node.split, rows, self.data)
-                if sum(child.n_rows for child, _ in children) < recounted.n_rows - SLACK:
-                    return []  # the textbook's trees have no branch for a category they never met
-                pairs = zip(self.tree.children(node), children, strict=True)
-                waiting += reversed([(child, *now) for child, now in pairs])
-            refilled.append(_refilled(node, recounted))
-        return refilled
+        level, nodes = Level.of(rows), [top]
+        leaves, recounted = leaves_of(self.data, level), dict[str, Node]()
+        while True:
+            recounted |= zip((node.name for node in nodes), leaves, strict=True)
+            splits = {i: node.split for i, node in enumerate(nodes) if node.split}
+            if not splits:
+                return [_refilled(node, recounted[node.name]) for node in self.tree.walk(top)]
+            level = divide([*splits.values()], self.data.x, level.rows_of([*splits]))
+            if level.stranded.weights.sum() > SLACK:
+                return []  # the textbook's trees have no branch for a category they never met
+            leaves = leaves_of(self.data, level, [leaves[i] for i in splits])
+            nodes = [child for i in splits for child in self.tree.children(nodes[i])]
 
 
 def _refilled(node: Node, recounted: Node) -> Node:

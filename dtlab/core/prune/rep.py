@@ -39,9 +39,9 @@ def rep(tree: Tree, validation: pd.DataFrame, *, ties: str = "prune") -> RepPrun
     holdout = Holdout(tree, tree.held_out(validation))
     steps = []
     for node in sorted(tree.inner_nodes, key=lambda node: -node.depth):
-        as_subtree, as_leaf = holdout.errors_at(node)
+        n, as_subtree, as_leaf = holdout.errors_at(node)
         level = math.isclose(as_leaf, as_subtree, rel_tol=TOLERANCE)
-        pruned, n = ties == "prune" if level else as_leaf < as_subtree, holdout.rows_at(node)
+        pruned = ties == "prune" if level else as_leaf < as_subtree
         steps.append(
             RepStep(node.name, int(n) if n.is_integer() else n, as_subtree, as_leaf, pruned)
         )

@@ -3,6 +3,7 @@
 import math
 import pathlib
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,12 +15,13 @@ import pandas as pd
 from ...reporter import PATIENCE, Reporter
 from ...wording import refusal, say
 from ..by_hand import BY_HAND
-from ..criteria import TOLERANCE, Floats, Ints
+from ..criteria import TOLERANCE, Ints
 from ..recipe import Stop
 from ..rules import Condition, outcome, premise, rule
-from ..splits import Multiway, condition, route
-from ..tables import UNSEEN, Column, Data, Rows, Value, as_table, encode_rows
-from ..tree import Node, Tree, check_tree, leaf_of
+from ..splits import Level, Multiway, condition
+from ..tables import UNSEEN, Column, Data, Value, as_table, encode_rows
+from ..tree import Node, Tree, check_tree, leaves_of
+from .coverage import Coverage, as_bits
 from .ebp import estimated_errors
 
 CONFIDENCE = 0.25  # of the pessimistic estimate, as in C4.5
@@ -53,12 +55,14 @@ class RuleList:
         """The finished rules, from the lowest estimate. Of equal ones, the wider comes first."""
         finished = [step for step in self.records if step.dropped is None and step.conditions]
         finished.sort(key=lambda step: (round(step.score.estimate, 12), -step.score.rows))
-        kept: dict[frozenset[str], RuleStep] = {}
+        kept, filed = [], defaultdict[str, list[set[str]]](list)  # each under one of its conditions
         for step in finished:
-            mine = frozenset(condition(*each) for each in step.conditions)
-            if not any(earlier <= mine for earlier in kept):  # or it could never answer
-                kept[mine] = step
-        return list(kept.values())
+            mine = {condition(*each) for each in step.conditions}
+            # A rule that an earlier one wholly covers could never answer.
+            if not any(earlier <= mine for words in mine for earlier in filed[words]):
+                kept.append(step)
+                min((filed[words] for words in mine), key=len).append(mine)
+        return kept
 
     @property
     def rules(self) -> list[str]:
@@ -85,7 +89,7 @@ class RuleList:
         table = as_table(table)
         asked = {split.column for step in self.ranked for split, _ in step.conditions}
         x = encode_rows(table, self.original.columns, asked)
-        answers = self._answers(x, self.classes.index(self.default))
+        answers = self._answers(Coverage(x), self.classes.index(self.default))
         return self.original.labelled(answers, table.index)
 
     def save(self, path: str | pathlib.Path) -> None:
@@ -122,18 +126,19 @@ class RuleList:
     def n_leaves(self) -> int:
         return len(self.ranked) + 1
 
-    def held_out(self, table: pd.DataFrame) -> Data:
-        return self.original.held_out(table)
+    def held_out(self, table: pd.DataFrame, *, fold: bool = False) -> Data:
+        return self.original.held_out(table, fold=fold)
 
     def answers_for(self, data: Data) -> Ints:
-        return self._answers(data.x, self.classes.index(self.default))
+        return self._answers(Coverage(data.x), self.classes.index(self.default))
 
-    def _answers(self, x: Floats, otherwise: int) -> Ints:
-        answers, waiting = np.full(x.shape[1], otherwise), Rows.first(x.shape[1])
+    def _answers(self, coverage: Coverage, otherwise: int) -> Ints:
+        answers, waiting = np.full(coverage.x.shape[1], otherwise), coverage.all
         for step in self.ranked:
-            covered = np.all([route(s, x, waiting) == b for s, b in step.conditions], axis=0)
-            answers[waiting.at[covered]] = self.classes.index(self.original[step.node].prediction)
-            waiting = waiting.where(~covered)
+            if waiting and (covered := waiting & coverage.of(step.conditions)):
+                said = self.original[step.node].prediction
+                answers[coverage.as_mask(covered)] = self.classes.index(said)
+                waiting ^= covered
         return answers
 
     def __repr__(self) -> str:
@@ -167,37 +172,48 @@ def prune_rules(tree: Tree, validation: pd.DataFrame | None = None) -> RuleList:
         )
     leaves = [node for node in tree.walk() if node.is_leaf and node.stop != Stop.EMPTY]
     reporter, steps = Reporter(len(leaves), PATIENCE, stream=sys.stderr), list[RuleStep]()
+    judge = _Judge(data, pessimistic=validation is None)
     for done, leaf in enumerate(leaves, 1):
-        steps += _simplify(tree, leaf, data, pessimistic=validation is None)
+        steps += _simplify(tree, leaf, judge)
         reporter.report(done, say("Rules pruned: {done} of {n}.", done=done, n=len(leaves)))
     rules = RuleList(tree, steps, tree.root.prediction, validation is not None)
     rows = tree.data or data
-    uncovered = rows.all_rows.where((rules._answers(rows.x, UNSEEN) == UNSEEN) & (rows.y != UNSEEN))
+    answers = rules._answers(judge if rows is data else Coverage(rows.x), UNSEEN)
+    uncovered = rows.all_rows.where((answers == UNSEEN) & (rows.y != UNSEEN))
     if not len(uncovered.at):
         return rules
-    return replace(rules, default=leaf_of(rows, uncovered).prediction)
+    return replace(rules, default=leaves_of(rows, Level.of(uncovered))[0].prediction)
 
 
-def _simplify(tree: Tree, leaf: Node, data: Data, pessimistic: bool) -> Iterator[RuleStep]:
-    conditions = tree.conditions(leaf)
-    wrong = data.weights * (data.y != tree.classes.index(leaf.prediction))
-    fails = [route(split, data.x, data.all_rows) != branch for split, branch in conditions]
+class _Judge(Coverage):
+    def __init__(self, data: Data, pessimistic: bool) -> None:
+        super().__init__(data.x)
+        self.data, self.pessimistic, self.weighted = data, pessimistic, (data.weights != 1).any()
 
-    def score(covered: np.ndarray) -> RuleScore:
-        n, errors = float(data.weights[covered].sum()), float(wrong[covered].sum())
-        expected = estimated_errors(n, errors, CONFIDENCE) if pessimistic else errors
+    def size(self, rows: int) -> float:
+        if self.weighted:
+            return float(self.data.weights[self.as_mask(rows)].sum())
+        return float(rows.bit_count())
+
+    def score(self, covered: int, wrong: int) -> RuleScore:
+        n, errors = self.size(covered), self.size(covered & wrong)
+        expected = estimated_errors(n, errors, CONFIDENCE) if self.pessimistic else errors
         return RuleScore(n, errors, expected / n if n else math.inf)
 
+
+def _simplify(tree: Tree, leaf: Node, judge: _Judge) -> Iterator[RuleStep]:
+    conditions = tree.conditions(leaf)
+    wrong = as_bits(judge.data.y != tree.classes.index(leaf.prediction))
+    now = judge.score(judge.of(conditions), wrong)
     while True:
-        n_failed = sum(fails, np.zeros(len(data.y), dtype=int))
-        now = score(n_failed == 0)
         # With no row to judge by, a rule is left as it is. So is its last condition.
-        judged = now.rows and len(conditions) > 1
-        without = tuple(score(n_failed == failed) for failed in fails) if judged else ()
+        wider = judge.without_each(conditions) if now.rows and len(conditions) > 1 else ()
+        without = tuple(judge.score(covered, wrong) for covered in wider)
         best = min(range(len(without)), key=lambda i: round(without[i].estimate, 12), default=None)
         if best is not None and without[best].estimate > now.estimate + TOLERANCE:
             best = None
         yield RuleStep(leaf.name, tuple(conditions), now, without, best)
         if best is None:
             return
-        del conditions[best], fails[best]
+        now = without[best]
+        del conditions[best]

@@ -46,9 +46,10 @@ def ranked(data: Data) -> Ranked:
 class Batch:
     """Some nodes to be searched. Each has a stretch of `rows`."""
 
-    def __init__(self, data: Data, rows: Rows, lengths: Ints) -> None:
+    def __init__(self, data: Data, rows: Rows) -> None:
+        rows, lengths = rows.in_order(), np.bincount(rows.node)
         self.data, self.rows, self.lengths = data, rows, lengths
-        self.starts, self.node = lengths.cumsum() - lengths, np.arange(len(lengths)).repeat(lengths)
+        self.starts, self.node = lengths.cumsum() - lengths, rows.node
         self.sizes, self.whole = self.total(rows.weights), not np.count_nonzero(rows.weights != 1)
         self.tolerance, y = np.zeros(len(lengths)) + TOLERANCE, data.y[rows.at]
         if data.target.numeric:  # centring keeps the digits of targets near 1e9
@@ -106,11 +107,23 @@ class Proposals:
     """Every split of some columns, in runs: one run for each column at each node."""
 
     gains: Floats  # in a run, the lowest threshold or the first category comes first
-    allowed: np.ndarray | None  # are its branches large enough? None if any size will do
     starts: Ints  # of each run
     columns: Ints
     nodes: Ints
     known: Floats  # the rows that have a value
     splits_at: Callable[[Ints], Sequence[Split]]  # made on demand, since most are never needed
     split_information_at: Callable[[Ints], Floats]  # given one place in each run
+    sizes: Callable[[], tuple[Floats, Floats]]  # of each split's smallest and second largest branch
+    values: Callable[[], Floats] | None = None  # on the left of each cut, if these are cuts
     by_order: np.ndarray | None = None  # are a run's groupings the cuts of one order?
+
+    @property
+    def lengths(self) -> Ints:
+        return np.concatenate([self.starts[1:], [len(self.gains)]]) - self.starts
+
+
+class Rejection:
+    """Why a column's best split may not be taken. Plain numbers, since arrays hold them."""
+
+    NONE, NO_AVERAGE, BELOW_AVERAGE, NO_GAIN = 0, 1, 2, 3
+    TOO_SMALL, PENALTY, NO_SPLIT = 4, 5, 6  # these splits are not even valid

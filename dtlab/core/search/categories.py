@@ -7,11 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from ...wording import refusal
-from ..criteria import OF_COUNTS, TOLERANCE, Floats, Impurity, Ints, entropy, x_log_x
+from ..criteria import OF_COUNTS, Floats, Impurity, Ints, entropy, x_log_x
 from ..recipe import Recipe
 from ..splits import Multiway, Split, Subset
 from ..tables import Column
-from . import screening
 from .batch import NOT_ALLOWED, Batch, Proposals
 
 FEW = 5  # up to 15 groupings: try them all, as a student would
@@ -82,11 +81,7 @@ def _multiway(tallies: Tallies, recipe: Recipe) -> Proposals:
     # is C4.5's discount for missing values.
     before = _impurity_of(tallies.known, recipe.impurity)
     gains = (before - tallies.total(_impurity_of(tallies.lines, recipe.impurity))) / tallies.sizes
-    rows, known, allowed = tallies.lines[:, 0], tallies.known[:, 0], None
-    if recipe.screening:
-        allowed = tallies.total((rows >= recipe.min_leaf - screening.SLACK).astype(int)) >= 2
-    elif recipe.min_leaf:
-        allowed = np.minimum.reduceat(rows, tallies.starts) >= recipe.min_leaf * (1 - TOLERANCE)
+    rows, known = tallies.lines[:, 0], tallies.known[:, 0]
 
     def split_at(i: int) -> Split:
         column, present = tallies.column(i), tallies.codes[tallies.run(i)].tolist()
@@ -97,8 +92,12 @@ def _multiway(tallies: Tallies, recipe: Recipe) -> Proposals:
         branches = tallies.total(x_log_x(rows / tallies.sizes.repeat(tallies.lengths)))
         return -branches - x_log_x(1 - known / tallies.sizes)
 
+    def sizes() -> tuple[Floats, Floats]:
+        rising = rows[np.lexsort((rows, tallies.starts.repeat(tallies.lengths)))]
+        return rising[tallies.starts], rising[tallies.starts + tallies.lengths - 2]
+
     runs = np.arange(len(gains)), tallies.columns, tallies.nodes, known
-    return Proposals(gains, allowed, *runs, _each(split_at), split_information_at)
+    return Proposals(gains, *runs, _each(split_at), split_information_at, sizes)
 
 
 def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
@@ -129,10 +128,6 @@ def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
             groups.append(group)
         (gains, n_left), lengths = np.hstack(parts), np.array([part.shape[1] for part in parts])
     starts, n = lengths.cumsum() - lengths, known[:, 0]
-    allowed = None
-    if recipe.min_leaf:
-        smaller = np.minimum(n_left, n.repeat(lengths) - n_left)
-        allowed = smaller >= recipe.min_leaf * (1 - TOLERANCE)
 
     def split_at(place: int) -> Split:
         i = int(starts.searchsorted(place, side="right")) - 1
@@ -142,9 +137,13 @@ def _two_way(tallies: Tallies, recipe: Recipe) -> Proposals:
     def split_information_at(places: Ints) -> Floats:
         return entropy(np.column_stack([n_left[places], n - n_left[places], tallies.sizes - n]))
 
+    def sizes() -> tuple[Floats, Floats]:
+        smaller = np.minimum(n_left, n.repeat(lengths) - n_left)
+        return smaller, smaller
+
     gains = gains / tallies.sizes.repeat(lengths)
     runs = starts, tallies.columns, tallies.nodes, n
-    return Proposals(gains, allowed, *runs, _each(split_at), split_information_at, by_order)
+    return Proposals(gains, *runs, _each(split_at), split_information_at, sizes, by_order=by_order)
 
 
 def _each(split_at: Callable[[int], Split]) -> Callable[[Ints], list[Split]]:

@@ -5,27 +5,20 @@
 3. The gain must reach the average of the columns that passed 1 and 2.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..criteria import Floats, Numbers
-from ..splits import Threshold
+from ..criteria import Floats, Ints, Numbers
+from ..splits import Split, Threshold
 from ..tables import Data
-from .batch import ranked
+from .batch import Batch, Proposals, Rejection, ranked
 
 SLACK = 1e-6  # Weka takes numbers this close for equal
 LEAST_GAP = 1e-5  # between two values with a cut between them
 NEAR_AVERAGE = 1e-3
 MANY_VALUED = 0.3  # categories for each row of the table
-
-
-class Rejection:
-    """Why a column's best split may not be taken. Plain numbers, since arrays hold them."""
-
-    NONE, NO_AVERAGE, BELOW_AVERAGE, NO_GAIN = 0, 1, 2, 3
-    TOO_SMALL, PENALTY, NO_SPLIT = 4, 5, 6  # these splits are not even valid
 
 
 def least_side(known: Numbers, n_classes: int, min_leaf: float) -> Numbers:
@@ -34,12 +27,29 @@ def least_side(known: Numbers, n_classes: int, min_leaf: float) -> Numbers:
     return np.where(tenth <= min_leaf + SLACK, min_leaf, np.minimum(tenth, 25))
 
 
-def cuts_allowed(
-    values: Floats, n_left: np.ndarray, known: np.ndarray, data: Data, min_leaf: float
-) -> np.ndarray:
-    least = least_side(known, len(data.target.categories or ()), min_leaf) - SLACK
-    apart = values + LEAST_GAP < np.roll(values, -1, axis=1)
-    return apart & (np.minimum(n_left, known - n_left) >= least)
+def large_enough(proposals: Proposals, data: Data, min_leaf: float) -> np.ndarray:
+    second_largest = proposals.sizes()[1]
+    if not proposals.values:
+        return second_largest >= min_leaf - SLACK
+    least = least_side(proposals.known, len(data.target.categories or ()), min_leaf) - SLACK
+    values = proposals.values()
+    apart = values + LEAST_GAP < np.roll(values, -1)
+    return apart & (second_largest >= least.repeat(proposals.lengths))
+
+
+def charged(
+    proposals: Proposals, places: Ints, n_cuts: np.ndarray, batch: Batch
+) -> tuple[Floats, Floats, np.ndarray]:
+    """For the split at each place: its gain less its penalty, that penalty, and if it fails by it.
+
+    Numbers pay the bits that it takes to name one cut of many.
+    """
+    gain = proposals.gains[places].clip(0)
+    if not proposals.values:
+        nothing = np.zeros(len(gain))
+        return np.where(gain * proposals.known < SLACK, 0, gain), nothing, nothing > 0
+    penalty = np.log2(n_cuts.clip(1)) / batch.sizes[proposals.nodes]
+    return gain - penalty, penalty, (n_cuts > 0) & (gain - penalty < SLACK)
 
 
 def in_the_average(data: Data) -> np.ndarray:
@@ -69,9 +79,10 @@ def first_clear_best(scores: Floats) -> int:
     return best
 
 
-def at_real_values(splits: list[Threshold], data: Data) -> Iterator[Threshold]:
+def at_real_values(splits: Sequence[Split], data: Data) -> Iterator[Split]:
     """Move each midpoint down to one of the column's values, at this node or anywhere else."""
     for split in splits:
+        assert isinstance(split, Threshold)
         values = ranked(data).values[split.column.position]
         place = values.searchsorted(split.threshold + SLACK, side="right") - 1
         place = min(place, values.searchsorted(split.between[1]) - 1)  # huge values round coarsely

@@ -5,11 +5,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ..criteria import TOLERANCE, Floats, Ints, Numbers, entropy, x_log_x
+from ..criteria import Floats, Ints, Numbers, entropy, x_log_x
 from ..recipe import Recipe
 from ..splits import Split, Threshold
 from ..tables import Column
-from . import screening
 from .batch import NOT_ALLOWED, Batch, Mask, Proposals
 
 FEW_CLASSES = 8  # what is added up for more is made again for each column, to save memory
@@ -29,7 +28,7 @@ class ThresholdScan:
         self.kept = [*self._summands()] if batch.most_classes <= FEW_CLASSES else None
 
     def propose(self, columns: Sequence[Column]) -> Proposals:
-        batch, recipe, width = self.batch, self.recipe, len(self.weights)
+        batch, width = self.batch, len(self.weights)
         order, repeats, missing = batch.sort(columns)
         alike = missing is None and batch.whole
         n_left, n = self._counting if alike else self._sizes(order, missing)
@@ -57,24 +56,22 @@ class ThresholdScan:
         def splits_at(places: Ints) -> Sequence[Split]:
             owners = [columns[i] for i in (places // width).tolist()]
             between = values_at(places).tolist(), values_at(places + 1).tolist()
-            splits = list(map(Threshold.halfway, owners, *between))
-            return [*screening.at_real_values(splits, batch.data)] if recipe.screening else splits
+            return list(map(Threshold.halfway, owners, *between))
 
         def split_information_at(places: Ints) -> Floats:
             left = n_left.take(places % n_left.size)
             return entropy(np.array([left, known - left, batch.sizes[nodes] - known]).T)
 
-        allowed = self._allowed(positions, order, n_left, n) if recipe.min_leaf else None
-        runs = starts, positions[which], nodes, known
-        return Proposals(gains.ravel(), allowed, *runs, splits_at, split_information_at)
+        def sizes() -> tuple[Floats, Floats]:
+            smaller = np.broadcast_to(np.minimum(n_left, n - n_left), order.shape).ravel()
+            return smaller, smaller
 
-    def _allowed(self, positions: Ints, order: Ints, n_left: Numbers, n: Numbers) -> np.ndarray:
-        data, least = self.batch.data, self.recipe.min_leaf
-        if not self.recipe.screening:
-            enough = np.minimum(n_left, n - n_left) >= least * (1 - TOLERANCE)
-            return np.broadcast_to(enough, order.shape).ravel()
-        values = data.x.take(self.batch.rows.at.take(order) + positions[:, None] * len(data.y))
-        return screening.cuts_allowed(values, n_left, n, data, least).ravel()
+        def values() -> Floats:
+            cells = batch.rows.at.take(order) + positions[:, None] * len(batch.data.y)
+            return batch.data.x.take(cells.ravel())
+
+        runs = starts, positions[which], nodes, known
+        return Proposals(gains.ravel(), *runs, splits_at, split_information_at, sizes, values)
 
     def _summands(self) -> Iterator[np.ndarray]:
         """What to add up on each side: the target, or "is it this class?" for each class."""

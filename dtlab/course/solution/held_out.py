@@ -5,8 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ...core.evaluate import split_table
-from ...core.near_misses import folded
-from ...core.tables import UNSEEN, Column, encode_rows
+from ...core.tables import UNSEEN, encode_rows
 from ...core.tree import Tree
 from ...data.reading import read, read_file
 from ...data.reading.options import OF_ANY_SHEET, Options
@@ -120,7 +119,6 @@ def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> pd.DataFr
     except DtlabError as error:
         raise DtlabError(f"{where}: {error}") from None
     for column in (*tree.asked, tree.target):
-        _respell(rows, column, more)
         cells = rows[column.name].dropna()
         if column.numeric or not len(new := cells[~(column.encode(cells) > UNSEEN)].unique()):
             continue
@@ -131,22 +129,3 @@ def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> pd.DataFr
         more.append(say("'{name}' has values that no training row has: {values}.", **facts))
     notes += [f"{where}: {note}" for note in more]
     return rows
-
-
-def _respell(rows: pd.DataFrame, column: Column, notes: list[str]) -> None:
-    """Yes and yes are one category within a file, and so they are between two."""
-    cells, known = rows[column.name], column.categories or ()
-    changes = {}
-    for value in cells[column.encode(cells) == UNSEEN].unique() if known else ():
-        if len(same := [other for other in known if folded(other) == folded(value)]) == 1:
-            changes[value] = same[0]
-    if changes:
-        rows[column.name], rows.attrs["respelled"] = cells.replace(changes), True
-        words = listing((f"{old} → {new}" for old, new in changes.items()), 4)
-        notes.append(
-            say(
-                "In '{name}', took the training rows' spelling: {changes}.",
-                name=column.name,
-                changes=words,
-            )
-        )

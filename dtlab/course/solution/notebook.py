@@ -94,7 +94,7 @@ def _tables(solution: Solution, folder: Path) -> list[str]:
 
 
 def _source(table: pd.DataFrame, file: Path, options: Options, folder: Path) -> str:
-    if table.size <= MOST_WRITTEN_CELLS or options.names or "respelled" in table.attrs:
+    if table.size <= MOST_WRITTEN_CELLS or options.names:
         return _literal(table)
     file, folder = file.expanduser().resolve(), folder.resolve()
     file = file.relative_to(folder) if file.is_relative_to(folder) else file
