@@ -38,9 +38,8 @@ from .core.tree import Tree
 from .data.bundled import list_tables, load
 from .data.coins import check_coin_tree, coin_tree
 from .data.generated import generate
-from .data.reading import read_table
 from .data.saving import load_tree
-from .data.saving.pickles import keep_old_modules
+from .data.saving.old_pickles import open_old_pickles
 from .exercises import check
 from .exercises.overview import progress
 from .explanations import explain
@@ -53,9 +52,10 @@ from .render.svg import draw, to_svg
 from .wording import DtlabError, set_language
 
 if TYPE_CHECKING:
+    from .data.reading import read_table
     from .homework import check_homework, practice
 
-keep_old_modules()
+open_old_pickles()
 
 __version__ = "0.2.0"
 
@@ -114,9 +114,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Widgets and homework are slow to import, so they wait until they are wanted."""
+    """Widgets, file readers and homework are slow to import, so they wait until they are wanted."""
     if name == "explore":
         return import_module(".explore", __name__)
+    if name == "read_table":
+        return import_module(".data.reading", __name__).read_table
     if name in ("check_homework", "practice"):
         return getattr(import_module(".homework", __name__), name)
     raise AttributeError(f"module 'dtlab' has no attribute {name!r}")

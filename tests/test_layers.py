@@ -23,6 +23,7 @@ ON_CALL = {
     ("dtlab.core.tree", "render"),
     ("dtlab.core.tree", "data"),
     ("dtlab.core.prune.result", "explanations"),
+    ("dtlab.core.prune.result", "data"),
     ("dtlab.core.prune.rule_list", "explanations"),
     ("dtlab.core.prune.rule_list", "data"),
 }

@@ -23,7 +23,7 @@ class Router:
         total = np.zeros((self.answers.shape[1], x.shape[1]))
         for rows in self.arrivals(x, Rows.first(x.shape[1])):
             for sums, answers in zip(total, self.answers.T, strict=True):
-                np.add.at(sums, rows.at, rows.weights * answers[rows.node])
+                np.add.at(sums, rows.at, rows.weights * answers.take(rows.node))
         return total.T
 
     def arrivals(
@@ -52,4 +52,4 @@ class Router:
 
 
 def _at(nodes: Ints, rows: Rows) -> Rows:
-    return Rows(rows.at, rows.weights, nodes[rows.node])
+    return rows._replace(node=nodes.take(rows.node))

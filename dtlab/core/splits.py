@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..wording import label, listing
-from .criteria import Floats, Ints
+from .criteria import Floats, Ints, Numbers
 from .tables import UNSEEN, Column, Rows
 
 NO_BRANCH = -1  # a category with no branch at this node
@@ -143,8 +143,9 @@ class Level:
         """The rows of these nodes, which are numbered afresh."""
         numbers, each = np.full(len(self), -1), np.arange(len(nodes))
         numbers[nodes] = each
-        rows = Rows(self.known.at, self.known.weights, numbers[self.known.node])
-        rows = rows.where((rows.node >= 0).nonzero()[0])
+        rows = self.known._replace(node=numbers.take(self.known.node))
+        if len(nodes) < len(self):
+            rows = rows.where((rows.node >= 0).nonzero()[0])
         if not len(self.gaps.at):
             return rows
         starts, lengths = (of_all[nodes] for of_all in self._gaps_of_each)
@@ -193,7 +194,7 @@ def divide(
     """
     n_branches = np.array([split.n_branches for split in splits])
     parent, branch = np.arange(len(splits)).repeat(n_branches), branches(splits, x, rows)
-    known = Rows(rows.at, rows.weights, (n_branches.cumsum() - n_branches)[rows.node] + branch)
+    known = rows._replace(node=(n_branches.cumsum() - n_branches).take(rows.node) + branch)
     if branch.min(initial=0) >= 0:
         none = rows.where(slice(0))
         return Level(known, none, none, parent, np.zeros(len(parent)))
@@ -208,10 +209,13 @@ def divide(
 
 def branches(splits: Sequence[Split], x: Floats, rows: Rows) -> Ints:
     """Each row's branch at its node's split, or NO_BRANCH, or MISSING."""
-    columns = np.array([split.column.position * x.shape[1] for split in splits])
-    values = x.take(columns[rows.node] + rows.at)
-    most = np.array([split.most if isinstance(split, Threshold) else np.inf for split in splits])
-    branch = (values > most[rows.node]).astype(np.intp)
+
+    def each_row(of_each_split: list[float]) -> Numbers:
+        return np.array(of_each_split).take(rows.node) if len(splits) > 1 else of_each_split[0]
+
+    values = x.take(rows.at + each_row([split.column.position * x.shape[1] for split in splits]))
+    most = each_row([split.most if isinstance(split, Threshold) else np.inf for split in splits])
+    branch = (values > most).astype(np.intp)
     # A node and a category make one number, so that all can be looked up together.
     listed = [
         (node * CODES + code, its_branch)
@@ -220,10 +224,10 @@ def branches(splits: Sequence[Split], x: Floats, rows: Rows) -> Ints:
     ]
     if listed:
         keys, answers = np.array(sorted(listed)).T
-        coded = np.array([not split.column.numeric for split in splits])[rows.node]
+        coded = each_row([not split.column.numeric for split in splits])
         sought = rows.node * CODES + values
         place = keys[:-1].searchsorted(sought)
-        branch += np.array([split.otherwise for split in splits])[rows.node]
+        branch += each_row([split.otherwise for split in splits])
         np.putmask(branch, coded & (keys[place] == sought), answers.astype(np.intp)[place])
     branch[np.isnan(values)] = MISSING
     return branch

@@ -3,9 +3,10 @@
 import math
 import pathlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -397,9 +398,10 @@ class Tree:
                     branches=listing(node.split.test(i)[1] for i in range(len(node.children))),
                 )
 
-    def __getstate__(self) -> dict[str, object]:
-        """A pickle holds the fields alone, and nothing that can be worked out again."""
-        return {part.name: getattr(self, part.name) for part in fields(self)}
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ..data.saving.pickles import pickled
+
+        return pickled(self)
 
     # Drawing sits above this layer, so these two look for it only when they are called.
     def __repr__(self) -> str:

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..core.prune.ebp import EbpPruning, EbpStep, estimated_errors, upper_rate, z_score
-from ..core.tree import Node
+from ..core.prune.ebp import EbpPruning, EbpStep, Tally, estimated_errors, upper_rate, z_score
 from ..render.page import Block, Bold, Equation, Fraction, Paragraph, Table, Verdict, Words
 from ..wording import fixed, n_rows, say, short
 from .formulas import added
@@ -116,7 +115,7 @@ def estimate_terms(n: float, errors: float, confidence: float) -> str:
     return f"{size} × {fixed(upper_rate(n, errors, confidence))}"
 
 
-def _sum(name: str, leaves: Sequence[Node], total: float, confidence: float) -> list[Block]:
+def _sum(name: str, leaves: Sequence[Tally], total: float, confidence: float) -> list[Block]:
     values = [fixed(estimated_errors(leaf.n_rows, leaf.error, confidence), 3) for leaf in leaves]
     rows = []
     for leaf, value in zip(leaves[:MOST_LEAVES], values, strict=False):

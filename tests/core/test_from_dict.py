@@ -1,7 +1,5 @@
 """Trees as an exam gives them."""
 
-import json
-
 import pandas as pd
 import pytest
 
@@ -88,7 +86,7 @@ def test_a_branch_that_no_row_takes_is_left_out_unless_it_is_asked_for(tmp_path)
     tree = tree_from_dict(nested, LOANS)
     assert (tree.n_leaves, tree_from_dict(nested, LOANS, empty_branches=True).n_leaves) == (2, 3)
     tree.save(tmp_path / "tree.json")
-    assert json.loads((tmp_path / "tree.json").read_bytes())["version"] == 1
+    assert dtlab.load_tree(tmp_path / "tree.json") == tree
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

@@ -1,6 +1,7 @@
 import copy
 import datetime
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -56,24 +57,40 @@ def test_a_loaded_tree_is_the_same_tree(name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "version"),
+    "options",
     [
-        ({}, 1),
-        ({"criterion": "gini", "empty_branches": True}, 1),
-        ({"criterion": "gain_ratio", "branches": "groupings"}, 1),
-        ({"criterion": "error"}, 2),
-        ({"min_leaf": 2}, 2),
-        ({"weights": "income"}, 2),
-        ({"prefer_class": "yes"}, 2),
-        ({"ordinal": {"owns_home": ["yes", "no"]}}, 2),
+        {},
+        {"criterion": "gini", "empty_branches": True},
+        {"criterion": "gain_ratio", "branches": "groupings"},
+        {"criterion": "error"},
+        {"min_leaf": 2},
+        {"weights": "income"},
+        {"prefer_class": "yes"},
+        {"ordinal": {"owns_home": ["yes", "no"]}},
     ],
 )
-def test_only_a_tree_that_uses_something_new_needs_the_new_version(options, version, tmp_path):
+def test_every_option_is_saved(options, tmp_path):
     tree = dtlab.grow_tree(load("loan_default"), **options)
     tree.save(tmp_path / "tree.json")
-    assert json.loads((tmp_path / "tree.json").read_bytes())["version"] == version
+    assert json.loads((tmp_path / "tree.json").read_bytes())["version"] == 2
     loaded = load_tree(tmp_path / "tree.json")
     assert (loaded, loaded.recipe) == (tree, tree.recipe)
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_a_pickled_tree_is_the_same_tree_with_its_rows(name):
+    tree = TREES[name]()
+    for again in (pickle.loads(pickle.dumps(tree)), copy.deepcopy(tree)):
+        assert (again, again.recipe) == (tree, tree.recipe)
+        assert repr(dtlab.explain(again)) == repr(dtlab.explain(tree))
+
+
+def test_a_pickle_holds_categories_that_a_file_cannot(tmp_path):
+    table = pd.DataFrame({"month": pd.period_range("2024-01", periods=2, freq="M"), "y": [*"ab"]})
+    tree = dtlab.id3(table, categorical=["month"])
+    assert pickle.loads(pickle.dumps(tree)).predict(table).tolist() == ["a", "b"]
+    with pytest.raises(DtlabError, match="a Period, which cannot be saved"):
+        tree.save(tmp_path / "tree.json")
 
 
 def test_a_very_deep_tree(tmp_path):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import pickletools
 from functools import cache
 from pathlib import Path
 
@@ -116,7 +117,7 @@ def test_a_saved_tree_loads_and_is_saved_as_it_was(path, fresh, tmp_path):
     for each in (tree, loaded):
         each.save(tmp_path / "tree.json")
         now = json.loads((tmp_path / "tree.json").read_bytes())
-        assert keys_of(now) == keys_of(json.loads(path.read_bytes()))
+        assert keys_of(now) == keys_of(json.loads(path.read_bytes()) | {"version": 2})
 
 
 @pytest.mark.parametrize("release", [r for r in PROMISED if "answers" in PROMISED[r]])
@@ -133,6 +134,18 @@ def unpickled(request, fresh):
     if pd.__version__[0] < PROMISED[request.param]["pandas"][0]:
         pytest.skip("an older pandas cannot read the tables in this pickle")
     return pickle.loads(gzip.decompress((HERE / request.param / "things.pickle.gz").read_bytes()))
+
+
+def test_a_new_pickle_names_no_class_of_dtlab_but_its_estimators(fresh):
+    words = {word for _, word, _ in pickletools.genops(pickle.dumps(fresh)) if type(word) is str}
+    modules = {word for word in words if word.startswith("dtlab")}
+    assert modules == {"dtlab.data.saving.pickles", "dtlab.estimators"}
+
+
+def test_an_old_module_gives_the_true_class():
+    from dtlab.tree import Tree
+
+    assert Tree is dtlab.Tree
 
 
 def pairs(unpickled, fresh, like):

@@ -16,16 +16,18 @@ from ..splits import branches
 from ..tables import Rows
 
 MOST_BITS = 2**29  # that are remembered: 64 MB
+SPLITS = 16  # whose branches are remembered, since the next rule takes the next branch
 
 
 class Coverage:
     def __init__(self, x: Floats) -> None:
         self.x, self.rows, self.all = x, Rows.first(x.shape[1]), 2 ** x.shape[1] - 1
         self.meeting = lru_cache(MOST_BITS // max(x.shape[1], 1))(self._meeting)
+        self.taken = lru_cache(SPLITS)(lambda split: branches([split], x, self.rows))
 
     def _meeting(self, condition: Condition) -> int:
         split, branch = condition
-        return as_bits(branches([split], self.x, self.rows) == branch)
+        return as_bits(self.taken(split) == branch)
 
     def of(self, conditions: Iterable[Condition]) -> int:
         return reduce(and_, map(self.meeting, conditions), self.all)

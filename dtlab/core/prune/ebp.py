@@ -3,7 +3,7 @@
 import math
 import numbers
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -25,6 +25,14 @@ MARGIN = 0.1  # the smaller tree wins unless it is this many estimated errors wo
 COLLAPSE_MARGIN = 1e-3
 
 
+class Tally(NamedTuple):
+    """A leaf, as it was at one step."""
+
+    name: str
+    n_rows: float
+    error: float
+
+
 class EbpStep(NamedTuple):
     node: str
     rows: float
@@ -34,9 +42,9 @@ class EbpStep(NamedTuple):
     as_branch: float  # B; infinite if raising was not tried
     action: str  # "collapse", "prune", "raise" or "keep"
     pruned: bool  # the node became a leaf
-    leaves: tuple[Node, ...]  # behind T
+    leaves: tuple[Tally, ...]  # behind T
     branch: str | None = None  # the largest, if raising was tried
-    branch_leaves: tuple[Node, ...] = ()  # behind B
+    branch_leaves: tuple[Tally, ...] = ()  # behind B
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,7 +133,7 @@ def collapsed(tree: Tree) -> tuple[Tree, list[EbpStep]]:
     steps, waiting = [], [tree.root]
     for node in waiting:
         if node.split and errors[node.name] >= node.error - COLLAPSE_MARGIN:
-            leaves = tuple(leaf for leaf in tree.walk(node) if leaf.is_leaf)
+            leaves = _tallies(tree.walk(node))
             scores = node.error, errors[node.name], math.inf
             steps.append(
                 EbpStep(node.name, node.n_rows, node.error, *scores, "collapse", True, leaves)
@@ -173,13 +181,13 @@ class _Pruner:
         return replace(self.tree, nodes={node.name: node for node in nodes})
 
     def _decide(self, node: Node, rows: Rows) -> EbpStep:
-        leaves = tuple(leaf for leaf in self.tree.walk(node) if leaf.is_leaf)
+        leaves = _tallies(self.tree.walk(node))
         as_leaf, as_subtree = self._estimate((node,)), self._estimate(leaves)
         children = self.tree.children(node)
         most = max(child.n_rows for child in children)
         largest = [child for child in children if child.n_rows >= most - SLACK][-1]
         trial = self._send_down(largest, rows)
-        branch_leaves = tuple(other for other in trial if other.is_leaf)
+        branch_leaves = _tallies(trial)
         as_branch = self._estimate(branch_leaves) if trial else math.inf
 
         if as_leaf <= min(as_subtree, as_branch) + MARGIN + SLACK:
@@ -204,7 +212,7 @@ class _Pruner:
             branch_leaves,
         )
 
-    def _estimate(self, leaves: tuple[Node, ...]) -> float:
+    def _estimate(self, leaves: Iterable[Node | Tally]) -> float:
         return sum(estimated_errors(leaf.n_rows, leaf.error, self.confidence) for leaf in leaves)
 
     def _send_down(self, top: Node, rows: Rows) -> list[Node]:
@@ -223,6 +231,10 @@ class _Pruner:
                 return []  # the textbook's trees have no branch for a category they never met
             leaves = leaves_of(self.data, level, [leaves[i] for i in splits])
             nodes = [child for i in splits for child in self.tree.children(nodes[i])]
+
+
+def _tallies(nodes: Iterable[Node]) -> tuple[Tally, ...]:
+    return tuple(Tally(node.name, node.n_rows, node.error) for node in nodes if node.is_leaf)
 
 
 def _refilled(node: Node, recounted: Node) -> Node:

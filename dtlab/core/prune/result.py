@@ -26,6 +26,11 @@ class Pruning:
         """The tree once the first n records have been acted on."""
         return self.original.cut(*(step.node for step in self.records[:n] if step.pruned))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ...data.saving.pickles import pickled
+
+        return pickled(self)
+
     # Words sit above this layer, so these two look for them only when they are called.
     def __repr__(self) -> str:
         from ...explanations.pruning import summary

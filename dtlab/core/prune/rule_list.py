@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -140,6 +140,11 @@ class RuleList:
                 answers[coverage.as_mask(covered)] = self.classes.index(said)
                 waiting ^= covered
         return answers
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ...data.saving.pickles import pickled
+
+        return pickled(self)
 
     def __repr__(self) -> str:
         from ...explanations.worked_rules import rules_summary

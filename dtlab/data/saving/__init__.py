@@ -9,10 +9,9 @@ from ...core.tree import Tree
 from ...wording import refusal
 from ..files import write_atomically
 from .checks import Damaged
-from .keys import restored_tree, stored_tree, version_for
+from .keys import VERSION, restored_tree, stored_tree
 
 FORMAT = "dtlab tree"
-VERSION = 2  # the newest that can be read
 
 
 def save_tree(tree: Tree | RuleList, path: str | Path) -> None:
@@ -21,7 +20,7 @@ def save_tree(tree: Tree | RuleList, path: str | Path) -> None:
         raise refusal(
             "'{path}' already exists and is not a saved tree. Choose another name.", path=path
         )
-    head: dict[str, Any] = {"format": FORMAT, "version": version_for(tree), **stored_tree(tree)}
+    head: dict[str, Any] = {"format": FORMAT, **stored_tree(tree)}
     lists = {key: head.pop(key) for key in ("columns", "nodes", "steps") if key in head}
     # A line for each column and each node, so that a person can read it and git can compare it.
     parts = [f' "{key}": {_json(value)}' for key, value in head.items()]
@@ -79,4 +78,13 @@ def _is_a_tree(path: Path) -> bool:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_refuse)
+
+
+def _refuse(value: object) -> None:
+    raise refusal(
+        "The tree holds {value!r}, a {kind}, which cannot be saved. "
+        "Turn that column into text or numbers, and grow the tree again.",
+        value=value,
+        kind=type(value).__name__,
+    )

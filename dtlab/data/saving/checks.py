@@ -14,8 +14,8 @@ class Damaged(Exception):
     """Carries the part of the file that is wrong."""
 
 
-def check_loaded(tree: Tree, as_written: bool) -> None:
-    """as_written: a person gave its answers and thresholds, which no rows need bear out."""
+def check_loaded(tree: Tree) -> None:
+    as_written = not tree.recipe.greedy  # a person's answers and thresholds, which rows may belie
     for part, value in (("recipe", tree.recipe), ("limits", tree.limits)):
         hints = get_type_hints(type(value))
         _insist(all(_fits(getattr(value, name), hint) for name, hint in hints.items()), part)
@@ -48,14 +48,6 @@ def check_rules(rules: RuleList) -> None:
         _insist(sound and step.node in rules.original.nodes, "steps")
         _insist(len(step.without) in (0, len(step.conditions)), "steps")
         _insist(step.dropped is None or _is_among(step.dropped, len(step.without)), "steps")
-
-
-def is_as_written(tree: Tree) -> bool:
-    """Does it hold answers or thresholds that its rows would not give?"""
-    if not tree.has_counts or not all(_follows_from_rows(tree, node) for node in tree):
-        return True
-    voted = (n.n_rows and n.prediction == tree.target.majority(n.counts) for n in tree)
-    return bool(tree.classes) and not all(voted)
 
 
 def _is_among(place: object, n: int) -> bool:

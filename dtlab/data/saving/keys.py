@@ -7,21 +7,12 @@ from ...core.recipe import Limits, Recipe, Stop
 from ...core.splits import Multiway, Split, Subset, Threshold
 from ...core.tables import Column
 from ...core.tree import Node, Tree
-from .checks import Damaged, check_loaded, check_rules, is_as_written
+from .checks import Damaged, check_loaded, check_rules
 from .values import pack, unpack
 
+VERSION = 2  # version 1 is the same, with fewer keys
 Stored = dict[str, Any]
 BAD_CONTENT = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
-
-
-def version_for(tree: Tree | RuleList) -> int:
-    """1 wherever that can hold it, so that dtlab 0.1.0 opens it too."""
-    if isinstance(tree, RuleList) or tree.recipe.criterion == "error":
-        return 2
-    new_columns = (c.ordinal or c.preferred is not None for c in (*tree.columns, tree.target))
-    if _new_in_recipe(tree.recipe) or any(new_columns):
-        return 2
-    return 1 if tree.recipe.greedy or not is_as_written(tree) else 2
 
 
 def stored_tree(tree: Tree | RuleList) -> Stored:
@@ -30,6 +21,7 @@ def stored_tree(tree: Tree | RuleList) -> Stored:
         steps = [_stored_step(step) for step in tree.records]
         return stored_tree(tree.original) | {"rules": about, "steps": steps}
     return {
+        "version": VERSION,
         "recipe": _stored_recipe(tree.recipe),
         "limits": _stored_limits(tree.limits),
         "target": _stored_column(tree.target),
@@ -38,7 +30,7 @@ def stored_tree(tree: Tree | RuleList) -> Stored:
     }
 
 
-def restored_tree(stored: Stored) -> Tree | RuleList:
+def restored_tree(stored: Stored, checked: bool = True) -> Tree | RuleList:
     try:
         recipe = restored_recipe(stored[part := "recipe"])
         limits = _restored_limits(stored[part := "limits"])
@@ -49,20 +41,23 @@ def restored_tree(stored: Stored) -> Tree | RuleList:
         for entry in stored[part := "nodes"]:
             nodes[entry["name"]] = _restored_node(entry, columns, nodes)
         tree = Tree(nodes, tuple(columns.values()), target, recipe, limits)
-        check_loaded(tree, as_written=stored["version"] > 1 and not recipe.greedy)
+        if checked:
+            check_loaded(tree)
         if "rules" not in stored:
             return tree
         listed = stored[part := "steps"]
         steps = [_restored_step(step, columns) for step in listed]
         about = stored[part := "rules"]
         rules = RuleList(tree, steps, unpack(about["default"]), about["by_validation"])
-        check_rules(rules)
+        if checked:
+            check_rules(rules)
     except BAD_CONTENT:
         raise Damaged(part) from None
     return rules
 
 
 def _stored_recipe(recipe: Recipe) -> Stored:
+    least = recipe.min_leaf if recipe.min_leaf and not recipe.screening else None
     return {
         "name": recipe.name,
         "criterion": recipe.impurity,
@@ -71,16 +66,11 @@ def _stored_recipe(recipe: Recipe) -> Stored:
         "prefer": pack(recipe.prefer),
         "greedy": recipe.greedy,
         "min_leaf": recipe.min_leaf if recipe.screening else None,
-    } | _new_in_recipe(recipe)
-
-
-def _new_in_recipe(recipe: Recipe) -> Stored:
-    least = recipe.min_leaf if recipe.min_leaf and not recipe.screening else None
-    return _given(min_branch=pack(least), weights=pack(recipe.weights))
+    } | _given(min_branch=pack(least), weights=pack(recipe.weights))
 
 
 def _given(**keys: object) -> Stored:
-    """Version 2's keys are written only where they are used."""
+    """These keys are written only where they are used."""
     return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -140,7 +130,7 @@ def _stored_node(node: Node) -> Stored:
         "error": pack(node.error),
     }
     if node.split is None:
-        return stored | {"stop": node.stop}
+        return stored | {"stop": str(node.stop)}
     return stored | {"children": node.children, "split": _stored_split(node.split)}
 
 

@@ -1,70 +1,74 @@
-"""Open pickles made by dtlab 0.1.0. A pickle names each class by the module that it was in."""
+"""A pickle holds the keys of a saved tree, and its rows. It names no class, so classes may move."""
 
-import sys
-from types import ModuleType
+from dataclasses import fields, replace
 from typing import Any
 
-import numpy as np
+from ...core.prune.ccp import CcpPruning
+from ...core.prune.ebp import EbpPruning, Tally
+from ...core.prune.pep import PepPruning
+from ...core.prune.rep import RepPruning
+from ...core.prune.result import Pruning
+from ...core.prune.rule_list import RuleList
+from ...core.tables import Data
+from ...core.tree import Tree
+from ...wording import refusal
+from .keys import VERSION, Stored, restored_tree, stored_tree
 
-from ...core.prune import ccp, ebp, pep, rep
-from ...core.recipe import Limits, Stop
-from ...core.splits import Multiway, Subset, Threshold
-from ...core.tables import Column, Data
-from ...core.tree import Node, Tree
-from .keys import restored_recipe
-
-
-class OldRecipe:
-    """Its fields were the keys of a saved tree's recipe."""
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        _become(self, restored_recipe(state))
-
-
-class OldTree:
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        parts = ("nodes", "columns", "target", "recipe", "limits", "data")
-        _become(self, Tree(**{part: state[part] for part in parts}))
-
-
-class OldData:
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        parts = {part: state[part] for part in ("table", "columns", "target", "x", "y")}
-        _become(self, Data(**parts, weights=np.ones(len(state["y"]))))
-
-
-class OldRouter:
-    """A tree that had predicted held one. It is made again when needed."""
-
-
-class OldTally:
-    def __new__(cls, name: str, n_rows: float, error: float) -> Any:
-        return Node(name, n_rows=n_rows, error=error)
-
-
-MOVED: dict[str, dict[str, type]] = {
-    "columns": {"Column": Column},
-    "node": {"Node": Node},
-    "predict": {"Router": OldRouter},
-    "recipe": {"Recipe": OldRecipe, "Limits": Limits, "Stop": Stop},
-    "splits": {"Multiway": Multiway, "Subset": Subset, "Threshold": Threshold},
-    "tables": {"Data": OldData},
-    "tree": {"Tree": OldTree},
-    "prune": {},
-    "prune.ccp": {"CcpPruning": ccp.CcpPruning},
-    "prune.ebp": {"EbpPruning": ebp.EbpPruning, "EbpStep": ebp.EbpStep, "Tally": OldTally},
-    "prune.pep": {"PepPruning": pep.PepPruning, "PepStep": pep.PepStep},
-    "prune.rep": {"RepPruning": rep.RepPruning, "RepStep": rep.RepStep},
-    "prune.weakest_link": {"Round": ccp.Round},
+PRUNERS: dict[str, type[Pruning]] = {
+    "pep": PepPruning,
+    "rep": RepPruning,
+    "ccp": CcpPruning,
+    "ebp": EbpPruning,
 }
+TALLIES = ("leaves", "branch_leaves")  # in a step of ebp
 
 
-def keep_old_modules() -> None:
-    for name, classes in MOVED.items():
-        module = sys.modules[f"dtlab.{name}"] = ModuleType(f"dtlab.{name}")
-        vars(module).update(classes)
+def pickled(thing: Tree | RuleList | Pruning) -> tuple[Any, ...]:
+    if isinstance(thing, Pruning):
+        return unpickled, (_stored_pruning(thing),)
+    tree = thing.original if isinstance(thing, RuleList) else thing
+    rows = {"rows": _stored_rows(tree.data), "validation": _stored_rows(tree.limits.validation)}
+    return unpickled, (stored_tree(thing) | rows,)
 
 
-def _become(old: object, new: object) -> None:
-    vars(old).update(vars(new))
-    old.__class__ = type(new)
+def unpickled(stored: Stored) -> Tree | RuleList | Pruning:
+    """Every pickle names this function, so it must keep its name and its module."""
+    if stored["version"] > VERSION:
+        raise refusal("This pickle was made by a newer dtlab. Upgrade dtlab.")
+    if "pruner" in stored:
+        return _restored_pruning(stored)
+    thing = restored_tree(stored, checked=False)
+    tree = thing.original if isinstance(thing, RuleList) else thing
+    limits = replace(tree.limits, validation=_restored_rows(stored["validation"], tree))
+    tree = replace(tree, limits=limits, data=_restored_rows(stored["rows"], tree))
+    return replace(thing, original=tree) if isinstance(thing, RuleList) else tree
+
+
+def _stored_rows(data: Data | None) -> Stored | None:
+    if data is None:
+        return None
+    return {"table": data.table, "x": data.x, "y": data.y, "weights": data.weights}
+
+
+def _restored_rows(stored: Stored | None, tree: Tree) -> Data | None:
+    return Data(columns=tree.columns, target=tree.target, **stored) if stored else None
+
+
+def _stored_pruning(pruning: Pruning) -> Stored:
+    parts = {part.name: getattr(pruning, part.name) for part in fields(pruning)}
+    steps = [step._asdict() for step in parts.pop("records")]
+    if isinstance(pruning, RepPruning):
+        parts["validation"] = _stored_rows(pruning.validation)
+    for step in steps if isinstance(pruning, EbpPruning) else ():
+        step |= {key: [(n.name, n.n_rows, n.error) for n in step[key]] for key in TALLIES}
+    pruner = next(name for name, kind in PRUNERS.items() if isinstance(pruning, kind))
+    return {"version": VERSION, "pruner": pruner, "parts": parts, "steps": steps}
+
+
+def _restored_pruning(stored: Stored) -> Pruning:
+    kind, parts, steps = PRUNERS[stored["pruner"]], stored["parts"], stored["steps"]
+    if kind is RepPruning:
+        parts["validation"] = _restored_rows(parts["validation"], parts["original"])
+    for step in steps if kind is EbpPruning else ():
+        step |= {key: tuple(Tally(*leaf) for leaf in step[key]) for key in TALLIES}
+    return kind(records=[kind.step_type(**step) for step in steps], **parts)

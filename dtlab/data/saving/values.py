@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...wording import refusal
-
 # Kinds that JSON lacks and that their text describes fully. A subclass precedes its parent.
 SPELLED: dict[str, tuple[type, Callable[[str], Any]]] = {
     "timestamp": (pd.Timestamp, pd.Timestamp),
@@ -36,12 +34,7 @@ def pack(value: Any) -> Any:
     for tag, (kind, _) in SPELLED.items():
         if isinstance(value, kind):
             return {tag: str(value)}
-    raise refusal(
-        "The tree holds {value!r}, a {kind}, which cannot be saved. "
-        "Turn that column into text or numbers, and grow the tree again.",
-        value=value,
-        kind=type(value).__name__,
-    )
+    return value  # which a pickle can hold, and a file cannot
 
 
 def unpack(stored: Any) -> Any:
