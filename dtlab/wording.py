@@ -1,10 +1,11 @@
 """How dtlab words things: sentences, numbers, lists and errors."""
 
 import difflib
+import math
 import numbers
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import Any
 
 LANGUAGES = ("en", "zh")
 ARGUMENT = re.compile(r"min_[a-z]+ = ")  # before a limit's value, which is enough without it
+SMALL, HUGE = 0.01, 1e15  # between these, a number is written with a fixed count of decimals
+NOISE = 1e-12  # of the numbers that a result came from: less than this is a rounding error
 _language = "en"
 _hints = True
 
@@ -99,6 +102,24 @@ def short(value: float, digits: int = 4) -> str:
         return f"{value:.{max(digits - 1, 1)}g}".replace("-", "−", int(value < 0))
     text = fixed(value, digits)
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def measured(
+    value: float, spread: float = 0, digits: int = 4, usual: Callable[[float, int], str] = short
+) -> str:
+    """A number of any size: to so many decimals or, if small or huge, significant digits.
+
+    spread: how far apart the numbers are that it came from, if that is known. Where they are
+    close, the digits are counted from there, so that 1000.00001 and 1000.00002 differ.
+    """
+    if abs(value) <= NOISE * spread or not math.isfinite(value):
+        return usual(0 if math.isfinite(value) else value, digits)
+    size, power = min(abs(value), spread or math.inf), math.floor(math.log10(abs(value)))
+    if SMALL <= size < HUGE:
+        return usual(value, max(0, min(digits, 13 - power)))  # a float has no more digits
+    significant = min(max(digits, 1) + power - math.floor(math.log10(size)), 14)
+    # Rounded twice, as in `fixed`.
+    return f"{float(f'{value:.14g}'):.{significant}g}".replace("-", "−", int(value < 0))
 
 
 def excerpt(text: str) -> str:

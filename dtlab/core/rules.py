@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..wording import label, say, short
+from ..wording import label, measured, say
 from .splits import Split, Subset, Threshold, condition
 from .tables import Column, Value
 
 
-def answer_text(target: Column, prediction: Value) -> str:
-    return short(prediction) if target.numeric else label(prediction)
+def answer_text(target: Column, prediction: Value, spread: float = 0, digits: int = 4) -> str:
+    return measured(prediction, spread, digits) if target.numeric else label(prediction)
 
 
 def outcome(target: Column, prediction: Value) -> str:

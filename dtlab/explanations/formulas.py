@@ -9,6 +9,7 @@ from ..core import criteria
 from ..core.criteria import most_common
 from ..core.tables import Data, Rows
 from ..core.tree import Node, Tree
+from ..render.amounts import answer, score_text
 from ..render.cards import counts_text, mean_text
 from ..render.page import Fraction, Words, joined
 from ..wording import fixed, gives_hints, label, listing, say, short
@@ -19,7 +20,7 @@ MOST_MEMBERS = 20
 
 def holds(tree: Tree, node: Node) -> str:
     if not tree.classes:
-        return mean_text(node) if node.n_rows else "—"
+        return mean_text(tree, node) if node.n_rows else "—"
     return listing(counts_text(tree.classes, node.counts), 6)
 
 
@@ -31,6 +32,11 @@ def added(terms: Sequence[Words], sign: str = " + ") -> list[Words]:
     if len(terms) > MOST_TERMS:
         terms = [*terms[:3], "…", terms[-1]]
     return joined(terms, sign)
+
+
+def lowest_first(values: np.ndarray) -> np.ndarray:
+    """Their places. Those that differ only by rounding keep their order, at any scale."""
+    return (values / (np.abs(values).max() or 1)).round(12).argsort(kind="stable")
 
 
 def entropy_terms(counts: Sequence[float]) -> Words:
@@ -69,31 +75,34 @@ def level_vote(tree: Tree, node: Node) -> str:
     return say("The vote is level ({level}), so the leaf says the first, {label}.", **facts)
 
 
-def mean_terms(data: Data, rows: Rows) -> Words:
-    terms = [_times(w) + short(y) for y, w in _pairs(data, rows)]
+def mean_terms(tree: Tree, rows: Rows) -> Words:
+    terms = [_times(w) + y for y, w in _pairs(tree, rows)]
     return Fraction(added(terms), short(rows.weights.sum(), 3))
 
 
-def error_terms(data: Data, rows: Rows, mean: float) -> Words:
-    centre = short(mean) if mean >= 0 else f"({short(mean)})"
-    return added([f"{_times(w)}({short(y)} − {centre})²" for y, w in _pairs(data, rows)])
+def error_terms(tree: Tree, rows: Rows, mean: float) -> Words:
+    centre = answer(tree, mean)
+    centre = f"({centre})" if centre.startswith("−") else centre
+    return added([f"{_times(w)}({y} − {centre})²" for y, w in _pairs(tree, rows)])
 
 
 def impurity_terms(tree: Tree, node: Node, rows: Rows | None = None) -> Words:
     """The formula for a node's impurity, then its value. A squared error's needs the rows."""
-    value = fixed(tree.impurity(node))
+    value = score_text(tree, tree.impurity(node))
     if not tree.classes:
-        terms = node.n_rows and tree.data and rows and error_terms(tree.data, rows, node.prediction)
+        terms = node.n_rows and tree.data and rows and error_terms(tree, rows, node.prediction)
         return [terms, " = ", value] if terms else value
     if sum(map(bool, node.counts)) < 2:
         return say("0 (one class)") if node.n_rows else "0"
     return [TERMS[tree.recipe.impurity](node.counts), " = ", value]
 
 
-def _pairs(data: Data, rows: Rows) -> list[tuple[float, float]]:
+def _pairs(tree: Tree, rows: Rows) -> list[tuple[str, float]]:
     """Enough values for `added`, which writes only the first few and the last."""
+    assert tree.data
     shown = rows.where(np.array([*range(min(len(rows.at) - 1, MOST_TERMS)), -1]))
-    return list(zip(data.y[shown.at].tolist(), shown.weights.tolist(), strict=True))
+    values = (answer(tree, y) for y in tree.data.y[shown.at].tolist())
+    return list(zip(values, shown.weights.tolist(), strict=True))
 
 
 def _times(weight: float) -> str:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..core.search import Candidate, candidates, winners
 from ..core.splits import condition, question
 from ..core.tables import Name, Rows
 from ..core.tree import Node, Tree, leaf_of
+from ..render.amounts import answer, gain_text, score_text
 from ..render.page import (
     Bar,
     Block,
@@ -23,7 +25,7 @@ from ..render.page import (
     Words,
 )
 from ..wording import fixed, label, listing, n_rows, say, short
-from .formulas import TERMS, entropy_steps, error_terms, holds, mean_terms, members
+from .formulas import TERMS, entropy_steps, error_terms, holds, lowest_first, mean_terms, members
 from .split import Trial, after_name, work_candidate, work_split
 from .verdict import why_it_splits, why_it_stops
 from .worked_screening import (
@@ -82,7 +84,7 @@ def opening(tree: Tree, node: Node, rows: Rows | None = None) -> list[Block]:
         Heading(say("Node {name}: {place}", name=node.name, place=place)),
         Paragraph(say("{rows} has {n} ({held}).", **facts)),
     ]
-    value = Bold(fixed(tree.impurity(node)))
+    value = Bold(score_text(tree, tree.impurity(node)))
     if not node.n_rows:
         return blocks
     if tree.recipe.impurity == "entropy":
@@ -96,10 +98,8 @@ def opening(tree: Tree, node: Node, rows: Rows | None = None) -> list[Block]:
     mean = leaf_of(tree.data, rows).prediction  # a leaf that was written down may say otherwise
     return [
         *blocks,
-        Equation(say("mean"), [[mean_terms(tree.data, rows), " = ", short(mean)]]),
-        Equation(
-            say("squared error"), [[error_terms(tree.data, rows, node.prediction), " = ", value]]
-        ),
+        Equation(say("mean"), [[mean_terms(tree, rows), " = ", answer(tree, mean)]]),
+        Equation(say("squared error"), [[error_terms(tree, rows, node.prediction), " = ", value]]),
     ]
 
 
@@ -117,12 +117,12 @@ def _working(
         blocks.append(
             Paragraph(say("Every branch must hold at least min_leaf = {least} rows.", least=least))
         )
-    worked = sorted(found, key=lambda candidate: -round(candidate.score, 12))[:MOST_WORKED]
+    worked = [found[i] for i in lowest_first(-np.array([c.score for c in found]))[:MOST_WORKED]]
     for candidate, trial in zip(found, trials, strict=True):
         is_best = candidate in best[:1]
         if is_best or candidate in worked:
             name, value = _deciding_score(tree, candidate, trial)
-            score = standing(candidate) or f"{name} {fixed(value)}"
+            score = standing(candidate) or f"{name} {value}"
             summary: Words = [Bold(screened_question(candidate, trial)), f": {score}"]
             work = work_screened if tree.recipe.screening else work_candidate
             blocks.append(Fold(summary, work(candidate, trial, rows), is_best))
@@ -135,13 +135,13 @@ def _working(
     return blocks
 
 
-def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str, float]:
+def _deciding_score(tree: Tree, candidate: Candidate, trial: Trial) -> tuple[str, str]:
     if candidate.split_information is not None:
-        return say("gain ratio"), candidate.score
+        return say("gain ratio"), fixed(candidate.score)
     if tree.recipe.impurity == "entropy" or trial.missing:
-        return say("gain"), candidate.gain
+        return say("gain"), gain_text(tree, candidate.gain, trial.known)
     names = {"gini": say("Gini index"), "error": say("error rate")}
-    return names.get(tree.recipe.impurity, say("squared error")), trial.after
+    return names.get(tree.recipe.impurity, say("squared error")), score_text(tree, trial.after)
 
 
 def scoreboard(
@@ -155,10 +155,11 @@ def scoreboard(
     top = max([0.0, *(candidate.score for candidate in best)])
     rows: list[list[Words]] = []
     for candidate, trial in zip(found, trials, strict=True):
-        numbers = [trial.after, candidate.gain]
-        numbers += [candidate.split_information or 0.0, candidate.score] if by_ratio else []
+        numbers = [score_text(tree, trial.after), gain_text(tree, candidate.gain, trial.known)]
+        if by_ratio:
+            numbers += [fixed(candidate.split_information or 0.0), fixed(candidate.score)]
         bar = Bar(max(candidate.score, 0) / top if top > candidate.tolerance else 0)
-        rows.append([trial.question, *map(fixed, numbers), standing(candidate) or bar])
+        rows.append([trial.question, *numbers, standing(candidate) or bar])
     return Table([*header, ""], rows, [i for i, c in enumerate(found) if c in best])
 
 

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +12,9 @@ from ..core.prune.ebp import EbpPruning
 from ..core.prune.pep import PepPruning, PepStep
 from ..core.prune.rep import RepPruning, RepStep
 from ..core.prune.result import Pruning, raised
-from ..core.rules import answer_text
 from ..core.tables import Data
 from ..core.tree import Tree
+from ..render.amounts import answer, error_text
 from ..render.page import (
     Block,
     Bold,
@@ -27,7 +29,7 @@ from ..render.page import (
 )
 from ..render.svg import draw
 from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
-from .formulas import added, level_vote, row_name
+from .formulas import added, level_vote, lowest_first, row_name
 from .worked_ebp import ebp_table, work_ebp
 
 MOST_STEPS = 40
@@ -90,7 +92,7 @@ def steps_table(pruning: Pruning) -> list[Block]:
     else:
         header = list(pruning.step_type._fields[1:-1])
     rows = [
-        [r.node, *(short(n, 3) for n in r[1:-1]), say("prune") if r.pruned else say("keep")]
+        [r.node, *_numbers(pruning.original, r), say("prune") if r.pruned else say("keep")]
         for r in records
     ]
     table = Table([say("node"), *header, ""], rows, [i for i, r in enumerate(records) if r.pruned])
@@ -98,6 +100,13 @@ def steps_table(pruning: Pruning) -> list[Block]:
         note = say("Here a node is pruned when e′(t) ≤ e′(Tₜ) + {k} × SE.", k=short(pruning.se))
         return [table, Paragraph(note), *more]
     return [table, *more]
+
+
+def _numbers(tree: Tree, record: Any) -> list[str]:
+    if isinstance(record, RepStep):
+        errors = record.as_subtree, record.as_leaf
+        return [short(record.rows, 3), *(error_text(tree, e, 3) for e in errors)]
+    return [short(n, 3) for n in record[1:-1]]
 
 
 def outcome(pruning: Pruning) -> str:
@@ -165,7 +174,8 @@ def _pep_step(tree: Tree, step: PepStep, allowed: float) -> list[Block]:
 
 
 def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
-    facts = {"leaf": short(step.as_leaf), "subtree": short(step.as_subtree), "node": step.node}
+    leaf, subtree = (error_text(tree, e) for e in (step.as_leaf, step.as_subtree))
+    facts = {"leaf": leaf, "subtree": subtree, "node": step.node}
     if not step.rows and step.pruned:
         return [Verdict(say("No validation row gets here to speak for the split, so prune."))]
     if not step.rows:
@@ -174,7 +184,7 @@ def _rep_step(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
         "Of the validation set, {rows} got here. The subtree, as pruned so far, has an error of "
         "{subtree} on them. A leaf that says {label} would have {leaf}.",
         rows=n_rows(step.rows),
-        label=answer_text(tree.target, tree[step.node].prediction),
+        label=answer(tree, tree[step.node].prediction),
         **facts,
     )
     if step.pruned:
@@ -200,7 +210,7 @@ def _votes(tree: Tree, step: RepStep, validation: Data) -> list[Block]:
     def answers(answering: Tree) -> list[str]:
         given = answering.predict(rows).tolist()
         if not tree.classes:
-            return [short(y) for y in given]
+            return [answer(tree, y) for y in given]
         return [
             label(y) + " ✗" * (label(y) != label(a)) for y, a in zip(given, actual, strict=True)
         ]
@@ -220,13 +230,15 @@ def _ccp_table(pruning: CcpPruning) -> list[Block]:
     if pruning.errors is not None:
         by_folds = pruning.chosen_by == "folds"
         header.append(say("cross-validated error") if by_folds else say("validation error"))
-    n = len(pruning.records)
+    tree, n = pruning.original, len(pruning.records)
     shown = sorted({pruning.chosen, *np.linspace(0, n - 1, min(n, MOST_STEPS)).round().astype(int)})
     rows = []
     for k in shown:
         step = pruning.records[k]
-        row = [f"T{k}", step.node or "—", short(step.alpha), str(step.leaves), short(step.cost)]
-        rows.append(row if pruning.errors is None else [*row, short(pruning.errors[k])])
+        alpha, cost = error_text(tree, step.alpha), error_text(tree, step.cost)
+        rows.append([f"T{k}", step.node or "—", alpha, str(step.leaves), cost])
+        if pruning.errors is not None:
+            rows[-1].append(error_text(tree, pruning.errors[k]))
     marked = [shown.index(pruning.chosen)] if pruning.chosen_by else []
     return [Table(header, rows, marked), *more_steps(n - len(shown))]
 
@@ -235,21 +247,20 @@ def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     links, total = Links(pruning.trees[k - 1], pruning.cost), pruning.original.root.n_rows
     alphas, weakest = links.alphas(), links.weakest()
     inner = np.flatnonzero(links.inner)
-    lowest = {weakest[0], *inner[alphas[inner].round(12).argsort(kind="stable")][:10].tolist()}
+    lowest = {weakest[0], *inner[lowest_first(alphas[inner])][:10].tolist()}
     names = [node.name for node in links.nodes]
     shown, tied = (sorted(each, key=lambda i: int(names[i][1:])) for each in (lowest, weakest))
+    text = partial(error_text, pruning.original)
 
     def line(i: int) -> list[Words]:
         leaf, subtree = float(links.as_leaf[i]), float(links.as_subtree[i])
-        costs: list[Words] = [
-            Fraction(short(round(r * total, 9)), short(total)) for r in (leaf, subtree)
-        ]
-        fall = f"{short(round(leaf, 12))} − {short(round(subtree, 12))}"
-        alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", short(float(alphas[i]))]
+        costs: list[Words] = [Fraction(text(r * total), short(total)) for r in (leaf, subtree)]
+        fall = f"{text(leaf)} − {text(subtree)}"
+        alpha: Words = [Fraction(fall, f"{links.leaves[i]} − 1"), " = ", text(float(alphas[i]))]
         return [names[i], *costs, str(links.leaves[i]), alpha]
 
     step = pruning.records[k]
-    facts = {"node": step.node, "alpha": short(step.alpha), "k": k, "leaves": n_leaves(step.leaves)}
+    facts = {"node": step.node, "alpha": text(step.alpha), "k": k, "leaves": n_leaves(step.leaves)}
     if len(weakest) > 1:
         verdict = say(
             "The smallest α is {alpha}, a tie: {tied}. Cut the smallest subtree, at {node}. "

@@ -10,9 +10,10 @@ from ..core.search import Candidate
 from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
 from ..core.tree import Node, Tree, leaf_of, leaf_of_counts
+from ..render.amounts import gain_text, score_text
 from ..render.page import Block, Bold, Equation, Fraction, Paragraph, Table, Words
 from ..wording import fixed, label, listing, n_rows, say, short
-from .formulas import added, entropy_terms, holds, impurity_terms, members, ratio
+from .formulas import added, entropy_terms, holds, impurity_terms, lowest_first, members, ratio
 
 MOST_SPLITS = 16
 MOST_BRANCHES = 12
@@ -91,7 +92,7 @@ def work_ratio(candidate: Candidate, trial: Trial) -> list[Block]:
 def work_split(trial: Trial) -> list[Block]:
     tree, known = trial.tree, trial.known
     impurity, name = tree.recipe.impurity, label(trial.split.column.name)
-    before, after = fixed(tree.impurity(known)), fixed(trial.after)
+    before, after = score_text(tree, tree.impurity(known)), score_text(tree, trial.after)
     blocks: list[Block] = []
     if trial.missing:
         sentence = say(
@@ -113,13 +114,13 @@ def work_split(trial: Trial) -> list[Block]:
         ]
         fall = [ratio(known.n_rows, total), " × (", fall, ")"] if trial.missing else fall
     else:
-        terms = [fixed(branch.error) for branch in trial.branches]
+        terms = [score_text(tree, branch.error) for branch in trial.branches]
         fall = Fraction(fall, short(total, 3))
     gain_name = f"G(D, {name})" if impurity == "entropy" else say("gain")
     return [
         *blocks,
         Equation(after_name(tree, name), [[added(terms), " = ", Bold(after)]]),
-        Equation(gain_name, [[fall, " = ", Bold(fixed(trial.gain))]]),
+        Equation(gain_name, [[fall, " = ", Bold(gain_text(tree, trial.gain, known))]]),
     ]
 
 
@@ -148,7 +149,7 @@ def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block
     if len(allowed) < 2:
         return []
     best = candidate.best_places
-    ranked = allowed[(-candidate.gains[allowed]).round(12).argsort(kind="stable")]
+    ranked = allowed[lowest_first(-candidate.gains[allowed])]
     shown = sorted(
         {int(best[0]), *ranked[: MOST_SPLITS if len(allowed) <= MOST_SPLITS else 6].tolist()}
     )
@@ -183,7 +184,12 @@ def work_every_split(candidate: Candidate, tree: Tree, rows: Rows) -> list[Block
         say("gain"),
     ]
     lines = [
-        [t.question, *(holds(tree, b) for b in t.branches), fixed(t.after), fixed(t.gain)]
+        [
+            t.question,
+            *(holds(tree, b) for b in t.branches),
+            score_text(tree, t.after),
+            gain_text(tree, t.gain, t.known),
+        ]
         for t in trials
     ]
     chosen = condition(candidate.split, 0)

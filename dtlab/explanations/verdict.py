@@ -4,11 +4,11 @@ import math
 
 from ..core.frontier import validation_errors
 from ..core.recipe import Recipe, Stop
-from ..core.rules import answer_text
 from ..core.search import Candidate, winners
 from ..core.splits import Split, Threshold, condition, question, sort_out
 from ..core.tables import Rows
 from ..core.tree import Node, Tree, branch_out, leaf_of
+from ..render.amounts import answer, error_text, gain_text
 from ..render.page import Block, Paragraph, Verdict
 from ..wording import fixed, gives_hints, label, listing, n_leaves, n_rows, say, short
 from .formulas import level_vote
@@ -167,8 +167,8 @@ def _with_numbers(tree: Tree, node: Node, rows: Rows, found: list[Candidate]) ->
         case Stop.GAIN:
             return say(
                 "Stop: the best gain, {gain}, is below min_gain = {least}.",
-                gain=fixed(max(candidate.gain for candidate in found if candidate.valid)),
-                least=short(limits.min_gain),
+                gain=gain_text(tree, max(c.gain for c in found if c.valid), node),
+                least=error_text(tree, limits.min_gain),
             )
         case Stop.RATIO:
             return say(
@@ -198,8 +198,8 @@ def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
         "On the validation rows that get here ({rows}), the error is {before} as a leaf "
         "and {after} after splitting on {question}.",
         rows=n_rows(float(held_out.weights.sum())),
-        before=short(before),
-        after=short(after),
+        before=error_text(tree, before),
+        after=error_text(tree, after),
         question=question(split),
     )
     level = [i for i, child in enumerate(children) if level_vote(tree, child)]
@@ -210,19 +210,19 @@ def _validation(tree: Tree, node: Node, rows: Rows, split: Split) -> str:
 
 
 def _what_it_says(tree: Tree, node: Node) -> str:
-    answer = answer_text(tree.target, node.prediction)
+    says = answer(tree, node.prediction)
     if node.stop == Stop.EMPTY and node.parent:
-        sentence = say("The leaf repeats its parent's answer, {label}.", label=answer)
+        sentence = say("The leaf repeats its parent's answer, {label}.", label=says)
         if level_vote(tree, tree[node.parent]):
             sentence += " " + say("That answer came from a level vote.")
         return sentence
     if _was_given(tree, node):
-        return say("The leaf says {label}, as it was given.", label=answer)
+        return say("The leaf says {label}, as it was given.", label=says)
     if not tree.classes:
-        return say("The leaf predicts the mean, {y}.", y=answer)
+        return say("The leaf predicts the mean, {y}.", y=says)
     if node.error:
-        return level_vote(tree, node) or say("The leaf says {label}, the majority.", label=answer)
-    return say("The leaf says {label}.", label=answer)
+        return level_vote(tree, node) or say("The leaf says {label}, the majority.", label=says)
+    return say("The leaf says {label}.", label=says)
 
 
 def _was_given(tree: Tree, node: Node) -> bool:

@@ -1,14 +1,17 @@
 """The price of a leaf, and the tree of CCP's sequence that is cheapest at it."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from ..core.prune.ccp import CcpPruning, best_for, ccp
 from ..core.tree import Tree
+from ..render.amounts import error_text
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Table, Verdict
 from ..render.style import LIT, class_colour
-from ..wording import n_leaves, say, short
+from ..wording import n_leaves, say
 from .base import Explorer, slider_range
 from .pictures import HALF, fitted
 
@@ -19,22 +22,22 @@ def priced(pruning: CcpPruning, alpha: float, top: float) -> list[Block]:
     shown = sorted({k, *np.linspace(0, len(sequence) - 1, 5).round().astype(int).tolist()})
     ceiling = 1.5 * (sequence[-1].cost + top)
     chart = Chart(("α", (0, top)), (say("cost R(T) + α × leaves"), (0, ceiling)), (420, 250))
-    rows = []
+    text, rows = partial(error_text, pruning.original), []
     for i, j in enumerate(shown):
         step = sequence[j]
         end = min(top, (ceiling - step.cost) / step.leaves)
         points = [(a, step.cost + a * step.leaves) for a in (0, end)]
         chart.line(points, class_colour(i), f"T{j}", dashed=j != k)
-        total = f"{short(step.cost)} + {short(alpha)} × {step.leaves}"
-        rows.append([f"T{j}", f"{total} = {short(step.cost + alpha * step.leaves)}"])
+        total = f"{text(step.cost)} + {text(alpha)} × {step.leaves}"
+        rows.append([f"T{j}", f"{total} = {text(step.cost + alpha * step.leaves)}"])
         if pruning.errors:
-            rows[-1].append(short(pruning.errors[j]))
+            rows[-1].append(text(pruning.errors[j]))
     chart.upright(alpha, LIT)
     chart.dots([(alpha, sequence[k].cost + alpha * sequence[k].leaves)], LIT, radius=5)
     header = [say("tree"), say("cost"), *([say("validation error")] if pruning.errors else [])]
     news = say(
         "At α = {alpha} the cheapest tree is T{k}, with {leaves}.",
-        alpha=short(alpha),
+        alpha=text(alpha),
         k=k,
         leaves=n_leaves(sequence[k].leaves),
     )

@@ -10,11 +10,12 @@ from ..core.splits import Threshold
 from ..core.tables import Name, require
 from ..core.tree import Tree
 from ..explanations.split import Trial, after_name, work_split
+from ..render.amounts import score_text
 from ..render.chart import Chart, padded
 from ..render.page import Beside, Block, Verdict
 from ..render.style import INK, LINE, LIT, class_colour
 from ..render.svg import Picture
-from ..wording import fixed, label, refusal, say
+from ..wording import label, refusal, say
 from .base import Explorer
 from .pieces import Builder, builder_for, rows_of, target_for, thinned
 
@@ -44,7 +45,8 @@ class Cuts:
 
     def view(self, i: int) -> list[Block]:
         trial, name = self.trials[i], after_name(self.tree, self.axis[0])
-        facts = {"test": trial.question, "name": name, "score": fixed(trial.after)}
+        score = score_text(self.tree, trial.after)
+        facts = {"test": trial.question, "name": name, "score": score}
         if self.best[i]:
             news = say("{test} gives {name} = {score}. No cut does better.", **facts)
         else:
@@ -53,7 +55,7 @@ class Cuts:
         scores.line(self.curve, LINE, thickness=1.5)
         scores.dots(self.curve, INK, say("each cut"), radius=3)
         scores.dots([self.curve[i]], LIT, say("your cut"), marker=3, radius=6)
-        scores.note(self.curve[i], fixed(trial.after), LIT)
+        scores.note(self.curve[i], score, LIT)
         curve = scores.picture(say("{name} at every cut", name=name))
         return [Verdict(news), Beside([[self._rows(i)], [curve]], (1, 1)), *work_split(trial)]
 

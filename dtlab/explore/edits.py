@@ -11,8 +11,9 @@ from ..core.splits import Threshold, condition, question
 from ..core.tables import Name, Value, describe
 from ..core.tree import Tree
 from ..explanations import explain
+from ..render.amounts import answer, score_text
 from ..render.page import Block, Table, Verdict
-from ..wording import fixed, label, listing, n_leaves, refusal, say, short
+from ..wording import label, listing, n_leaves, refusal, say
 from .pictures import fitted
 from .pieces import Builder, builder_for, numeric_columns, target_for
 
@@ -152,11 +153,11 @@ class EditedTable:
         changed = changed_nodes(self.first_tree, self.tree)
         now, (heading, sign) = root_scores(self.tree), _score_name(self.tree)
         names = [name for name in self.table.columns if name in now or name in self.first_scores]
-        names = sorted(
-            names, key=lambda name: (name not in now, sign * round(now.get(name, 0), 12))
-        )
+        unit = max(now.values(), default=0) or 1  # so that rounding finds ties at any scale
+        names.sort(key=lambda name: (name not in now, sign * round(now.get(name, 0) / unit, 12)))
+        both = self.first_scores, now
         rows = [
-            [label(name), *(fixed(s[name]) if name in s else "—" for s in (self.first_scores, now))]
+            [label(name), *(score_text(self.tree, s[name]) if name in s else "—" for s in both)]
             for name in names[:8]
         ]
         root = [i for i, name in enumerate(names) if name == self.tree.root.feature]
@@ -193,7 +194,7 @@ def changed_nodes(old: Tree, new: Tree) -> list[str]:
         node = tree[name]
         if node.split:
             return "asks", question(node.split)
-        return "answers", node.prediction if tree.classes else short(node.prediction, 9)
+        return "answers", node.prediction if tree.classes else answer(old, node.prediction, 9)
 
     def by_branch(tree: Tree, name: str) -> dict[str, str]:
         return {condition(*tree.branch_to(c)): c.name for c in tree.children(tree[name])}

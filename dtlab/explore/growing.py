@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ..core.by_hand import BY_HAND, split_leaf, stump
-from ..core.criteria import split_information
+from ..core.criteria import TOLERANCE, split_information
 from ..core.search import candidates, winners
 from ..core.splits import Split, question
 from ..core.tables import Name
 from ..core.tree import Node, Tree
 from ..explanations.split import Trial
+from ..render.amounts import gain_text
 from ..render.page import Beside, Block, Heading, Paragraph, Table, Verdict
-from ..wording import choices, fixed, n_leaves, n_rows, refusal, say
+from ..wording import choices, n_leaves, n_rows, refusal, say
 from .base import Explorer, offer
 from .pictures import HALF, WHOLE, fitted, shares, width_of
 from .pieces import (
@@ -107,7 +108,8 @@ class HandGrownTree:
         return [Verdict(self._judgement(*errors)), Beside(columns, (1, 1)), *self._choices()]
 
     def _judgement(self, my_error: float, greedy_error: float) -> str:
-        if my_error > greedy_error + 1e-9:
+        root = self.tree.root
+        if my_error > greedy_error + TOLERANCE * root.error / root.n_rows:
             return say("The greedy tree fits the table better. Keep splitting to catch up.")
         if self.tree.n_leaves < self.greedy.n_leaves:
             return say("You beat the greedy tree: fewer leaves, and a fit at least as good.")
@@ -124,9 +126,9 @@ class HandGrownTree:
             trial = Trial.on(self.tree, node.split, rows)
             sizes = trial.sizes
             score = trial.gain / (split_information(sizes, trial.missing) if by_ratio else 1)
-            line = [node.name, trial.question, fixed(score), "—", "—"]
+            line = [node.name, trial.question, gain_text(self.tree, score, node), "—", "—"]
             for best in winners(candidates(self.data, rows, self.recipe), self.recipe)[:1]:
-                line[3:] = question(best.split), fixed(best.score)
+                line[3:] = question(best.split), gain_text(self.tree, best.score, node)
                 agreed += [i] * (score >= best.score - best.tolerance)
             lines.append(line)
         score_name = say("gain ratio") if by_ratio else say("gain")

@@ -9,6 +9,7 @@ from ..core.algorithms import c45, regression_tree
 from ..core.evaluate import error_on, holds_measurements, settings_of
 from ..core.tables import Data, Name, describe, target_of
 from ..core.tree import Tree
+from ..render.amounts import score_text
 from ..render.page import Block
 from ..render.show import as_block, more_rows
 from ..wording import fixed, refusal, say
@@ -64,4 +65,4 @@ def training_error(tree: Tree) -> float:
 def merit(tree: Tree, error: float) -> str:
     if tree.classes:
         return say("{share} right", share=f"{fixed(100 * (1 - error), 1)}%")
-    return say("mean squared error {error}", error=fixed(error))
+    return say("mean squared error {error}", error=score_text(tree, error))

@@ -5,10 +5,11 @@ import numpy as np
 from ..core.splits import Threshold
 from ..core.tables import Column, Value
 from ..core.tree import Tree
+from ..render.amounts import answer
 from ..render.chart import Chart, padded
 from ..render.style import INK, LINE, LIT, class_colour, tint
 from ..render.svg import Picture
-from ..wording import label, listing, n_leaves, refusal, say, short
+from ..wording import label, listing, n_leaves, refusal, say
 from .pieces import rows_of, thinned
 
 MOST_POINTS = 400
@@ -62,7 +63,7 @@ def staircase(tree: Tree) -> Picture:
     chart.line(corners, LIT, say("the tree"))
     shown = _sample(data.x)
     chart.dots(zip(data.x[0, shown], data.y[shown], strict=True), class_colour(1), say("rows"))
-    heights = listing(short(y, 3) for _, y in corners[::2])
+    heights = listing(answer(tree, y, 3) for _, y in corners[::2])
     return chart.picture(say("A staircase through the rows, at heights {heights}", heights=heights))
 
 

@@ -10,11 +10,12 @@ from ..core.evaluate import split_table
 from ..core.prune.ccp import Subtrees, best_for, errors_along, rounds
 from ..core.tables import Name, require, target_of
 from ..core.tree import Tree
+from ..render.amounts import error_text, score_text
 from ..render.chart import Chart
 from ..render.page import Beside, Block, Verdict
 from ..render.style import LIT, class_colour
 from ..render.svg import Picture
-from ..wording import fixed, label, listing, n_leaves, refusal, say, short
+from ..wording import label, listing, n_leaves, refusal, say
 from .base import Explorer, close_widgets, offer
 from .pictures import fitted, shares
 from .pieces import builder_for, merit, numeric_columns, rows_of
@@ -69,7 +70,7 @@ def _error_curves(tree: Tree, curves: np.ndarray, depth: int) -> Picture:
     for i, rows in enumerate((say("training"), say("validation"))):
         chart.line(enumerate(curves[:, i]), class_colour(2 + 3 * i), rows, dashed=not i)
         chart.dots([(depth, curves[depth, i])], class_colour(2 + 3 * i))
-    errors = listing((fixed(error, 3) for error in curves[:, 1]), DEEPEST + 1)
+    errors = listing((score_text(tree, e, 3) for e in curves[:, 1]), DEEPEST + 1)
     return chart.picture(say("Validation error at each depth: {errors}", errors=errors))
 
 
@@ -123,7 +124,7 @@ class Regions(Explorer):
             raise refusal("Choose two different columns.")
         tree = self._build(self._table[[*names, self._target]], max_depth=DEEPEST)
         self._trees = TreesByDepth(tree, self._validation)
-        offer(self.controls["alpha"], [(short(a, 6), a) for a in self._trees.alphas()])
+        offer(self.controls["alpha"], [(error_text(tree, a, 6), a) for a in self._trees.alphas()])
 
     def view(self) -> list[Block]:
         self.tree, blocks = self._trees.view(

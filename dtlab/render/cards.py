@@ -12,6 +12,7 @@ from ..core.splits import Threshold
 from ..core.tables import Value
 from ..core.tree import Node, Tree, check_tree
 from ..wording import check_number, gives_hints, label, listing, n_leaves, n_rows, say, short
+from .amounts import answer, error_text
 from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_width, tint, wrap
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
@@ -109,10 +110,8 @@ def counts_text(classes: Iterable[Value], counts: Iterable[float]) -> list[str]:
     return [f"{label(c)}: {short(n, 2)}" for c, n in zip(classes, counts, strict=True) if n]
 
 
-def mean_text(node: Node, digits: int = 4) -> str:
-    """Residuals add up to 0, but in floating point only nearly."""
-    mean = node.prediction if node.prediction**2 > 1e-24 * node.error else 0
-    return say("mean {y}", y=short(mean, digits))
+def mean_text(tree: Tree, node: Node, digits: int = 4) -> str:
+    return say("mean {y}", y=answer(tree, node.prediction, digits))
 
 
 def about_bars() -> str:
@@ -207,7 +206,7 @@ class _CardMaker:
             return self._fit(
                 say("{column}?", column=label(node.feature)), 10, 3 if self.tree.has_counts else 8
             )
-        return self._fit(label(node.prediction) if node.counts else short(node.prediction, 3), 9)
+        return self._fit(answer(self.tree, node.prediction, 3), 9)
 
     def _edge(self, node: Node) -> list[str]:
         if node.parent is None:
@@ -232,8 +231,8 @@ class _CardMaker:
 
     def _details(self, node: Node) -> list[str]:
         if not node.counts:
-            mean = [mean_text(node, 3)] if node.split else []
-            return [*mean, say("error {e}", e=short(node.error, 3))]
+            mean = [mean_text(self.tree, node, 3)] if node.split else []
+            return [*mean, say("error {e}", e=error_text(self.tree, node.error, 3))]
         held = list(zip(self.tree.classes, node.counts, strict=True))
         if len(self.tree.classes) == self.tree.root.n_rows > 2 and max(self.tree.root.counts) == 1:
             present = [c for c, n in held if n]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from ..wording import short
+from ..wording import measured
 from .shapes import Box, Line, Scene, Shape, Text
 from .style import GRID, INK, LINE, MUTED, PAPER, text_width, wrap
 from .svg import Picture
@@ -36,6 +36,10 @@ def ticks(low: float, high: float, whole: bool = False) -> list[float]:
     ]
 
 
+def _named(places: list[float]) -> dict[float, str]:
+    return {tick: measured(tick, places[-1] - places[0]) for tick in places}
+
+
 class Chart:
     """Axes to draw on in data units. Shapes go on in the order they are added."""
 
@@ -49,9 +53,9 @@ class Chart:
     ) -> None:
         (self.x_name, self.x_range), (self.y_name, self.y_range) = x, y
         self.width, self.height = size
-        self.x_ticks = ticks(*self.x_range, whole_x)
-        self.y_ticks = ticks(*self.y_range) if numbered_y else []
-        self.left = 20 + max((text_width(short(tick), 13) for tick in self.y_ticks), default=0)
+        self.x_ticks = _named(ticks(*self.x_range, whole_x))
+        self.y_ticks = _named(ticks(*self.y_range) if numbered_y else [])
+        self.left = 20 + max((text_width(n, 13) for n in self.y_ticks.values()), default=0)
         self.shapes: list[Shape] = []
         self.key: list[tuple[str, str, int | None, bool]] = []
         for tick in self.y_ticks:
@@ -112,16 +116,13 @@ class Chart:
             Text(10, 20, wrap(self.y_name, self.width / 15, 1)[0][0], anchor="start"),
             Text((self.left + right) / 2, floor + 37, wrap(self.x_name, self.width / 15, 1)[0][0]),
         ]
-        crowded = sum(text_width(short(t), 13) + 12 for t in self.x_ticks) > right - self.left
-        for tick in self.x_ticks[:: 2 if crowded else 1]:
+        crowded = sum(text_width(n, 13) + 12 for n in self.x_ticks.values()) > right - self.left
+        for tick, name in [*self.x_ticks.items()][:: 2 if crowded else 1]:
             x = self.place(tick, 0)[0]
-            frame += [
-                Line(((x, floor), (x, floor + 4))),
-                Text(x, floor + 18, short(tick), 13, MUTED),
-            ]
-        for tick in self.y_ticks:
+            frame += [Line(((x, floor), (x, floor + 4))), Text(x, floor + 18, name, 13, MUTED)]
+        for tick, name in self.y_ticks.items():
             y = self.place(0, tick)[1]
-            frame.append(Text(self.left - 6, y + 4, short(tick), 13, MUTED, anchor="end"))
+            frame.append(Text(self.left - 6, y + 4, name, 13, MUTED, anchor="end"))
         key, height = self._key()
         return Picture(Scene(self.width, height, (*self.shapes, *frame, *key)), description)
 

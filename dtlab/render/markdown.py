@@ -129,7 +129,7 @@ def _wrapping(words: Words) -> str:
 def _symbols(text: str) -> str:
     for symbol, latex in SYMBOLS.items():
         text = text.replace(symbol, latex)
-    return text
+    return re.sub(r"(?<=\d)e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", text)  # or it reads as e − 5
 
 
 def _table(table: Table) -> str:

@@ -15,12 +15,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.tables import Value
-from ..wording import fixed, label, listing, refusal, say, short
+from ..wording import NOISE, SMALL, fixed, label, listing, measured, refusal, say, short
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings
 from .images import graph_image
 from .page import Block, Page, Paragraph, Table
 
 MOST_ROWS = 100
+LEAST = 1e-15  # a column with nothing larger is taken for rounding errors
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,8 +97,10 @@ def as_block(table: pd.DataFrame, digits: int = 4, mark: Collection[Hashable] = 
 
 
 def _cells(values: list[Value], digits: int) -> list[str]:
-    """Decimals line up: each gets as many as the column needs."""
-    decimals = [short(v, digits) for v in values if isinstance(v, float) and np.isfinite(v)]
+    """Decimals line up: each gets as many as the column needs. Small ones get their digits."""
+    numbers = [v for v in values if isinstance(v, float) and np.isfinite(v)]
+    largest = max(map(abs, numbers), default=0)
+    decimals = [short(v, digits) for v in numbers]
     needed = min(digits, max((len(text.partition(".")[2]) for text in decimals), default=0))
 
     def cell(value: Value) -> str:
@@ -107,7 +110,9 @@ def _cells(values: list[Value], digits: int) -> list[str]:
             return listing(value, 20) or "—"
         if not isinstance(value, float):
             return str(value)
-        tiny = 1e-12 < abs(value) < 10.0**-digits
+        if LEAST < largest < SMALL:
+            return measured(value, largest, digits)
+        tiny = NOISE < abs(value) < 10.0**-digits
         return short(value, digits) if tiny else fixed(value, needed)
 
     return [cell(value) for value in values]

@@ -1,9 +1,9 @@
 """A tree as indented text."""
 
-from ..core.rules import answer_text
 from ..core.splits import condition
 from ..core.tree import Node, Tree
 from ..wording import label, listing, n_leaves, n_rows, say
+from .amounts import answer
 from .cards import counts_text
 
 MAX_LINES = 200
@@ -41,6 +41,6 @@ def headline(tree: Tree) -> str:
 
 def _line(tree: Tree, node: Node) -> str:
     way_in = f"{condition(*tree.branch_to(node))} → " if node.parent else ""
-    says = f"{label(node.feature)}?" if node.split else answer_text(tree.target, node.prediction)
+    says = f"{label(node.feature)}?" if node.split else answer(tree, node.prediction)
     held = listing(counts_text(tree.classes, node.counts), 6) or n_rows(node.n_rows)
     return f"{way_in}{says}  [{node.name}{f'; {held}' * tree.has_counts}]"

@@ -280,3 +280,12 @@ def test_a_column_of_remarks_is_pointed_out(solve, tmp_path):
     (tmp_path / "t.csv").write_text(rows, encoding="utf-8")
     assert "leave it out: --drop note." in solve("t.csv --target race").err
     assert "mostly empty" not in solve("t.csv --target race --drop note").err
+
+
+def test_small_targets_keep_their_digits(solve):
+    Path("t.csv").write_text("dose,yield\n2,0.001\n3,0.002\n5,0.008\n8,0.009\n", encoding="utf-8")
+    line = "t.csv --prune ccp --alpha 0.000001"
+    assert "0.0000 before pruning, 2.5e-07 after" in solve(line).out
+    solve(f"{line} --out a.md")
+    page = Path("a.md").read_text(encoding="utf-8")
+    assert "| 2.867e-05 | 5.333e-06 |" in page and r"\mathbf{1.225\times 10^{-5}}" in page

@@ -96,9 +96,9 @@ def _stopping(tree: Tree) -> Iterator[str]:
         least = short(tree.recipe.min_leaf)
         yield say("Every branch must hold at least min_leaf = {least} rows.", least=least)
     if limits.min_gain:
-        yield say("Do not split for a gain below {x}.", x=short(limits.min_gain))
+        yield say("Do not split for a gain below {x}.", x=label(limits.min_gain))
     if limits.min_ratio:
-        yield say("Do not split for a gain ratio below {x}.", x=short(limits.min_ratio))
+        yield say("Do not split for a gain ratio below {x}.", x=label(limits.min_ratio))
     if limits.max_leaves:
         yield say("Make at most {n} leaves, the most rewarding split first.", n=limits.max_leaves)
     if limits.validation:
@@ -165,7 +165,7 @@ def how_to_prune(solution: Solution) -> str:
         "training rows. Of links or trees that tie, take the smaller."
     )
     if "alpha" in given:
-        choice = say("Take the cheapest tree at α = {alpha}.", alpha=short(given["alpha"]))
+        choice = say("Take the cheapest tree at α = {alpha}.", alpha=label(given["alpha"]))
         return f"{weakest} {choice}"
     return f"{weakest} {say('Take the tree with the lowest validation error.')}"
 

@@ -11,6 +11,7 @@ from ...core.recipe import Stop
 from ...core.tree import Node, Tree
 from ...explanations.node import explain_node
 from ...explanations.pruning import outcome, steps_table, worked
+from ...render.amounts import score_text
 from ...render.cards import Drawable, brief, diagram
 from ...render.layout import TIGHT, lay_out
 from ...render.page import Block, Fold, Heading, Paragraph, Table, Verdict
@@ -98,7 +99,7 @@ def judged_on(solution: Solution) -> str:
 def _accuracy(tree: Tree, rows: pd.DataFrame) -> str:
     error, n = error_rate(tree, rows), float(tree.held_out(rows).weights.sum())
     if not tree.classes:
-        return fixed(error)
+        return score_text(tree, error)
     return f"{short((1 - error) * n, 2)}/{short(n, 2)} = {fixed(100 * (1 - error), 1)}%"
 
 
@@ -194,7 +195,8 @@ def _fit(tree: Tree) -> list[Block]:
         facts = {"wrong": short(error * n, 2), "n": short(n, 2)}
         fit = say("It gets {wrong} of its {n} training rows wrong.", **facts)
     else:
-        fit = say("Its mean squared error on the training rows is {error}.", error=fixed(error))
+        mean = score_text(tree, error)
+        fit = say("Its mean squared error on the training rows is {error}.", error=mean)
     return [Paragraph([fit, say(" Expect it to do worse on new rows.")])]
 
 
