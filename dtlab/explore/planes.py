@@ -7,7 +7,7 @@ from ..core.tables import Column, Value
 from ..core.tree import Tree
 from ..render.amounts import answer
 from ..render.chart import Chart, padded
-from ..render.style import INK, LINE, LIT, class_colour, tint
+from ..render.style import INK, LINE, LIT, OKABE_ITO, class_colour, tint
 from ..render.svg import Picture
 from ..wording import label, listing, n_leaves, refusal, say
 from .pieces import rows_of, thinned
@@ -37,13 +37,17 @@ def plane(tree: Tree, size: Span = (400, 380)) -> Picture:
         _axis(column, values) for column, values in zip(tree.columns, data.x, strict=True)
     )
     chart = Chart(across, up, size)
-    for (xs, ys), prediction in regions(tree, [across[1], up[1]]):
+    boxes = regions(tree, [across[1], up[1]])
+    for (xs, ys), prediction in boxes:
         chart.area(xs, ys, _shade(tree, prediction), LINE)
     shown = _sample(data.x)
     if not tree.classes:
         chart.dots(data.x.T[shown], INK, say("darker ground: a higher prediction"), radius=2)
     for k, name in enumerate(tree.classes):
         chart.dots(data.x.T[shown[data.y[shown] == k]], class_colour(k), label(name), k, 3)
+    if len(tree.classes) > len(OKABE_ITO):  # so many pale grounds are too alike to go by
+        for (xs, ys), prediction in boxes:
+            chart.name_area(xs, ys, label(prediction))
     description = say(
         "The plane of {x} and {y}, cut into a rectangle for each of {leaves}",
         x=across[0],

@@ -17,6 +17,7 @@ from .style import FADED, INK, LINE, LIT, PALETTE, PAPER, class_colour, text_wid
 
 MAX_LEAVES = 12  # side by side; more are hard to read on a laptop
 MAX_DEPTH = 12
+MOST_COLOURS = 40  # in a bar, or in the key
 MOST_COUNTS = 4  # on one line of a small card
 Drawable = Tree | Pruning | RuleList
 Highlight = str | list[str] | tuple[str, ...] | Path | pd.Series | pd.DataFrame | dict | None
@@ -148,10 +149,17 @@ class _CardMaker:
                 title = [say("{n} more", n=left_out), say("branches")]
                 stubs.append(Card("", "", title, [], [], ["…"], faded=True))
                 cards[name].children.append(stubs[-1])
-        classes = self.tree.classes if len(self.tree.classes) <= len(PALETTE) else ()
-        key = [(self._fit(label(c), 12, 1)[0], class_colour(i)) for i, c in enumerate(classes)]
-        key_title = self._fit(label(self.tree.target.name), 14, 1)[0]
+        key, key_title = self._key(), self._fit(label(self.tree.target.name), 14, 1)[0]
         return Diagram([*cards.values(), *stubs], key_title, key, self._notes(nodes))
+
+    def _key(self) -> list[tuple[str, str]]:
+        classes = self.tree.classes
+        if len(classes) > len(PALETTE) and max(self.tree.root.counts, default=0) <= 1:
+            return []  # as in a puzzle, the leaves name every class, and it would only repeat them
+        names = (self._fit(label(c), 12, 1)[0] for c in classes[:MOST_COLOURS])
+        key = [(name, class_colour(i)) for i, name in enumerate(names)]
+        rest = len(classes) - len(key)
+        return [*key, (say("{n} more", n=rest), PAPER)] if rest else key
 
     def _unfold(self, max_leaves: int | None) -> dict[str, list[Node]]:
         """The children to show under each node: highlighted ones first, then from the top."""
@@ -227,7 +235,7 @@ class _CardMaker:
         for position, count in enumerate(node.counts):
             if count:
                 bar.append((start, start := start + count / node.n_rows, colour(position)))
-        return bar if len(bar) <= 40 else [(0, 1, tint(FADED, 0.6))]
+        return bar if len(bar) <= MOST_COLOURS else [(0, 1, tint(FADED, 0.6))]
 
     def _details(self, node: Node) -> list[str]:
         if not node.counts:
@@ -240,7 +248,10 @@ class _CardMaker:
         names = [self._fit(label(c), 9, 1)[0] if n else "" for c, n in held]
         parts = counts_text(names, node.counts)
         if len(parts) > 4:
-            largest = sorted(zip(filter(None, node.counts), parts, strict=True), reverse=True)
+            # Level counts keep their order, as in a vote, so a leaf lists the class that it says.
+            largest = sorted(
+                zip(filter(None, node.counts), parts, strict=True), key=lambda p: -p[0]
+            )
             return [part for _, part in largest[:3]] + [say("{n} more", n=len(parts) - 3)]
         together = " · ".join(parts)
         return [together] if text_width(together, 1) <= 8.5 else parts

@@ -101,6 +101,12 @@ class Chart:
         (left, bottom), (right, top) = self.place(xs[0], ys[0]), self.place(xs[1], ys[1])
         self.shapes.append(Box(left, top, right - left, bottom - top, fill, stroke))
 
+    def name_area(self, xs: Sequence[float], ys: Sequence[float], name: str) -> None:
+        """In its top corner, if there is room."""
+        (left, bottom), (right, top) = self.place(xs[0], ys[0]), self.place(xs[1], ys[1])
+        if text_width(name, 12) + 4 <= right - left and bottom - top >= 14:
+            self.shapes.append(Text(left + 2, top + 11, name, 12, anchor="start"))
+
     def note(self, point: Point, text: str, colour: str = INK) -> None:
         """A label just above a point, kept inside the axes."""
         x, y = self.place(*point)

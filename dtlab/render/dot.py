@@ -17,6 +17,8 @@ from .printing import styled
 from .style import FADED, GRID, LINE, LIT, MUTED
 from .svg import Picture, draw
 
+KEY_ROW = 10  # classes on a line, since Graphviz wraps nothing
+
 
 class TreeGraph(graphviz.Digraph):
     """A Digraph that shows itself without a system `dot`."""
@@ -105,7 +107,9 @@ def _table(card: Card) -> str:
 
 def _footer(cards: Diagram) -> str:
     key = [f'<font color="{colour}">■</font> {_lines([name])}' for name, colour in cards.key]
-    lines = [f"{_lines([cards.key_title])}:  " + "   ".join(key)] if key else []
+    lines = ["   ".join(key[i : i + KEY_ROW]) for i in range(0, len(key), KEY_ROW)]
+    if lines:
+        lines[0] = f"{_lines([cards.key_title])}:  {lines[0]}"
     lines += [_lines([note]) for note in cards.notes]
     words = "".join(f'{line}<br align="left"/>' for line in lines)
     return f'<<font color="{MUTED}"> <br/>{words}</font>>' if lines else ""

@@ -8,6 +8,7 @@ from .style import FADED, GRID, LINE, LIT, MUTED, text_width
 
 TITLE, EDGE, SMALL = 16, 14, 13  # font sizes
 MARGIN, PAD, BAR = 12, 8, 9
+KEY_WIDTH = 400  # under a narrower tree, the key wraps here
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ def lay_out(diagram: Diagram, sizes: Sizes = FULL) -> Scene:
         tops.append(y + sizes.drop + max(map(_edge_height, row)))
         bottoms.append(y := tops[-1] + max(_height(card, sizes) for card in row))
 
-    footer, footer_width, height = _footer(diagram, bottoms[-1] + 10)
     left = min(x[card] - _span(card, sizes) / 2 for card in cards)
     span = max(x[card] + _span(card, sizes) / 2 for card in cards) - left
+    footer, footer_width, height = _footer(diagram, bottoms[-1] + 10, max(span, KEY_WIDTH))
     width = max(span, footer_width) + 2 * MARGIN
     x = {card: centre - left + (width - span) / 2 for card, centre in x.items()}
 
@@ -138,7 +139,7 @@ def _card_shapes(card: Card, x: float, top: float, sizes: Sizes) -> list[Shape]:
     return shapes
 
 
-def _footer(diagram: Diagram, y: float) -> tuple[list[Shape], float, float]:
+def _footer(diagram: Diagram, y: float, room: float) -> tuple[list[Shape], float, float]:
     """The key to the colours and the notes, with their width and where they end."""
     shapes: list[Shape] = []
     x = width = 0.0
@@ -147,7 +148,7 @@ def _footer(diagram: Diagram, y: float) -> tuple[list[Shape], float, float]:
         shapes.append(Text(MARGIN, y, f"{diagram.key_title}:", SMALL, MUTED, anchor="start"))
         x = text_width(diagram.key_title, SMALL) + 14
     for name, colour in diagram.key:
-        if x > 600:
+        if x + text_width(name, SMALL) + 26 > room:
             x, y = 0, y + 18
         shapes.append(Box(MARGIN + x, y - 10, 11, 11, colour))
         shapes.append(Text(MARGIN + x + 15, y, name, SMALL, MUTED, anchor="start"))

@@ -1,17 +1,28 @@
 """One palette, and text measured without a font, so that every machine draws the same."""
 
+import colorsys
 import unicodedata
 from functools import lru_cache
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-PALETTE = ("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#7a5195")
+OKABE_ITO = ("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#7a5195")
+# Each one after them is far from all before it, to the usual eye and to a green-blind one.
+PALETTE = (
+    *OKABE_ITO,
+    *("#552200", "#11ee77", "#221199", "#777722", "#0077ff", "#004433"),
+    *("#dd7766", "#bb66ee", "#55dddd", "#88cc44", "#aaddaa", "#223355"),
+)
 INK, MUTED, LINE, PAPER = "#1a1a1a", "#555555", "#777777", "#ffffff"
 FADED, GRID, LIT = "#8c8c8c", "#e3e3e3", "#b3005e"
 FONTS = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 
 
 def class_colour(position: int) -> str:
-    return PALETTE[position % len(PALETTE)]
+    if position < len(PALETTE):
+        return PALETTE[position]
+    # Steps of the golden ratio go round the hues and never come back to one.
+    channels = colorsys.hls_to_rgb(position * 0.618034 % 1, 0.35 + 0.15 * (position % 3), 0.7)
+    return "#" + "".join(f"{round(255 * c):02x}" for c in channels)
 
 
 def tint(colour: str, strength: float = 0.18) -> str:
