@@ -95,9 +95,10 @@ def _solve(arguments: Namespace) -> None:
         text = as_text(solution)
         if paper:
             check_can_be_set(solution)
-            write_question(solution, paper, look)
-        if out:
+        if out:  # first, since its pictures may be refused
             write_solution(solution, out, look)
+        if paper:
+            write_question(solution, paper, look)
     # Apart from the result, which may be redirected. The last note may be the one that matters.
     *first, last = solution.notes or [""]
     for note in filter(None, [*brief(first), last, *dict.fromkeys(str(w.message) for w in caught)]):

@@ -13,6 +13,7 @@ import ipywidgets as ui
 import pandas as pd
 
 from ..data import memory
+from ..render.fonts import lacks_font
 from ..render.images import save_image
 from ..render.page import TONES, Block, Page, Paragraph
 from ..wording import DtlabError, label, refusal, say, without_hints
@@ -102,7 +103,8 @@ class Explorer:
         save_image(tree, path, max_leaves=None)
 
     def _save(self) -> None:
-        path = next(path for n in count(1) if not (path := Path(f"tree-{n}.png")).exists())
+        kind = "svg" if lacks_font(str(getattr(self, "tree", ""))) else "png"
+        path = next(path for n in count(1) if not (path := Path(f"tree-{n}.{kind}")).exists())
         self.save_image(path)
         self.tell(say("Saved as {file}, beside this notebook.", file=path))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from ..wording import say
+from ..wording import DtlabError, say
 from .style import is_wide
 
 # Written into a picture that has no glyphs for Chinese, so it is never translated.
@@ -23,6 +23,10 @@ CJK_FONTS = (
     "Microsoft JhengHei",
     "Noto Sans CJK JP",  # older matplotlib sees only the first face of Noto's collection
     "Arial Unicode MS",
+    "SimSun",
+    "Noto Serif CJK SC",
+    "Droid Sans Fallback",
+    "AR PL UMing CN",
 )
 
 
@@ -32,16 +36,27 @@ def font_for(text: str) -> str | None:
 
 
 def lacks_font(text: str) -> bool:
-    return any(map(is_wide, text)) and installed_cjk_font() is None
+    """An emoji is wide too, but a Chinese font would not help it."""
+    return any(is_wide(c) and c.isalpha() for c in text) and installed_cjk_font() is None
+
+
+def require_font(text: str) -> None:
+    """For a file, which would go on to other readers with boxes in place of its words."""
+    if lacks_font(text):
+        raise DtlabError(_advice())
 
 
 def warn_if_no_font(text: str) -> None:
+    """For a figure in a lesson, which must still run."""
     if lacks_font(text):
-        advice = say(
-            "No Chinese font was found: install Noto Sans CJK SC (on Debian or Ubuntu, "
-            "apt install fonts-noto-cjk) and restart Python, or save as SVG, which needs none."
-        )
-        warnings.warn(advice, stacklevel=2)
+        warnings.warn(_advice(), stacklevel=2)
+
+
+def _advice() -> str:
+    return say(
+        "No Chinese font was found: install Noto Sans CJK SC (on Debian or Ubuntu, apt install "
+        "fonts-noto-cjk) and restart Python, or save as SVG or HTML, which need none."
+    )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from ..data.files import write_atomically
 from ..wording import DtlabError, refusal
 from .cards import Drawable
 from .dot import run_graphviz, to_graphviz
-from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, warn_if_no_font
+from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, require_font
 from .shapes import Scene
 from .svg import to_svg
 
@@ -25,7 +25,9 @@ def save_image(tree: Drawable, path: str | Path, **options: Any) -> None:
     elif format == "dot":
         content = to_graphviz(tree, **options).source.encode("utf-8")
     elif format in ("png", "pdf"):
-        content = graph_image(to_graphviz(tree, **options), format)
+        graph = to_graphviz(tree, **options)
+        require_font(graph.source)
+        content = graph_image(graph, format)
     else:
         raise refusal("'{name}' must end in .svg, .png, .pdf or .dot.", name=Path(path).name)
     write_atomically(path, content)
@@ -33,7 +35,6 @@ def save_image(tree: Drawable, path: str | Path, **options: Any) -> None:
 
 def graph_image(graph: Digraph, format: str) -> bytes:
     """Graphviz's PNG or PDF. Where no Graphviz can run, matplotlib draws the same tree."""
-    warn_if_no_font(graph.source)
     styled = graph.copy()
     if font := font_for(graph.source):
         for attributes in (styled.graph_attr, styled.node_attr, styled.edge_attr):

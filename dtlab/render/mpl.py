@@ -41,7 +41,7 @@ def inches(scene: Scene) -> tuple[float, float]:
 def paint(scene: Scene, ax: Axes) -> None:
     ax.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
     ax.set_axis_off()
-    words = "".join(shape.text for shape in scene.shapes if isinstance(shape, Text))
+    words = scene.words
     cjk = font_for(words)
     family = [cjk, "DejaVu Sans"] if cjk else ["DejaVu Sans"]
     for shape in (Box(0, 0, scene.width, scene.height, PAPER), *scene.shapes):

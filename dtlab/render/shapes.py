@@ -46,3 +46,7 @@ class Scene:
     width: float
     height: float
     shapes: tuple[Shape, ...]
+
+    @property
+    def words(self) -> str:
+        return "".join(shape.text for shape in self.shapes if isinstance(shape, Text))

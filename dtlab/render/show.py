@@ -70,8 +70,7 @@ def show(
             [as_block(thing.head(MOST_ROWS), digits, mark), *more_rows(len(thing) - MOST_ROWS)]
         )
     if isinstance(thing, graphviz.Digraph):
-        with no_font_warnings():  # the picture says it; a warning would fail nbval
-            png = graph_image(thing, "png")
+        png = graph_image(thing, "png")
         return Snapshot(png, alt or say("A tree drawn by Graphviz"), unescape(thing.source))
     if hasattr(getattr(thing, "figure", None), "savefig"):
         return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))

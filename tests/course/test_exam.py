@@ -151,3 +151,10 @@ def test_a_plain_tree_has_no_colour_and_a_blank_one_no_answers():
         assert not re.search("weather|sunny|hold|cancel|rows|race", source)
     assert len(set(re.findall(r'<rect x=.*? width="(.*?)"', blank.svg))) == 1
     assert dtlab.to_graphviz(tree, style="blank")._repr_mimebundle_()["image/svg+xml"]
+
+
+def test_no_document_is_written_with_boxes_for_its_words(solve, monkeypatch):
+    monkeypatch.setattr("dtlab.render.fonts.installed_cjk_font", lambda: None)
+    assert "No Chinese font" in solve("训练.csv --question q.md --out a.md", status=2).err
+    assert not list(Path().glob("*.md"))
+    solve("训练.csv --question q.md --out a.html")

@@ -11,6 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import dtlab
+import dtlab.explore
 from dtlab.render import fonts
 from dtlab.render.dot import run_graphviz
 from dtlab.render.shapes import Box, Text
@@ -133,12 +134,22 @@ def test_saving_mistakes(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_no_chinese_font_gets_one_line(tmp_path, monkeypatch):
+def test_no_chinese_font_gets_one_line(monkeypatch):
     monkeypatch.setattr(fonts, "installed_cjk_font", lambda: None)
-    for render in (lambda: dtlab.save_image(CHINESE, tmp_path / "t.png"), lambda: drawn(CHINESE)):
-        with pytest.warns(UserWarning, match="install Noto Sans CJK") as caught:
-            render()
-        assert len([w for w in caught if w.category is not ResourceWarning]) == 1
+    with pytest.warns(UserWarning, match="install Noto Sans CJK") as caught:
+        drawn(CHINESE)
+    assert len([w for w in caught if w.category is not ResourceWarning]) == 1
+
+
+def test_no_file_is_saved_with_boxes_for_its_words(tmp_path, monkeypatch):
+    monkeypatch.setattr(fonts, "installed_cjk_font", lambda: None)
+    monkeypatch.chdir(tmp_path)
+    for name in ("t.png", "t.pdf"):
+        with pytest.raises(dtlab.DtlabError, match="install Noto Sans CJK"):
+            dtlab.save_image(CHINESE, name)
+    dtlab.explore.EditData(dtlab.load("dragon_boat", "zh")).controls["save"].click()
+    assert [path.name for path in tmp_path.iterdir()] == ["tree-1.svg"]
+    dtlab.save_image(dtlab.id3(pd.DataFrame({"sky": ["🌞", "☔"], "go": ["y", "n"]})), "t.png")
 
 
 def test_an_installed_chinese_font_is_used():

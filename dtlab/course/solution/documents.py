@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from html import escape
 
+from ...render.fonts import require_font
 from ...render.images import painted
 from ...render.markdown import escaped, to_markdown
 from ...render.page import Page
@@ -51,6 +52,7 @@ def as_markdown(document: Document) -> tuple[str, dict[str, bytes]]:
 
     def link(picture: Picture) -> str:
         scene = picture.scene
+        require_font(scene.words)
         scale = min(USUAL_SCALE, TEXT_AREA[0] / scene.width, TEXT_AREA[1] / scene.height)
         png = painted(scene, "png", scale, DPI)
         # Named by its content, so that no other document's picture is ever replaced.
