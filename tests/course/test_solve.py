@@ -68,9 +68,42 @@ def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
     table = dtlab.load("dragon_boat")
     table.loc[1, "remarks"] = "late"
     table.to_csv("remarks.csv", index=False)
-    assert "--target race" in solve("remarks.csv", status=2).err
+    assert re.search("--target.*race", solve("remarks.csv", status=2).err)
     table.assign(remarks="ok").to_csv("remarks.csv", index=False)
-    assert "Is it the right target?" in solve("remarks.csv").err
+    assert re.search("never varies.*race", solve("remarks.csv", status=2).err)
+    assert "ALWAYS remarks = ok" in solve("remarks.csv --target remarks").out
+
+
+def test_the_hint_lists_the_columns_that_could_be_the_target(solve):
+    table = dtlab.load("penguins").assign(year=2007)
+    table[["year", *table.columns.drop("year")]].to_csv("t.csv", index=False)
+    hint = re.search("last column.*", solve("t.csv").err)[0]
+    assert "class: sex, island. These would give a regression tree: bill" in hint
+    assert "year" not in hint and "could be" not in solve("t.csv --target sex").err
+
+
+def test_numbers_that_may_be_codes_get_a_hint(solve):
+    table = pd.DataFrame({"job": [1, 2, 3] * 4, "flag": [0, 1] * 6, "y": list("pqp") * 4})
+    table.to_csv("t.csv", index=False)
+    assert re.search("numbers in job are.*use --categorical", solve("t.csv").err)
+    out, err = solve("t.csv --categorical")
+    assert "job = 2" in out and "codes" not in err
+    table.assign(flag=[n / 7 for n in range(12)]).to_csv("t.csv", index=False)
+    assert "codes, use --as-text job." in solve("t.csv").err
+    out, err = solve("t.csv --as-text job")
+    assert "job = 2" in out and "codes" not in err
+
+
+def test_many_numbered_classes_get_a_hint(solve):
+    pd.DataFrame({"a": [*"abcdefghijkl"] * 3, "y": [*range(12)] * 3}).to_csv("t.csv", index=False)
+    assert "only name classes, use --as-text y." in solve("t.csv").err
+    assert solve("t.csv --as-text y").out.startswith("ID3")
+
+
+def test_id3_takes_no_gaps(solve):
+    Path("t.csv").write_text("a,b,y\nu,k,p\n,k,q\nv,m,q\n", encoding="utf-8")
+    assert re.search("'a'.*row 2", solve("t.csv --algorithm id3", status=2).err)
+    assert "C4.5" in solve("t.csv").out
 
 
 @pytest.mark.parametrize(
@@ -88,7 +121,7 @@ def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
         ("dragon_boat.csv --validation penguins.csv", "--prune"),
         ("dragon_boat.csv --prune rep --validation penguins.csv", "penguins.csv: .*no column"),
         ("loan_default.csv --algorithm id3", "income.*--categorical"),
-        ("penguins.csv --algorithm id3", "row 4"),
+        ("penguins.csv --algorithm id3", "--criterion gain"),
         ("least_squares.csv --algorithm cart", "--algorithm regression"),
         ("least_squares.csv --prune pep", "ccp or rep"),
         ("least_squares.csv --criterion gain", "--criterion squared_error"),
@@ -96,7 +129,12 @@ def test_a_column_of_remarks_is_not_taken_for_the_target(solve):
         ("dragon_boat.csv --ties keep", "--prune rep"),
         ("dragon_boat.csv --prefer-class held", "Did you mean 'hold'"),
         ("dragon_boat.csv --ordinal temperature", "LOW,…,HIGH.*hot, mild, cold"),
-        ("dragon_boat.csv --prune rep --validation-sheet 2", "not a workbook"),
+        ("dragon_boat.csv --prune rep --validation-sheet 2", "would be the training rows"),
+        ("dragon_boat.csv --prune rep --validation ./dragon_boat.csv", "would be the training"),
+        ("counts.csv --prune rep", "table of counts.*--validation"),
+        ("dragon_boat.csv --algorithm cart --subsets --branches multiway", "--branches groupings"),
+        ("dragon_boat.csv --min-ratio 0.1", "--algorithm c45"),
+        ("dragon_boat.csv --criterion gini --min-ratio 0.1", "gain ratio"),
         ("dragon_boat.csv --question a.md --out a.md", "different names"),
         ("dragon_boat.csv --question a.md --prune ccp", "by hand"),
         ("penguins.csv --question a.md", "at most 40 rows"),
@@ -211,14 +249,14 @@ def test_the_validation_rows_can_be_another_sheet(solve):
         for name in ("训练", "验证"):
             pd.read_csv(f"{name}.csv").to_excel(book, sheet_name=name, index=False)
     right = solve(f"训练.csv {ZHOU} --prune rep --validation 验证.csv").out
+    for way in ("--validation-sheet 验证", "--sheet 1 --validation-sheet 2"):
+        assert solve(f"both.xlsx {ZHOU} --prune rep {way}").out == right
     for way in (
         "--validation both.xlsx",
-        "--validation-sheet 验证",
-        "--sheet 1 --validation-sheet 2",
+        "--validation-sheet 训练",
+        "--sheet 2 --validation-sheet 验证",
     ):
-        out, err = solve(f"both.xlsx {ZHOU} --prune rep {way}")
-        assert out == right and "--sheet" not in err
-    assert "own" in solve("both.xlsx --prune rep --sheet 1 --validation-sheet 1", status=2).err
+        assert "name both sheets" in solve(f"both.xlsx --prune rep {way}", status=2).err
 
 
 @pytest.mark.parametrize("line", ["--algorithm c45", "--algorithm j48", "--drop x --drop x2"])

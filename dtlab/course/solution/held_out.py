@@ -8,54 +8,33 @@ from ...core.evaluate import split_table
 from ...core.near_misses import folded
 from ...core.tables import UNSEEN, Column, encode_rows
 from ...core.tree import Tree
-from ...data.reading import read, read_file
+from ...data.reading import read, read_cells, read_file
 from ...data.reading.options import OF_ANY_SHEET, Options
-from ...data.reading.workbook import is_workbook, opened
 from ...wording import DtlabError, listing, n_rows, refusal, say
 from .problem import Problem
 
 MOST_ROWS_FOR_FOLDS = 5_000  # above this, ten more trees take too long and holding out costs little
 
 
-def with_sheets(problem: Problem, notes: list[str]) -> Problem:
-    """If one workbook holds both sets of rows, settle which sheet is which."""
-    wanted, path = problem.validation_reading.sheet, problem.path
-    if problem.validation is None and wanted is None:
-        return problem
-    if (problem.validation or path).expanduser().resolve() != path.expanduser().resolve():
-        return problem
-    problem = replace(problem, validation=path)
-    if not is_workbook(content := read_file(path)):
-        if wanted is not None:
-            raise refusal("'{path}' is not a workbook, so it has no sheets.", path=path)
-        notes.append(say("The validation rows are the training rows, so they prove nothing."))
-        return problem
-    with opened(content) as book:
-        tables = [title for title, width in book.widths().items() if width > 1]
-        given = [s if s is None else book.title_of(s) for s in (problem.reading.sheet, wanted)]
-    rest = [title for title in tables if title not in given]
-    training = given[0] or (rest.pop(0) if rest else None)
-    validation = given[1] or (rest[0] if len(rest) == 1 else None)
-    if rest and not validation:
-        fix = problem.validation_reading.spell("sheet", rest[0])
-        raise refusal(
-            "Which sheet has the validation rows: {names}? Name it, as in {fix}.",
-            names=listing(rest),
-            fix=fix,
-        )
-    if not training or validation in (None, training):
-        raise refusal("The validation rows need a sheet of their own, or another file.")
-    words = say(
-        "Training rows: sheet '{one}'. Validation rows: sheet '{other}'.",
-        one=training,
-        other=validation,
-    )
-    notes.append(words)
-    return replace(
-        problem,
-        reading=replace(problem.reading, sheet=training),
-        validation_reading=replace(problem.validation_reading, sheet=validation),
-    )
+def with_validation_file(problem: Problem) -> Problem:
+    """A validation sheet with no file is one of the table's own workbook."""
+    path, own = problem.path, problem.validation_reading
+    if problem.validation is None and own.sheet is not None:
+        problem = replace(problem, validation=path)
+    if (
+        problem.validation
+        and problem.validation.expanduser().resolve() == path.expanduser().resolve()
+    ):
+        content = read_file(path)
+        sheets = (replace(problem.reading, sheet=s) for s in (problem.reading.sheet, own.sheet))
+        one, other = (read_cells(content, options, [])[0].cells.tolist() for options in sheets)
+        if one == other:
+            raise refusal(
+                "The validation rows would be the training rows. Give them another file or, "
+                "in a workbook, name both sheets: {fix}.",
+                fix="--sheet NAME --validation-sheet NAME",
+            )
+    return problem
 
 
 def hold_out(
@@ -79,6 +58,8 @@ def hold_out(
             )
         )
         return replace(problem, pruning={"folds": folds, "seed": problem.seed}), table, None
+    if "weights" in problem.growth:  # a line stands for many rows, which would all go one way
+        raise refusal("Rows cannot be held out of a table of counts. Add {fix}.", fix=fix)
     training, validation = split_table(table, seed=problem.seed)
     notes.append(
         say(

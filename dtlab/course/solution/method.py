@@ -17,7 +17,8 @@ from ...core.prune.rep import rep
 from ...core.prune.result import Pruning
 from ...core.tables import Name, Value, require
 from ...core.tree import Tree
-from ...wording import choices, label, listing, refusal, say
+from ...wording import label, listing, refusal, say
+from .hints import about_codes
 from .problem import Problem
 
 ALGORITHMS: dict[str, Callable[..., Tree]] = {
@@ -40,21 +41,32 @@ def builder(problem: Problem) -> Callable[..., Tree]:
 def settled(problem: Problem, table: pd.DataFrame, notes: list[str]) -> Problem:
     """The problem with an algorithm, and with the arguments that its builder takes."""
     growth = _in_the_tables_terms(problem.growth, table)
-    algorithm = problem.algorithm or _by_criterion(growth) or _fitting(table, growth, notes)
+    numbers = _numbers_to_cut(table, growth)
+    algorithm = problem.algorithm or _fitting(table, growth, numbers, notes)
     if algorithm == "j48":
         _check_j48(problem, growth)
         growth |= {"prune": False, "collapse": problem.prune not in (None, "ebp")}
         problem = replace(problem, prune=problem.prune or "ebp")
     elif growth.keys() & {"criterion", "branches"}:
         growth.setdefault("criterion", CRITERIA[algorithm])
+        if "subsets" in growth and growth.get("branches", "groupings") != "groupings":
+            fix = "--branches groupings"
+            raise refusal("{flag} is only used by {fix}.", flag="--subsets", fix=fix)
         usual = "one_against_rest" if algorithm in ("cart", "regression") else "multiway"
         growth.setdefault("branches", "groupings" if growth.pop("subsets", False) else usual)
     prune = None if problem.prune == "none" else problem.prune
     problem = replace(problem, algorithm=algorithm, growth=growth, prune=prune)
     _check_options(problem)
     _check_target(problem, table.iloc[:, -1])
-    if builder(problem) is id3:
-        _check_id3(problem, table)
+    if numbers and builder(problem) is id3:  # which would name only the first, in Python's terms
+        raise refusal(
+            "ID3 cannot use the numbers in: {names}. If they are only codes, use {codes}. "
+            "To cut them, and still rank by gain, use {cut}.",
+            names=listing(numbers),
+            codes="--categorical",
+            cut="--criterion gain",
+        )
+    notes += about_codes(table, numbers, problem)
     return problem
 
 
@@ -67,24 +79,21 @@ def _in_the_tables_terms(typed: dict[str, Any], table: pd.DataFrame) -> dict[str
         numbers = table.iloc[:, :-1].select_dtypes("number")
         growth["categorical"] = tuple(name for name in numbers if name != weights)
     if "prefer_class" in growth:
-        growth["prefer_class"] = _value(growth["prefer_class"], table.iloc[:, -1])
+        word = growth["prefer_class"]
+        growth["prefer_class"] = _by_label(table.iloc[:, -1]).get(word, word)
     if "ordinal" in growth:
         growth["ordinal"] = dict(_order(words, table) for words in growth["ordinal"])
     return growth
 
 
-def _value(word: str, cells: pd.Series) -> Value:
-    values = {label(value): value for value in cells.dropna().unique().tolist()}
-    if word not in values:
-        hint = choices(word, values)
-        raise refusal("'{name}' has no '{word}'. {hint}", name=cells.name, word=word, hint=hint)
-    return values[word]
+def _by_label(cells: pd.Series) -> dict[str, Value]:
+    return {label(value): value for value in cells.dropna().unique().tolist()}
 
 
 def _order(words: str, table: pd.DataFrame) -> tuple[Name, list[Value]]:
     name, _, order = words.partition("=")
     require(table, [name])
-    values = {label(value): value for value in table[name].dropna().unique().tolist()}
+    values = _by_label(table[name])
     if not order and table[name].dtype.kind in "if":
         return name, sorted(values.values())
     given = [word.strip() for word in order.replace("，", ",").split(",")]
@@ -97,30 +106,26 @@ def _order(words: str, table: pd.DataFrame) -> tuple[Name, list[Value]]:
     return name, [values.get(word, word) for word in given]
 
 
-def _by_criterion(growth: dict[str, Any]) -> str | None:
-    if "criterion" not in growth:
-        return None
-    return "regression" if growth["criterion"] == "squared_error" else "c45"
-
-
-def _beyond_id3(table: pd.DataFrame, growth: dict[str, Any]) -> tuple[list[Name], list[Name]]:
-    """The columns with gaps, and those with numbers other than a flag's two."""
-    not_numbers = (*growth.get("categorical", ()), *growth.get("ordinal", ()))
-    columns = table.iloc[:, :-1].drop(columns=growth.get("weights", []))
-    return [name for name, cells in columns.items() if cells.hasnans], [
+def _numbers_to_cut(table: pd.DataFrame, growth: dict[str, Any]) -> list[Name]:
+    """A flag's two whole numbers part the rows in one way only, so they do not count."""
+    declared = (*growth.get("categorical", ()), *growth.get("ordinal", ()), growth.get("weights"))
+    return [
         name
-        for name, cells in columns.items()
-        if name not in not_numbers
-        and (cells.dtype.kind == "f" or (cells.dtype.kind == "i" and cells.nunique() > 2))
+        for name, cells in table.iloc[:, :-1].select_dtypes("number").items()
+        if name not in declared and (cells.nunique() > 2 or holds_measurements(cells))
     ]
 
 
-def _fitting(table: pd.DataFrame, growth: dict[str, Any], notes: list[str]) -> str:
+def _fitting(
+    table: pd.DataFrame, growth: dict[str, Any], numbers: list[Name], notes: list[str]
+) -> str:
+    if "criterion" in growth:
+        return "regression" if growth["criterion"] == "squared_error" else "c45"
     coded = "categorical" in growth and table.iloc[:, -1].dtype.kind == "i"
     if holds_measurements(table.iloc[:, -1]) and not coded:
         notes.append(say("The target holds measurements, so this is a regression tree."))
         return "regression"
-    if any(_beyond_id3(table, growth)):
+    if numbers or table.isna().any(axis=None):
         notes.append(say("Some columns hold numbers or have gaps, so the algorithm is C4.5."))
         return "c45"
     notes.append(say("Every column holds categories, so the algorithm is ID3."))
@@ -144,12 +149,8 @@ def _check_options(problem: Problem) -> None:
             raise refusal("{flag} is only used by {fix}.", flag=f"--{name}", fix=fix)
     if problem.growth.get("subsets") and builder(problem) not in (cart, regression_tree):
         raise refusal("Groupings are only tried by {fix}.", fix="--algorithm cart")
-    by_ratio = (
-        problem.growth.get("criterion", CRITERIA.get(problem.algorithm or "")) == "gain_ratio"
-    )
-    if "min_ratio" in problem.growth and not by_ratio:
-        fix = "--criterion gain_ratio"
-        raise refusal("{flag} is only used by {fix}.", flag="--min-ratio", fix=fix)
+    if "min_ratio" in problem.growth and builder(problem) not in (c45, grow_tree):
+        raise refusal("{flag} is only used by {fix}.", flag="--min-ratio", fix="--algorithm c45")
 
 
 def _check_target(problem: Problem, target: pd.Series) -> None:
@@ -172,24 +173,4 @@ def _check_target(problem: Problem, target: pd.Series) -> None:
             n=target.nunique(),
             most=MOST_CLASSES,
             **facts,
-        )
-
-
-def _check_id3(problem: Problem, table: pd.DataFrame) -> None:
-    gappy, numeric = _beyond_id3(table, problem.growth)
-    if gappy:
-        raise refusal(
-            "ID3 cannot use missing values, and these have some: {names} (first in row {row}). "
-            "To rank by gain all the same, use {fix}.",
-            names=listing(gappy),
-            row=table[gappy].isna().any(axis=1).idxmax(),
-            fix="--criterion gain",
-        )
-    if numeric:
-        raise refusal(
-            "ID3 cannot use the numbers in: {names}. If they are only codes, use {codes}. "
-            "To cut them, and still rank by gain, use {cut}.",
-            names=listing(numeric),
-            codes="--categorical",
-            cut="--criterion gain",
         )
