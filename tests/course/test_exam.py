@@ -14,10 +14,12 @@ import pytest
 
 import dtlab
 from dtlab.course.solution.pandoc import READER
+from dtlab.render.fonts import installed_cjk_font
 
 ZHOU = "训练.csv --prefer 脐部 --prefer-class 是 --empty-branches --validation 验证.csv"
 AWKWARD = ["<b>x</b>", "a&amp;b", "$5-$9", "a|b", "*x* _y_", "`c`", "[a](b)", "\\input{x}", "50%"]
 AWKWARD += ["1. #1", "~a~ ^b^", "@me", "it's -- 6\"", "http://a.b", ":smile:"]
+needs_font = pytest.mark.skipif(not installed_cjk_font(), reason="no CJK font is installed")
 METHODS = [
     "melons.csv --criterion gain",
     "loan_default.csv --algorithm j48",
@@ -26,8 +28,8 @@ METHODS = [
     "dragon_boat.csv --prune rep",
     "melons.csv --min-rows 6 --min-leaf 2 --min-gain 0.1 --max-depth 2",
     "least_squares.csv --max-depth 2 --prune ccp --alpha 0.1",
-    f"{ZHOU} --prune rep --ties keep --lang zh",
-    f"{ZHOU} --prune pre",
+    pytest.param(f"{ZHOU} --prune rep --ties keep --lang zh", marks=needs_font),
+    pytest.param(f"{ZHOU} --prune pre", marks=needs_font),
 ]
 
 
