@@ -5,10 +5,11 @@ import numpy as np
 from ..core.splits import Threshold
 from ..core.tables import Column, Value
 from ..core.tree import Tree
+from ..render.amounts import answer
 from ..render.chart import Chart, padded
-from ..render.style import INK, LINE, LIT, class_colour, tint
+from ..render.style import INK, LINE, LIT, OKABE_ITO, class_colour, tint
 from ..render.svg import Picture
-from ..wording import label, listing, n_leaves, refusal, say, short
+from ..wording import label, listing, n_leaves, refusal, say
 from .pieces import rows_of, thinned
 
 MOST_POINTS = 400
@@ -36,13 +37,17 @@ def plane(tree: Tree, size: Span = (400, 380)) -> Picture:
         _axis(column, values) for column, values in zip(tree.columns, data.x, strict=True)
     )
     chart = Chart(across, up, size)
-    for (xs, ys), prediction in regions(tree, [across[1], up[1]]):
+    boxes = regions(tree, [across[1], up[1]])
+    for (xs, ys), prediction in boxes:
         chart.area(xs, ys, _shade(tree, prediction), LINE)
     shown = _sample(data.x)
     if not tree.classes:
         chart.dots(data.x.T[shown], INK, say("darker ground: a higher prediction"), radius=2)
     for k, name in enumerate(tree.classes):
         chart.dots(data.x.T[shown[data.y[shown] == k]], class_colour(k), label(name), k, 3)
+    if len(tree.classes) > len(OKABE_ITO):  # so many pale grounds are too alike to go by
+        for (xs, ys), prediction in boxes:
+            chart.name_area(xs, ys, label(prediction))
     description = say(
         "The plane of {x} and {y}, cut into a rectangle for each of {leaves}",
         x=across[0],
@@ -62,7 +67,7 @@ def staircase(tree: Tree) -> Picture:
     chart.line(corners, LIT, say("the tree"))
     shown = _sample(data.x)
     chart.dots(zip(data.x[0, shown], data.y[shown], strict=True), class_colour(1), say("rows"))
-    heights = listing(short(y, 3) for _, y in corners[::2])
+    heights = listing(answer(tree, y, 3) for _, y in corners[::2])
     return chart.picture(say("A staircase through the rows, at heights {heights}", heights=heights))
 
 

@@ -14,10 +14,12 @@ import pytest
 
 import dtlab
 from dtlab.course.solution.pandoc import READER
+from dtlab.render.fonts import installed_cjk_font
 
 ZHOU = "训练.csv --prefer 脐部 --prefer-class 是 --empty-branches --validation 验证.csv"
 AWKWARD = ["<b>x</b>", "a&amp;b", "$5-$9", "a|b", "*x* _y_", "`c`", "[a](b)", "\\input{x}", "50%"]
 AWKWARD += ["1. #1", "~a~ ^b^", "@me", "it's -- 6\"", "http://a.b", ":smile:"]
+needs_font = pytest.mark.skipif(not installed_cjk_font(), reason="no CJK font is installed")
 METHODS = [
     "melons.csv --criterion gain",
     "loan_default.csv --algorithm j48",
@@ -26,8 +28,8 @@ METHODS = [
     "dragon_boat.csv --prune rep",
     "melons.csv --min-rows 6 --min-leaf 2 --min-gain 0.1 --max-depth 2",
     "least_squares.csv --max-depth 2 --prune ccp --alpha 0.1",
-    f"{ZHOU} --prune rep --ties keep --lang zh",
-    f"{ZHOU} --prune pre",
+    pytest.param(f"{ZHOU} --prune rep --ties keep --lang zh", marks=needs_font),
+    pytest.param(f"{ZHOU} --prune pre", marks=needs_font),
 ]
 
 
@@ -151,3 +153,10 @@ def test_a_plain_tree_has_no_colour_and_a_blank_one_no_answers():
         assert not re.search("weather|sunny|hold|cancel|rows|race", source)
     assert len(set(re.findall(r'<rect x=.*? width="(.*?)"', blank.svg))) == 1
     assert dtlab.to_graphviz(tree, style="blank")._repr_mimebundle_()["image/svg+xml"]
+
+
+def test_no_document_is_written_with_boxes_for_its_words(solve, monkeypatch):
+    monkeypatch.setattr("dtlab.render.fonts.installed_cjk_font", lambda: None)
+    assert "No Chinese font" in solve("训练.csv --question q.md --out a.md", status=2).err
+    assert not list(Path().glob("*.md"))
+    solve("训练.csv --question q.md --out a.html")

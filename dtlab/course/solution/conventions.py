@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...core.prune.ebp import z_score
-from ...core.tables import encode_rows
+from ...core.tables import UNSEEN, encode_rows
 from ...core.tree import Tree
 from ...explanations.verdict import merit_of
 from ...wording import fixed, label, listing, say, short
@@ -96,9 +96,9 @@ def _stopping(tree: Tree) -> Iterator[str]:
         least = short(tree.recipe.min_leaf)
         yield say("Every branch must hold at least min_leaf = {least} rows.", least=least)
     if limits.min_gain:
-        yield say("Do not split for a gain below {x}.", x=short(limits.min_gain))
+        yield say("Do not split for a gain below {x}.", x=label(limits.min_gain))
     if limits.min_ratio:
-        yield say("Do not split for a gain ratio below {x}.", x=short(limits.min_ratio))
+        yield say("Do not split for a gain ratio below {x}.", x=label(limits.min_ratio))
     if limits.max_leaves:
         yield say("Make at most {n} leaves, the most rewarding split first.", n=limits.max_leaves)
     if limits.validation:
@@ -130,12 +130,14 @@ def _ties(tree: Tree) -> Iterator[str]:
 def _new_rows(solution: Solution) -> Iterator[str]:
     tree = solution.unpruned
     judged = [rows for rows in (solution.unanswered, solution.validation) if rows is not None]
-    if any(pd.isna(encode_rows(rows, tree.columns, tree.asked)).any() for rows in judged):
+    coded = [encode_rows(rows, tree.columns, tree.asked) for rows in judged]
+    if any(pd.isna(x).any() for x in coded):
         yield say(
             "A new row with no value goes down every branch, in the training rows' proportions, "
             "and the leaves' shares are added up."
         )
-    if any(map(len, judged)) and tree.recipe.branches == "multiway":
+    unseen = any(UNSEEN in x[c.position] for x in coded for c in tree.asked if c.categories)
+    if unseen or (any(map(len, judged)) and tree.recipe.branches == "multiway"):
         yield say("A new row whose category has no branch gets that node's own answer.")
 
 
@@ -165,7 +167,7 @@ def how_to_prune(solution: Solution) -> str:
         "training rows. Of links or trees that tie, take the smaller."
     )
     if "alpha" in given:
-        choice = say("Take the cheapest tree at α = {alpha}.", alpha=short(given["alpha"]))
+        choice = say("Take the cheapest tree at α = {alpha}.", alpha=label(given["alpha"]))
         return f"{weakest} {choice}"
     return f"{weakest} {say('Take the tree with the lowest validation error.')}"
 
