@@ -12,8 +12,8 @@ def answer_text(target: Column, prediction: Value, spread: float = 0, digits: in
     return measured(prediction, spread, digits) if target.numeric else label(prediction)
 
 
-def outcome(target: Column, prediction: Value) -> str:
-    return f"{label(target.name)} = {answer_text(target, prediction)}"
+def outcome(target: Column, prediction: Value, spread: float = 0) -> str:
+    return f"{label(target.name)} = {answer_text(target, prediction, spread)}"
 
 
 Condition = tuple[Split, int]  # a split, and the branch that a row must take

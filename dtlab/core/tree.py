@@ -210,6 +210,14 @@ class Tree:
         """False for a tree that was written down with no table."""
         return self.root.n_rows > 0
 
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a regression's targets, which decides the digits to show."""
+        return math.sqrt(self.root.error / self.root.n_rows) if self.has_counts else 0
+
+    def says(self, prediction: Value) -> str:
+        return outcome(self.target, prediction, self.spread)
+
     def _node(self, node: Node | str) -> Node:
         return node if isinstance(node, Node) else self[node]
 
@@ -309,7 +317,7 @@ class Tree:
         return essential([self.branch_to(step) for step in self.lineage(node)[1:]])
 
     def rule(self, node: Node | str) -> str:
-        return rule(self.conditions(node), outcome(self.target, self._node(node).prediction))
+        return rule(self.conditions(node), self.says(self._node(node).prediction))
 
     def path(self, row: object) -> Path:
         """The nodes that one row visits, and the question it answers at each."""
@@ -325,7 +333,7 @@ class Tree:
             lines.append(f"{node.name}: {line}")
             waiting += reversed(onward)
         prediction = self.predict(table).tolist()[0]
-        lines.append(say("So {outcome}", outcome=outcome(self.target, prediction)))
+        lines.append(say("So {outcome}", outcome=self.says(prediction)))
         return Path(tuple(visited), tuple(lines), prediction)
 
     def save(self, path: str | pathlib.Path) -> None:
@@ -336,7 +344,7 @@ class Tree:
 
     def _step(self, node: Node, x: Floats, row: pd.DataFrame) -> tuple[list[Node], str]:
         if node.split is None:
-            said = outcome(self.target, node.prediction)
+            said = self.says(node.prediction)
             return [], say("a leaf that says {outcome}", outcome=said)
         branch, children = int(branches([node.split], x, Rows.first(1))[0]), self.children(node)
         facts = {"column": label(node.feature), "value": label(row[node.feature].iloc[0])}

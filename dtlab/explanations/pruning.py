@@ -246,7 +246,10 @@ def _ccp_table(pruning: CcpPruning) -> list[Block]:
 def _ccp_round(pruning: CcpPruning, k: int) -> list[Block]:
     links, total = Links(pruning.trees[k - 1], pruning.cost), pruning.original.root.n_rows
     inner, weakest = np.flatnonzero(links.inner), next(links.weakest())
-    alphas, names = np.array([*map(links.alpha, inner)]), [node.name for node in links.nodes]
+    alphas, names = (
+        np.array([*map(links.alpha, inner.tolist())]),
+        [node.name for node in links.nodes],
+    )
     lowest = {names.index(pruning.records[k].node), *inner[lowest_first(alphas)][:10].tolist()}
     shown, tied = (sorted(each, key=lambda i: int(names[i][1:])) for each in (lowest, weakest))
     text = partial(error_text, pruning.original)

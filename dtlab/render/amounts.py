@@ -1,7 +1,5 @@
 """A tree's numbers as text. Those of a regression tree have the target's units, so any size."""
 
-import math
-
 from ..core.rules import answer_text
 from ..core.tables import Value
 from ..core.tree import Node, Tree
@@ -10,8 +8,7 @@ from ..wording import NOISE, fixed, measured, short
 
 def answer(tree: Tree, value: Value, digits: int = 4) -> str:
     """A class, or a number with the digits that tell this tree's targets apart."""
-    spread = math.sqrt(tree.root.error / tree.root.n_rows) if tree.has_counts else 0
-    return answer_text(tree.target, value, spread, digits)
+    return answer_text(tree.target, value, tree.spread, digits)
 
 
 def error_text(tree: Tree, value: float, digits: int = 4) -> str:
