@@ -26,25 +26,31 @@ MOST_NODES = 2_000_000  # or twice the table's rows, if that is more
 
 
 def grow(data: Data, recipe: Recipe, limits: Limits) -> Tree:
-    """Stop, choose, divide. Where the textbook recurses, this takes nodes side by side: a level."""
+    """Stop, choose, divide.
+
+    The textbook recurses on one node. This loop takes many of one depth side by side, a level,
+    which is quicker and gives the same tree.
+    """
     check_can_grow(data, limits)
     growth = Growth(data, limits)
     level, parents = Level.of(data.all_rows), list[Node]()  # the root
     with without_collecting_garbage():
         while True:
-            # Every node begins as a leaf, which answers with its rows' majority or mean.
+            # Each node begins as a leaf: its rows' majority or mean or, with none, its parent's.
             leaves = leaves_of(data, level, parents)
 
             # Stop where a leaf is all that is needed or allowed.
             stops = [reason_to_stop(leaf, limits) for leaf in leaves]
 
             # Choose for each other node the split that scores best by the recipe's criterion.
+            # If no column can part its rows, the search gives that as a reason to stop.
             best = best_splits(data, level, [i for i, stop in enumerate(stops) if not stop], recipe)
             for leaf, stop in zip(leaves, stops, strict=True):
                 growth.add(leaf, stop or if_good_enough(next(best), limits))
             growth.put_in_line(level)
 
             # Divide the rows of the nodes whose turn it is. Their children are the next level.
+            # A split that would pass max_leaves, or not lower the validation error, loses its turn.
             if not (turn := growth.next_in_line()):
                 return Tree(growth.nodes(), data.columns, data.target, recipe, limits, data)
             parents, splits, rows = turn
@@ -53,7 +59,7 @@ def grow(data: Data, recipe: Recipe, limits: Limits) -> Tree:
 
 def reason_to_stop(node: Node, limits: Limits) -> Stop | None:
     """The reasons that need no search."""
-    if node.error == 0:
+    if node.error == 0:  # its rows all agree, or it has none
         return Stop.PURE if node.n_rows else Stop.EMPTY
     if limits.max_depth is not None and node.depth >= limits.max_depth:
         return Stop.DEPTH
@@ -63,14 +69,16 @@ def reason_to_stop(node: Node, limits: Limits) -> Stop | None:
 
 
 def if_good_enough(best: Choice | Stop, limits: Limits) -> Choice | Stop:
-    """A split that gains nothing is good enough, unless a limit says not: XOR begins with one."""
+    """Unless a limit forbids it, a split may gain nothing, as the first split of XOR does."""
     if isinstance(best, Stop):
         return best
-    if best.most_gain < limits.min_gain - best.tolerance:
+    if best.most_gain < limits.min_gain - best.tolerance:  # no column gains enough
         return Stop.GAIN
-    if best.score < limits.min_ratio - best.tolerance:
+    if best.score < limits.min_ratio - best.tolerance:  # C4.5's score is the gain ratio
         return Stop.RATIO
-    return Stop.GAPS if best.hopeless else best
+    if best.hopeless:  # the only rows that differ have missing values, so go down every branch
+        return Stop.GAPS
+    return best
 
 
 def check_can_grow(data: Data, limits: Limits) -> None:
@@ -91,7 +99,7 @@ def check_can_grow(data: Data, limits: Limits) -> None:
 
 
 class Growth:
-    """The bookkeeping: the nodes made so far, and those that wait to be divided."""
+    """The nodes made so far, and those that wait to be divided. Only a budget minds their order."""
 
     def __init__(self, data: Data, limits: Limits) -> None:
         self.leaves: list[Node] = []  # each node as a leaf; its number is its place here
@@ -110,7 +118,7 @@ class Growth:
         else:
             self.gains[len(self.plans)] = choice.gain
             self.plans.append(choice.split)
-            if not self.budget:  # which may yet refuse the split
+            if not self.budget:  # with one, a split is counted once the budget allows it
                 self._count(choice.split.n_branches)
         if len(self.leaves) % 100 == 0:
             self._report(min(self.rows_done, 0.999 * self.n_rows))
@@ -124,7 +132,7 @@ class Growth:
                 # Rounded, so that of two equal rewards the elder node's comes first.
                 reward = float(f"{gain * self.leaves[number].n_rows:.9g}")
                 heapq.heappush(self.line, (-reward, number, level, np.array([number - first])))
-        else:  # gaps multiply the rows, and this order holds the fewest at a time
+        else:  # rows with missing values are copied, and this order holds the fewest at a time
             for run in level.in_runs(np.array([*self.gains], dtype=np.intp) - first):
                 heapq.heappush(self.line, (-first, first + int(run[0]), level, run))
         self.gains.clear()

@@ -121,8 +121,8 @@ def question(split: Split) -> str:
 class Level:
     """Nodes side by side, numbered from the left, and their rows. One node is a level of one.
 
-    A row with no value goes down every branch. It is held once, and copied only for the nodes
-    that are asked for, so that gaps cannot fill the memory.
+    A row with a gap, a missing value, goes down every branch. It is held once, and copied
+    only for the nodes that are asked for, so that gaps cannot fill the memory.
     """
 
     known: Rows  # those that took one branch, by the node that they came to
@@ -229,7 +229,7 @@ def branches(splits: Sequence[Split], x: Floats, rows: Rows) -> Ints:
         place = keys[:-1].searchsorted(sought)
         branch += each_row([split.otherwise for split in splits])
         np.putmask(branch, coded & (keys[place] == sought), answers.astype(np.intp)[place])
-    branch[np.isnan(values)] = MISSING
+    np.putmask(branch, np.isnan(values), MISSING)
     return branch
 
 

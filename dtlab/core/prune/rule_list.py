@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -194,6 +194,7 @@ class _Judge(Coverage):
     def __init__(self, data: Data, pessimistic: bool) -> None:
         super().__init__(data.x)
         self.data, self.pessimistic, self.weighted = data, pessimistic, (data.weights != 1).any()
+        self.other_than = lru_cache(lambda answer: as_bits(data.y != answer))
 
     def size(self, rows: int) -> float:
         if self.weighted:
@@ -208,7 +209,7 @@ class _Judge(Coverage):
 
 def _simplify(tree: Tree, leaf: Node, judge: _Judge) -> Iterator[RuleStep]:
     conditions = tree.conditions(leaf)
-    wrong = as_bits(judge.data.y != tree.classes.index(leaf.prediction))
+    wrong = judge.other_than(tree.classes.index(leaf.prediction))
     now = judge.score(judge.of(conditions), wrong)
     while True:
         # With no row to judge by, a rule is left as it is. So is its last condition.
