@@ -1,7 +1,7 @@
 """A whole tree, or a whole pruning, worked by hand and diagnosed at the first node that is off."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 from ..core.prune.ccp import CcpPruning
@@ -12,51 +12,49 @@ from ..core.tree import Tree
 from ..explanations.node import explain_node
 from ..wording import fixed, label, listing, say, short
 from .forms import tidy
-from .judging import Wrong, fits, insist, is_near
+from .judging import Wrong, findings_on, insist, is_near
 from .question import WITHIN, Question, by_rule, whole_tree
-from .trees import Fault, Nested, as_nested, as_test, faults
+from .trees import Finding, Nested
+
+
+@dataclass(frozen=True)
+class ExamTree:
+    """The rule of a tree problem. explore.AnswerFromMenus asks it about one node at a time."""
+
+    tree: Tree
+    score: str  # the column of `explain(...).scores` that the student works out
+    praise: str
+
+    def __call__(self, answer: Any) -> str:
+        by_hand = say("Work this one by hand, and write the tree as dictionaries.")
+        insist(not isinstance(answer, Tree), by_hand)
+        found = self.findings(tidy(answer, whole_tree(self.tree).form))
+        for fault in filter(lambda finding: finding.lost, found):
+            raise Wrong(self.with_evidence(fault))
+        return " ".join([*(remark.words for remark in found), self.praise])
+
+    def findings(self, typed: Nested) -> list[Finding]:
+        return findings_on(whole_tree(self.tree), typed)
+
+    def with_evidence(self, fault: Finding) -> str:
+        """The node's rows and the true score of the student's column. The rest is left to do."""
+        tree, node = self.tree, self.tree.root
+        for branch in fault.branches:
+            node = tree.children(node)[branch]
+        assert tree.data
+        rows = listing(tree.data.table.index[tree.rows_at(node).at])
+        words = [fault.words, say("The rows there are {rows}.", rows=rows)]
+        scores = dict(explain_node(tree, node).scores[self.score].rename(label).items())
+        if fault.asked in scores:
+            facts = {"column": fault.asked, "score": fixed(scores[fault.asked], 3)}
+            words.append(
+                say("On them, {column} scores {score} at best. Did you get that?", **facts)
+            )
+        return " ".join(words)
 
 
 def tree_problem(tree: Tree, score: str, praise: str) -> Question:
-    """`score` is the column of `explain(...).scores` that the student works out."""
-    asked = whole_tree(tree)
-
-    def rule(answer: Any) -> str:
-        by_hand = say("Work this one by hand, and write the tree as dictionaries.")
-        insist(not isinstance(answer, Tree), by_hand)
-        typed = tidy(answer, asked.form)
-        two = say("This algorithm makes only two branches at a node.")
-        insist(tree.recipe.branches == "multiway" or _widest(typed) <= 2, two)
-        for fault in faults(typed, asked.right[0], [], partial(fits, asked)):
-            raise Wrong(f"{fault.words} {_evidence(tree, fault, score)}")
-        return praise
-
-    return by_rule(rule)()
-
-
-def _widest(tree: Nested) -> int:
-    below = [*next(iter(tree.values())).values()] if isinstance(tree, dict) else []
-    return max([len(below), *map(_widest, below)])
-
-
-def _evidence(tree: Tree, fault: Fault, score: str) -> str:
-    """The node's rows and the true score of the student's column, which leaves the rest to do."""
-    node = tree.root
-    for test in fault.way:
-        [(column, branches)] = as_nested(tree, node).items()
-        node = tree.children(node)[[as_test(column, key) for key in branches].index(test)]
-    assert tree.data
-    words = say(
-        "The rows there are {rows}.", rows=listing(tree.data.table.index[tree.rows_at(node).at])
-    )
-    if node.split and isinstance(fault.typed, dict):
-        scores, [column] = explain_node(tree, node).scores[score].rename(label), fault.typed
-        if column in scores:
-            facts = {"column": column, "score": fixed(scores[column], 3)}
-            words += " " + say(
-                "On them, {column} scores {score} at best. Did you get that?", **facts
-            )
-    return words
+    return by_rule(ExamTree(tree, score, praise))()
 
 
 def pruning_problem(pruning: Pruning, praise: str) -> Question:

@@ -19,11 +19,10 @@ from typing import Any
 from ..core.tables import Value
 from ..core.tree import Tree
 from ..wording import label, listing, say
-from .trees import as_nested
+from .trees import as_nested, as_test, place_of
 
 Form = dict[str, Any]
 
-SIGNS = {"<": "≤", "≥": ">", "not": "≠"}  # no row lies on a midpoint
 LARGEST = 1e100  # its square is still a float
 
 
@@ -140,33 +139,84 @@ def _option(value: object, options: list[Value]) -> Value:
     return found[0]
 
 
-def _tree(value: Any, form: Form) -> Value:
+def _tree(value: Any, form: Form, tests: tuple[str, ...] = ()) -> Value:
+    """A tree holds many names and braces, so say which is amiss, and where."""
+    place, columns = place_of(tests), form["columns"]
     if not isinstance(value, dict):
-        return _named(value, form["classes"]) if form["classes"] else _number(value)
+        return _leaf(value, form, place)
+    if len(value) != 1:
+        raise BadForm(
+            say(
+                "{place}, look at the braces. A node has one key, its column, as in "
+                "{{column: {{branch: …}}}}, and this one has {keys}.",
+                place=place,
+                keys=as_code([*value]),
+            )
+        )
     [(name, branches)] = value.items()
-    name = _named(name, list(form["columns"]))
-    found = {_branch(key, name, form["columns"][name]): below for key, below in branches.items()}
-    return {name: {key: _tree(below, form) for key, below in found.items()}}
+    name, found = _named(name, list(columns), place), {}
+    _check_filled(branches, place)
+    if not isinstance(branches, dict) or not branches:
+        words = say(
+            "{place}, {column} needs its branches, as {{branch: …}}.", place=place, column=name
+        )
+        raise BadForm(words)
+    for typed, below in branches.items():
+        if (key := _branch(typed, name, columns, place)) in found:
+            raise BadForm(
+                say("{place}, {test} is there twice.", place=place, test=as_test(name, key))
+            )
+        found[key] = _tree(below, form, (*tests, as_test(name, key)))
+    return {name: found}
 
 
-def _named(value: object, names: list[Value]) -> Value:
-    """A tree holds many names, so say which is unknown."""
+def _leaf(value: object, form: Form, place: str) -> Value:
+    _check_filled(value, place)
+    if isinstance(value, set):
+        raise BadForm(say("{place}, a colon is missing between the braces.", place=place))
+    if form["classes"]:
+        return _named(value, form["classes"], place)
+    try:
+        return _number(value)
+    except (ValueError, TypeError):
+        words = say("{place}, a leaf is a number, not {leaf}.", place=place, leaf=as_code(value))
+        raise BadForm(words) from None
+
+
+def _check_filled(value: object, place: str) -> None:
+    if value is ... or (isinstance(value, str) and value in ("...", "…")):
+        raise BadForm(say("{place}, there is still a ... to replace.", place=place))
+
+
+def _named(value: object, names: list[Value], place: str) -> Value:
+    _check_filled(value, place)
     try:
         return _option(value, names)
     except ValueError:
-        facts = {"name": as_code(value), "names": _quoted(names)}
-        raise BadForm(say("In your tree, {name} is not one of {names}.", **facts)) from None
+        facts = {"place": place, "name": as_code(value), "names": _quoted(names)}
+        raise BadForm(say("{place}, {name} is not one of {names}.", **facts)) from None
 
 
-def _branch(key: object, column: str, categories: list[str] | None) -> str:
+def _branch(key: object, column: str, columns: dict[str, list[str] | None], place: str) -> str:
+    categories = columns[column]
     with suppress(ValueError):
         return str(_option(key, categories or []))
     text = _spelling(key).removeprefix(_spelling(column))
-    if not (test := re.fullmatch(r"([<>≤≥≠=]|not)=?(.+)", text)):
-        raise ValueError
-    sign = SIGNS.get(test[1], test[1])
-    value = _option(test[2], categories) if categories else label(_number(test[2]))
-    return value if sign == "=" else f"{sign} {value}"
+    if test := re.fullmatch(r"([<>≤≥≠=]|not)=?(.+)", text):
+        with suppress(ValueError):
+            value = _option(test[2], categories) if categories else label(_number(test[2]))
+            return value if test[1] == "=" else f"{test[1].replace('not', '≠')} {value}"
+    facts = {"place": place, "key": as_code(key), "column": column}
+    elsewhere = [name for other in columns for name in (other, *(columns[other] or ()))]
+    if _spelling(key) in map(_spelling, elsewhere):
+        raise BadForm(
+            say("{place}, {key} is not a branch of {column}. Look at the braces.", **facts)
+        )
+    if categories:
+        return str(_named(key, categories, place))
+    raise BadForm(
+        say('{place}, a branch of {column} is a cut such as "<= 2.5", not {key}.', **facts)
+    )
 
 
 def _parts(value: object, length: int) -> list[Value]:

@@ -17,7 +17,7 @@ from ..wording import DtlabError, say
 from .forms import BadForm, tidy
 from .question import Question
 from .slips import slip_named
-from .trees import compared
+from .trees import Finding, TreeJudge, size
 
 CLOSE = 6  # tolerances, within which a wrong number is put down to rounding
 
@@ -58,11 +58,7 @@ def judge(question: Question, answer: object) -> Mark:
     except (Wrong, BadForm, DtlabError) as fault:
         return Mark("wrong", 0, str(fault))
     if question.kind == "tree":
-        near = partial(fits, question)
-        share, amiss = max(compared(value, right, near) for right in question.right)
-        if amiss:
-            return Mark("part" if share else "wrong", share, amiss, value=value)
-        return Mark("right", 1, question.praise, value=value)
+        return _judge_tree(question, value)
     if any(fits(question, value, right) for right in question.right):
         return Mark("right", 1, question.praise, value=value)
     if slips := slips_behind(question, value):
@@ -70,6 +66,22 @@ def judge(question: Question, answer: object) -> Mark:
     if question.kind == "number" and abs(value - question.right[0]) <= CLOSE * question.within:
         return Mark("wrong", 0, say("Very close. Keep more decimals along the way."), value=value)
     return Mark("wrong", 0, value=value)
+
+
+def _judge_tree(question: Question, value: Value) -> Mark:
+    """Each node of the right tree earns its share."""
+    found = findings_on(question, value)
+    if faults := [finding for finding in found if finding.lost]:
+        share = 1 - sum(fault.lost for fault in faults) / size(question.right[0])
+        return Mark("part" if share else "wrong", share, faults[0].words, value=value)
+    words = [*(remark.words for remark in found), question.praise]
+    return Mark("right", 1, " ".join(words).strip(), value=value)
+
+
+def findings_on(question: Question, tree: Value) -> list[Finding]:
+    rows, near = question.given.get("rows", []), partial(fits, question)
+    judge = TreeJudge(question.form["columns"], rows, near, question.within)
+    return list(judge.findings(tree, question.right[0]))
 
 
 def fits(question: Question, answer: Value, value: Value) -> bool:

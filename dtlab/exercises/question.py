@@ -21,7 +21,7 @@ from ..core.tree import Tree, check_tree
 from ..render.svg import Picture
 from ..wording import label, refusal
 from .forms import Form
-from .trees import as_nested
+from .trees import as_nested, rows_of
 
 WITHIN = 0.002  # three decimals, worked from rounded values
 
@@ -143,7 +143,7 @@ def whole_tree(right: Tree, *, praise: str = "") -> Question:
         label(c.name): c.categories and list(map(label, c.categories)) for c in right.columns
     }
     form = {"kind": "tree", "columns": columns, "classes": list(map(label, right.classes))}
-    return Question(form, [as_nested(right)], praise=praise)
+    return Question(form, [as_nested(right)], praise=praise, given={"rows": rows_of(right)})
 
 
 def by_rule(rule: Rule) -> Callable[[], Question]:

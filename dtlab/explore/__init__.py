@@ -10,6 +10,7 @@ from .comparing import Compare
 from .cuts import SlideTheCut
 from .editing import EditData, TweakValues
 from .growing import GrowByHand
+from .menus import AnswerFromMenus
 from .mixing import MixClasses
 from .noise import GenerateData
 from .random_column import RandomColumn
@@ -20,6 +21,7 @@ from .upload import Upload
 from .weka_settings import PruneLikeWeka
 
 __all__ = [
+    "AnswerFromMenus",
     "AskTheTree",
     "CoinPuzzle",
     "Compare",

@@ -17,6 +17,7 @@ from .base import Explorer, close_widgets
 from .comparing import Compare
 from .editing import EditData, TweakValues
 from .growing import GrowByHand
+from .menus import AnswerFromMenus
 from .mixing import MixClasses
 from .noise import GenerateData
 from .regions import Regions
@@ -61,7 +62,7 @@ def record(explorer: Explorer) -> dict[str, Any]:
         return {}
     close_widgets(explorer.widget)  # or every view would be sent out of the kernel
     controls = {name: explorer.controls[name] for name in stops}
-    start = tuple(stops[name].index(_value(control)) for name, control in controls.items())
+    start = _setting(explorer, stops)
     facts = {
         "controls": [_described(name, controls[name], stops[name]) for name in stops],
         "buttons": {
@@ -77,6 +78,8 @@ def record(explorer: Explorer) -> dict[str, Any]:
         for setting in _settings(explorer, stops, start)
         if _turn_to(explorer, stops, setting)
     }
+    if isinstance(explorer, AnswerFromMenus):  # its Next goes on only from a right answer
+        facts["onward"] = {_key(at): _after_next(explorer, stops, at) for at in views}
     _turn_to(explorer, stops, start)
     packed = _packed(views)
     return {**facts, "views": packed} if len(packed) <= MOST_BYTES else {}
@@ -134,6 +137,20 @@ def _turn_to(explorer: Explorer, stops: Stops, setting: Setting) -> bool:
     return all(_value(control) == value for control, value in wanted)
 
 
+def _after_next(explorer: Explorer, stops: Stops, setting: Setting) -> Setting:
+    _turn_to(explorer, stops, setting)
+    explorer.controls["next"].click()
+    return _setting(explorer, stops)
+
+
+def _setting(explorer: Explorer, stops: Stops) -> Setting:
+    return tuple(stops[name].index(_value(explorer.controls[name])) for name in stops)
+
+
+def _key(setting: Setting) -> str:
+    return ",".join(map(str, setting))
+
+
 def _kind(control: ui.Widget) -> str:
     return {ui.Checkbox: "tick", ui.Dropdown: "dropdown"}.get(type(control), "slider")
 
@@ -156,7 +173,8 @@ def _described(name: str, control: ui.Widget, values: list[Any]) -> dict[str, An
         words = [control.options[index][0] for index in values]
     else:
         words = [format(value, getattr(control, "readout_format", "")) for value in values]
-    return {"name": name, "kind": _kind(control), "label": control.description, "stops": words}
+    kind = _kind(control) if control.description else "hidden"
+    return {"name": name, "kind": kind, "label": control.description, "stops": words}
 
 
 def _packed(views: dict[Setting, str]) -> str:
@@ -166,7 +184,7 @@ def _packed(views: dict[Setting, str]) -> str:
     for setting, view in views.items():
         text = PICTURE.sub(lambda found: _as_text(found[1]), view)
         numbers = [pieces.setdefault(piece, len(pieces)) for piece in PIECE_STARTS.split(text)]
-        recipes[",".join(map(str, setting))] = numbers
+        recipes[_key(setting)] = numbers
     content = json.dumps([list(pieces), recipes], ensure_ascii=False, separators=(",", ":"))
     return base64.b64encode(gzip.compress(content.encode("utf-8"), mtime=0)).decode("ascii")
 

@@ -72,12 +72,18 @@ def diagram(
     pruned: Tree | None = None,
     max_leaves: int | None = MAX_LEAVES,
     changed: Collection[str] = (),
+    undecided: Collection[str] = (),
 ) -> Diagram:
     tree, pruned, moved = subject(tree, pruned)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 2, whole=True)
     maker = _CardMaker(tree, lit_nodes(tree, highlight), pruned, {*changed, *moved})
-    return maker.diagram(max_leaves)
+    made = maker.diagram(max_leaves)
+    for card in made.cards:
+        if card.name in undecided:  # the student is to say what it is, so it gives nothing away
+            card.title, card.bar, card.details, card.counts = ["?"], [], [], ()
+            card.fill, card.outline, card.rounded = PAPER, LIT if card.lit else LINE, False
+    return made
 
 
 def subject(tree: Drawable, pruned: Tree | None) -> tuple[Tree, Tree | None, list[str]]:

@@ -105,9 +105,10 @@ def copy_controls(player, explorer):
 
 def moves_on(player):
     """Use each control in turn, by keyboard or by touch. Gives the name of a button."""
-    for name in ["next"] * 3 + ["back"] + ["next"] * 2 if player.locator(".next").count() else []:
-        player.locator(f".{name}").tap()
-        yield name
+    for name in ["next"] * 3 + ["back"] + ["next"] * 2:
+        if player.locator(f".{name}").count():
+            player.locator(f".{name}").tap()
+            yield name
     for field in player.locator("input, select").all():
         ticks = field.get_attribute("type") == "checkbox"
         for key in ["Space"] if ticks else ["End", "Home", "ArrowRight"]:

@@ -19,6 +19,7 @@ MELONS, PENGUINS = dtlab.load("watermelon"), dtlab.load("penguins")
 NOISY = dtlab.generate(120, noise=0.2)
 RAISING = dtlab.ebp(dtlab.cart(dtlab.generate(40, noise=0.2, seed=11)))
 CASES = {
+    "menus": lambda: explore.AnswerFromMenus("8.5"),
     "ask": lambda: explore.AskTheTree(dtlab.cart(LOANS), LOANS.loc[5]),
     "ask regression": lambda: explore.AskTheTree(dtlab.regression_tree(POINTS)),
     "ask penguins": lambda: explore.AskTheTree(dtlab.c45(PENGUINS, max_depth=3)),

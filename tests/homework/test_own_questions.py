@@ -123,9 +123,14 @@ def test_a_tree_is_read_however_it_is_typed_and_never_zeroed_in_doubt(tmp_path):
         ({"owns_home": {"yes": "no", "no": "yes"}}, 4 / 7, "owns_home = no, the rows can be split"),
         ({"income": {"<= 77.5": "no", "> 77.5": "yes"}}, 2 / 7, "another column beats income"),
         (
-            {"owns_home": {"yes": "no", "no": {"income": {"<=80": "no", ">80": "yes"}}}},
+            {"owns_home": {"yes": "no", "no": {"income": {"<=85": "no", ">85": "yes"}}}},
             5 / 7,
             "the cut is wrong",
+        ),
+        (
+            {"owns_home": {"yes": "no", "no": {"income": {"<=80": "no", ">80": "yes"}}}},
+            1,
+            "income ≤ 80 parts the rows just as income ≤ 77.5 does",
         ),
     ],
 )
@@ -303,11 +308,12 @@ def test_percentages_own_tolerances_and_answers_that_name_no_option(tmp_path, ca
     ("branches", "right"),
     [
         ({"a": "p", "not a": "q"}, True),
-        ({"x = a": "p", "b": "q", "<= 3": "q"}, True),
+        ({"x = a": "p", "x != a": "q"}, True),
+        ({"x = a": "p", "b": "q", "<= 3": "q"}, False),
         ({"a": "p", "b": "q", "≤ 3": "p"}, False),
         ({"b": "q", "!= b": "p"}, False),
     ],
 )
-def test_the_other_categories_can_be_written_either_way(branches, right):
+def test_the_other_categories_share_one_branch(branches, right):
     table = pd.DataFrame({"x": ["a", "b", "≤ 3"], "y": ["p", "q", "q"]})
     assert (judge(whole_tree(dtlab.cart(table)), {"x": branches}).outcome == "right") == right

@@ -38,7 +38,7 @@ function control({ name, kind, label, stops }, onmove) {
 }
 
 async function playExplorer(still) {
-  const { controls, buttons, start, note, views } = JSON.parse(still.dataset.recording);
+  const { controls, buttons, start, note, views, onward } = JSON.parse(still.dataset.recording);
   const [pieces, recipes] = await unpack(views);
   const recorded = Object.keys(recipes).map((key) => key.split(",").map(Number));
   const [step, predict] = ["step", "predict"].map((name) => controls.findIndex((c) => c.name == name));
@@ -69,6 +69,7 @@ async function playExplorer(still) {
       move(step, revealed);
     },
     next() {
+      if (onward) return show(onward[setting]);
       const asking = heldBack() && view(setting) != verdict();
       if (asking) revealed = setting[step];
       move(step, setting[step] + (asking ? 0 : 1));
@@ -78,7 +79,7 @@ async function playExplorer(still) {
   const inputs = controls.map((each, i) => control(each, (place) => move(i, place)));
   const row = make("div", { className: "controls" });
   row.append(...Object.entries(buttons).map(([name, words]) => button(words, actions[name], name)));
-  row.append(...inputs.map((input) => input.element));
+  row.append(...inputs.filter((_, i) => controls[i].kind != "hidden").map((input) => input.element));
   show(start);
   still.after(make("div", { className: "live explorer" }, row, note && make("small", {}, note), screen));
   still.classList.add("replaced");

@@ -149,7 +149,7 @@ class Draft:
         _check_formula(more.get("follows"))
         more.setdefault("rounded", "within" not in more)
         name = f"q{len(self.questions) + 1}"
-        more |= {"given": {"working": str(working)}} if working else {}
+        more |= {"given": question.given | {"working": str(working)}} if working else {}
         placed = replace(question, name=name, topic=topic, prompt=prompt, **more)
         # The record is JSON, and NumPy's numbers are not.
         plain = as_plain(

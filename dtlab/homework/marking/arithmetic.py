@@ -64,7 +64,8 @@ def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
             return _flat([_value(part, known) for part in parts])
         case ast.Dict(keys, below):  # a tree. A key that is no plain word needs running
             names = (_value(key, {}) if isinstance(key, ast.Constant) else None for key in keys)
-            tree = dict(zip(names, (_value(part, known) for part in below), strict=True))
+            below_each = ("..." if ast.unparse(p) == "..." else _value(p, known) for p in below)
+            tree = dict(zip(names, below_each, strict=True))
             if all(isinstance(name, str) for name in tree):
                 return tree
         case ast.UnaryOp(op, operand):
