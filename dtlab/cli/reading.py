@@ -21,7 +21,7 @@ def add_reading(group: Any, prefix: str = "--", only: Collection[str] | None = N
             "help": "the line that names the columns; 0 for none",
         },
         "sheet": {"metavar": "NAME", "help": "a workbook's sheet"},
-        "encoding": {"metavar": "NAME", "help": "such as gbk or big5"},
+        "encoding": {"metavar": "NAME", "help": "such as gbk, or cp950 for Big5"},
         "separator": {"type": _separator, "metavar": "MARK", "help": "one character, or 'tab'"},
         "decimal": {"metavar": "MARK", "help": "'.' or ','"},
     }

@@ -74,10 +74,11 @@ class Upload(Explorer):
     def _form(self) -> list[ui.Widget]:
         infer = (say("infer"), "")
         marks = [infer, ",", ";", (say("tab"), "\t"), (say("space"), " "), "|"]
+        encodings = [infer, "utf-8", ("gbk", "gb18030"), ("big5", "cp950"), "cp1252"]
         menus = {
             "sheet": (say("sheet"), [infer]),
             "header": (say("header line"), [infer, (say("none"), 0), *range(1, 21)]),
-            "encoding": (say("encoding"), [infer, "utf-8", ("gbk", "gb18030"), "big5", "cp1252"]),
+            "encoding": (say("encoding"), encodings),
             "separator": (say("separator"), marks),
             "decimal": (say("decimal mark"), [infer, ("1.5", "."), ("1,5", ",")]),
         }

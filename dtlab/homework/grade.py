@@ -51,7 +51,7 @@ def grade(marking: Marking) -> list[str]:
     """Gives the lines to tell the teacher."""
     with speaking(load_record(marking.folder).lang), locked(marking.folder):
         record = load_record(marking.folder)  # again: the command that we waited for may change it
-        found = _collect(marking, record)
+        found = _collect(marking)
         return (_try_out if _is_trial(marking, found) else _grade)(marking, record, found)
 
 
@@ -99,13 +99,13 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     return news + write_reports(record, book, results, journal)
 
 
-def _collect(marking: Marking, record: Record) -> list[Submission]:
+def _collect(marking: Marking) -> list[Submission]:
     """A source inside another is read last, so its files keep its own name and lateness."""
-    names, found = [student.name for student in record.students], {}
+    found = {}
     sources = {path.resolve(): False for path in marking.submissions}
     sources |= {path.resolve(): True for path in marking.late}
     for path in sorted(sources, key=lambda path: sum(other in path.parents for other in sources)):
-        for file in collect(path, names):
+        for file in collect(path):
             file.late, found[file.whole_path, file.fingerprint] = sources[path], file
     return list(found.values())
 

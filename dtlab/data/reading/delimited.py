@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from ...wording import refusal, say
-from ..decoding import decode
+from ..decoding import encoding_of
 from .grid import Line
 from .options import Options
 
@@ -22,27 +22,26 @@ RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdow
 
 
 def text_of(content: bytes, options: Options, notes: list[str]) -> str:
-    named = options.encoding
+    if not (encoding := options.encoding or encoding_of(content)):
+        raise refusal("This is not a table that dtlab reads. Save it as CSV or xlsx.")
     try:
-        text, found = decode(content, named)
+        text = content.decode(encoding)
     except LookupError:
-        raise refusal("There is no encoding called '{name}'.", name=named) from None
+        raise refusal("There is no encoding called '{name}'.", name=encoding) from None
     except UnicodeDecodeError as error:
         raise refusal(
             "Line {line} is not {name} text. Save the file as CSV UTF-8, "
             "or name its encoding, as in {fix}.",
             line=content.count(b"\n", 0, error.start) + 1,
-            name=named or error.encoding,
+            name=encoding,
             fix=options.spell("encoding", "gbk"),
         ) from None
-    except UnicodeError:
-        raise refusal("This is not a table that dtlab reads. Save it as CSV or xlsx.") from None
-    if not named and found in USUAL_NAMES:
+    if not options.encoding and encoding in USUAL_NAMES:
         notes.append(
             say(
                 "Read as {name} text. If it looks garbled, name the encoding, as in {fix}.",
-                name=USUAL_NAMES[found],
-                fix=options.spell("encoding", "big5" if found == "gb18030" else "gbk"),
+                name=USUAL_NAMES[encoding],
+                fix=options.spell("encoding", "cp950" if encoding == "gb18030" else "gbk"),
             )
         )
     return text

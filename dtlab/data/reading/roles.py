@@ -5,13 +5,17 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...core.labels_or_counts import ROW_NAMES
 from ...core.tables import Name, target_of
 from ...wording import label, listing, refusal, say
 from .dates import readings
 from .numerals import is_number
 from .options import MOST_CATEGORIES, Options
 
+# Headings of a column that only names the rows.
+ROW_NAMES = re.compile(
+    r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
+    r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
+)
 VARIABLE = re.compile(r"[xt]\d?", re.IGNORECASE)
 COUNTED = re.compile(r"(\D*)(\d{1,15})(\D*)")
 NUMBERED = re.compile(r"(?i:.*[ _-](?:no|nr|num|number|code)\.?)|.*[a-z](?:No|Number)|.*[号號码碼]")

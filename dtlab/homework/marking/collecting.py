@@ -6,13 +6,12 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ...data.decoding import decode
+from ...data.decoding import encoding_of
 from ...exercises.judging import Mark
 from ...wording import refusal
 from .. import record
@@ -28,7 +27,8 @@ DTLABS_OWN = re.compile(
     r"(students|keys|sheets|feedback|upload|trial)/.*|(assignment|journal|marks|grades|summary"
     r"|written|adjustments|handout|all-sheets|all-keys)\.[^/]*"
 )
-IN_ZIPS = ("utf-8", "gb18030", "big5hkscs")  # names with no declared encoding: macOS, then Windows
+IN_ZIPS = ("utf-8", "gb18030", "big5hkscs", "cp437")  # as macOS and Windows write names
+DECLARES_UTF8 = 0x800
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
 MOST_NESTING = 3
 BAD_FILE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
@@ -64,8 +64,7 @@ class Submission:
         return f"{self.place}/{self.path}"
 
 
-def collect(path: Path, students: Collection[str]) -> list[Submission]:
-    """`students` are the names on the roster, which show how a zip's names are encoded."""
+def collect(path: Path) -> list[Submission]:
     if not path.exists():
         raise refusal("There is no file or folder '{path}'.", path=path)
     root = path.resolve()
@@ -74,7 +73,7 @@ def collect(path: Path, students: Collection[str]) -> list[Submission]:
     else:
         names = {root: "" if root.suffix.lower() == ".zip" else root.name}
     files = {file: name for file, name in names.items() if file.is_file() and not _is_clutter(name)}
-    found = [each for file, name in files.items() for each in _open(file, name, students)]
+    found = [each for file, name in files.items() for each in _open(file, name)]
     source = root.parent if names.get(root) else root
     for submission in found:
         submission.source, submission.place = source.name, source.parent.as_posix().rstrip("/")
@@ -120,58 +119,45 @@ def _without_dtlabs_own(files: list[Submission]) -> list[Submission]:
     return [file for file in files if file.is_key or not is_ours(file.name)]
 
 
-def _open(path: Path, name: str, students: Collection[str]) -> list[Submission]:
+def _open(path: Path, name: str) -> list[Submission]:
     try:
         with path.open("rb") as file:
-            return list((_read if name else _unzip)(name, file, 0, students))
+            return list((_read if name else _unzip)(name, file, 0))
     except BAD_FILE:
         if name:
             return [Submission(name)]
         raise refusal("'{path}' is not a zip file that can be read.", path=path) from None
 
 
-def _read(
-    name: str, file: IO[bytes], depth: int, students: Collection[str]
-) -> Iterator[Submission]:
+def _read(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".zip" and depth < MOST_NESTING:
-        yield from _unzip(
-            name, io.BytesIO(file.read(MOST_BYTES)) if depth else file, depth, students
-        )
+        yield from _unzip(name, io.BytesIO(file.read(MOST_BYTES)) if depth else file, depth)
     elif suffix in NOTEBOOKS or ".ipynb" in name.lower():
         yield read_notebook(name, file.read(MOST_BYTES))
     else:
         yield Submission(name)
 
 
-def _unzip(
-    name: str, file: IO[bytes], depth: int, students: Collection[str]
-) -> Iterator[Submission]:
-    with zipfile.ZipFile(file) as archive:
-        for entry, entry_name in _entry_names(archive, students).items():
-            inner = "/".join(filter(None, (name, entry_name.replace("\\", "/"))))
+def _unzip(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
+    with zipfile.ZipFile(file, metadata_encoding=_encoding_of_names(file)) as archive:
+        for entry in archive.infolist():
+            inner = "/".join(filter(None, (name, entry.filename.replace("\\", "/"))))
             if inner.endswith("/") or _is_clutter(inner):
                 continue
             try:
                 with archive.open(entry) as member:
-                    yield from _read(inner, member, depth + 1, students)
+                    yield from _read(inner, member, depth + 1)
             except BAD_FILE:
                 yield Submission(inner)
 
 
-def _entry_names(archive: zipfile.ZipFile, students: Collection[str]) -> dict[zipfile.ZipInfo, str]:
-    names = {entry: entry.filename for entry in archive.infolist()}
-    raw = {e: e.orig_filename.encode("cp437") for e in names if not e.flag_bits & 0x800}
-    together = b"\n".join(raw.values())
-    if together.isascii():
-        return names
-    # A few short names are too little to go by, but the roster knows what they should say.
-    chinese = [name for name in students if len(name) > 1 and not name.isascii()]
-    fitting = (e for e in IN_ZIPS for n in chinese if n.encode(e, "replace") in together)
-    with suppress(UnicodeError, ValueError):  # then zipfile's own reading stands
-        text = decode(together, next(fitting, None), among=IN_ZIPS)[0]
-        names |= dict(zip(raw, text.split("\n"), strict=True))
-    return names
+def _encoding_of_names(file: IO[bytes]) -> str | None:
+    """Of those that declare none, which zipfile would take to be cp437."""
+    with zipfile.ZipFile(file) as archive:
+        names = [e.orig_filename for e in archive.infolist() if not e.flag_bits & DECLARES_UTF8]
+    unknown = [name.encode("cp437") for name in names if not name.isascii()]
+    return encoding_of(b"\n".join(unknown), among=IN_ZIPS)
 
 
 def _is_clutter(name: str) -> bool:

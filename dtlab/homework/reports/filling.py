@@ -9,7 +9,7 @@ import openpyxl
 import xlwt
 from python_calamine import CalamineWorkbook
 
-from ...data.decoding import CODECS, decode
+from ...data.decoding import encoding_of
 from ...data.reading.delimited import quotation_mark
 from ...data.reading.workbook import is_old_workbook
 from ...wording import refusal
@@ -26,8 +26,8 @@ def with_marks(sheet: ClassList, place: int, marks: Marks, encoding: str | None)
 
 def _in_text(sheet: ClassList, place: int, marks: Marks, encoding: str | None) -> bytes:
     """Only the cells change, so the quoting, encoding and line ends stay the platform's own."""
-    text, encoding = decode(sheet.content, encoding)
-    separator = sheet.separator
+    encoding = encoding or str(encoding_of(sheet.content))
+    text, separator = sheet.content.decode(encoding), sheet.separator
     q = quotation_mark(text, separator)
     field = re.compile(rf" *{q}(?:[^{q}]|{q}{q})*{q}[^{separator}\r\n]*|[^{separator}\r\n]*")
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
@@ -37,7 +37,7 @@ def _in_text(sheet: ClassList, place: int, marks: Marks, encoding: str | None) -
         cell = f"{marks[line]:g}".replace(".", point)
         cell = q + cell + q if text[start:end].startswith(q) or separator in cell else cell
         text = text[:start] + separator * lacking + cell + text[end:]
-    return text.encode(CODECS.get(encoding.lower(), encoding))
+    return text.encode(encoding)
 
 
 def _span(
