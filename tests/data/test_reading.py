@@ -145,7 +145,7 @@ def test_the_locale_does_not_matter(tmp_path):
         (["1,234,567", "1,000"], "\t", [1234567, 1000]),
         (['"1,234"', "7"], ",", [1234, 7]),
         (['"1,5"', "7"], ",", [1.5, 7]),
-        (["1.234", "7"], "\t", [1.234, 7]),
+        (["1.234", "7.500", "0"], "\t", [1.234, 7.5, 0]),
         (["−3", "１２", "+4", "1e3", ".5"], ",", [-3, 12, 4, 1000, 0.5]),
         (["125K", "70K"], ",", [125, 70]),
         (["12%", "7.5%"], ",", [12, 7.5]),
@@ -158,7 +158,10 @@ def test_numbers(cells, separator, values):
 
 @pytest.mark.parametrize(
     ("cell", "separator", "point", "comma"),
-    [("1,234", "\t", 1234, 1.234), ("1,234", ";", 1234, 1.234), ("1.234", ";", 1.234, 1234)],
+    [
+        *(("1,234", separator, 1234, 1.234) for separator in "\t;"),
+        *(("1.234", separator, 1.234, 1234) for separator in "\t;,"),
+    ],
 )
 def test_an_ambiguous_number_is_not_guessed(cell, separator, point, comma):
     with pytest.raises(DtlabError, match=rf"row 2 .*could be {point} or {comma}.*decimal=','"):
@@ -188,7 +191,7 @@ def test_one_stray_word_among_numbers(stray):
 def test_a_few_numbers_among_words_are_categories():
     table = column(*["2", "3", "4", "5more"] * 5)
     assert set(table["x"]) == {"2", "3", "4", "5more"}
-    assert "row 4 has '5more'" in notes(table)
+    assert "such as 5more" in notes(table)
 
 
 @pytest.mark.parametrize("marker", ["?", "NA", "N/A", "NaN", "null", "#N/A", "-", "缺失"])
@@ -263,8 +266,11 @@ def test_row_numbers_that_r_left_out_of_the_header():
         read("x,y\n1,000,a\n2,000,b")
 
 
-def test_a_short_line_is_reported():
-    assert "too few cells, so their last columns are empty: 3" in notes(read("a,b\np,q\nr\np,s"))
+def test_a_short_line_is_read_unless_a_cell_may_have_slipped():
+    assert read("a,b\np,q\nr\np,s").fillna("").loc[2].tolist() == ["r", ""]
+    for text in ("a,b,y\np,u,no\nq,no\nr,v,yes", 'a,b,y\n"p, q",1,2\nq,4\nr,5,6'):
+        with pytest.raises(DtlabError, match="Line 3 has too few cells.*under 'y'"):
+            read(text)
 
 
 def test_a_cell_may_hold_a_line_break_or_the_separator():

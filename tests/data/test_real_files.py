@@ -194,13 +194,6 @@ def test_a_header_with_no_name_over_the_names():
     assert table.columns.tolist() == ["size", "ripe"] and len(table) == 3
 
 
-def test_points_that_may_group_thousands_get_a_note():
-    table = column("1.200", "950", "2.500", separator=",")
-    assert table["x"].tolist() == [1.2, 950, 2.5] and "If it is 1200" in notes(table)
-    assert column("1.200", "950", separator=",", decimal=",")["x"].tolist() == [1200, 950]
-    assert not notes(column("1.200", "0.950", separator=","))
-
-
 def test_measurements_are_not_taken_for_names():
     assert not notes(read("\n".join(f"0.{n}1\t{n}.5" for n in range(9)), header=0))
 
@@ -236,8 +229,9 @@ def test_for_a_tree_dates_are_cut_in_order(form):
 
 
 def test_dates_that_read_two_ways_are_not_guessed():
-    table = column("01/02/2024", "03/01/2024", for_tree=True)
-    assert "could be 2024-01-02 or 2024-02-01" in notes(table) and "dates" not in table.attrs
+    with pytest.raises(DtlabError, match=r"could be 2024-01-02 or 2024-02-01.*as_text=\['x'\]"):
+        column("01/02/2024", "03/01/2024", for_tree=True)
+    assert "dates" not in column("01/02/2024", "03/01/2024", for_tree=True, as_text="x").attrs
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from ...core.tables import Name, Names, as_names, require
 from ...wording import DtlabError, choices, listing, refusal, say
 from .boundaries import find_table
 from .columns import Cells, as_categories, as_numbers, decimal_marks
-from .delimited import find_separator, split_lines, text_of, unfenced
-from .grid import Grid, gather, tidy
+from .delimited import find_separator, read_delimited, text_of, unfenced
+from .grid import Grid, tidy
 from .options import MOST_LINE, MOST_MEGABYTES, Options
 from .roles import check_categories, find_counts, find_dates, label_rows, with_target, without_names
 from .weka import WEIGHTS, Attribute, is_arff, read_arff
@@ -92,20 +92,24 @@ def read(
         options = replace(options, header=1, decimal=".")
     names, body = find_table(grid, options, notes, bool(separator), declared=bool(declared))
     chosen = [name for name in (options.target, options.weights) if name is not None]
-    headings = grid.cells[: grid.lines.searchsorted(body.lines[0])]  # of empty columns too
+    headings = grid.take(grid.lines < body.lines[0]).cells  # of empty columns too
     dropped = [name for name in options.drop if name not in headings]
     require(pd.DataFrame(columns=names), [*options.typed_columns, *dropped, *options.keep, *chosen])
     literal = {*options.typed_columns, *(a.name for a in declared if a.kind != "numeric")}
     literal = set(names) if options.as_text is True else literal
-    table = _typed(names, body, literal, separator or "\t", options, notes)
+    table = _typed(names, body, literal, separator, options, notes)
     if options.as_text is not True:
         _as_declared(table, declared, options, notes)
-        find_dates(table, options, notes)
+        if options.for_tree:
+            find_dates(table, options, notes)
         table = label_rows(table, options, notes)
         if options.for_tree:
             find_counts(table, options, notes)
         table = without_names(table, options, notes)
         check_categories(table, options)
+    # Until now text was categorical, so that each distinct value was looked at once.
+    texts = table.select_dtypes("category").items()
+    table = table.astype({name: cells.cat.categories.dtype for name, cells in texts})
     if options.target is not None and not keep_unanswered:
         table = with_target(table, options.target, notes)
     return table, notes
@@ -194,7 +198,7 @@ def read_cells(
         grid, declared = read_arff(text)
         return grid, "", declared
     separator = options.separator or find_separator(text)
-    return gather(split_lines(text, separator, options, notes)), separator, []
+    return read_delimited(text, separator, options, notes), separator, []
 
 
 def _typed(
@@ -206,7 +210,7 @@ def _typed(
     notes: list[str],
 ) -> pd.DataFrame:
     columns = [
-        Cells.of(name, body.cells[:, i], body.lines, options, name in literal)
+        Cells.of(name, body, i, options, name in literal)
         for i, name in enumerate(names)
         if name not in options.drop
     ]

@@ -12,19 +12,17 @@ import pandas as pd
 
 from ...core.criteria import Floats, Ints
 from ...wording import excerpt, label, listing, refusal, say
-from .numerals import numeral, plain_numbers
+from .grid import SAMPLE, Grid
+from .numerals import DASHES, MARKERS, numeral, plain_numbers
 from .options import Options
 
-MARKERS = {"?", "？", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "<NA>", "\\N"}
-MARKERS |= {"NULL", "null", "Null", "缺失", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
-DASHES = {"-", "--", "–", "—", "——", "－", "."}
 # Among words these may be real answers. Among numbers they can only mean "no value".
-NUMBER_MARKERS = {"None", "none", "missing", "Missing", "unknown", "Unknown", "无", "未知", "/"}
+NUMBER_MARKERS = {"missing", "Missing", "unknown", "Unknown", "未知", "/"}
+REGION = re.compile(r"(?!NO)[A-Z]{2}|EMEA|APAC|LATAM")  # beside which NA may be North America
 MOST_STRAYS = 12  # words to name in a column of numbers
 CODE = re.compile(r"0\d+|\d{16,}")
 GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa and aa really differ
 LETTERED = re.compile(r"(?=.*[A-Z])(?=.*\d)[A-Z\d /.#_-]+")  # a code such as K/2 118
-THOUSANDS = re.compile(r"-?(?:\d{1,3}|[1-9]\d{0,2}\.\d{3})")  # 950 and 1.200, in Germany
 
 
 @dataclass(eq=False)
@@ -38,14 +36,12 @@ class Cells:
     gaps: np.ndarray  # which texts mean "no value"
 
     @classmethod
-    def of(
-        cls, name: str, column: np.ndarray, lines: Ints, options: Options, literal: bool
-    ) -> "Cells":
-        places, texts = pd.factorize(column)
-        markers = {"", *map(label, options.missing)}
+    def of(cls, name: str, body: Grid, at: int, options: Options, literal: bool) -> "Cells":
+        places, used = pd.factorize(body.codes[:, at])
+        texts, markers = body.texts[used], {"", *map(label, options.missing)}
         if not literal:
             markers |= MARKERS if "+" in texts else MARKERS | DASHES
-        return cls(name, texts, places, lines, _among(texts, markers))
+        return cls(name, texts, places, body.lines, _among(texts, markers))
 
     @cached_property
     def counts(self) -> Ints:
@@ -69,7 +65,7 @@ def decimal_marks(columns: Iterable[Cells]) -> set[str]:
     """The decimal marks that the file gives away, with numbers such as 0.5 or 12,75."""
     marks = set()
     for cells in columns:
-        found = np.array([numeral(text)[:2] for text in cells.texts[~cells.gaps][:200]])
+        found = np.array([numeral(text)[:2] for text in cells.texts[~cells.gaps][:SAMPLE]])
         if len(found):
             fits_point, fits_comma = np.isfinite(found).all(axis=0)
             marks |= {"." if fits_point else ","} if fits_point != fits_comma else set()
@@ -82,13 +78,9 @@ def as_numbers(
     """The column's numbers, or None if it holds categories."""
     likely = options.decimal or (next(iter(marks)) if len(marks) == 1 else None)
     values = np.full(len(cells.texts), np.nan)
-    if likely is None and separator != ";":
-        _note_thousands(cells, options, notes)
-    if likely == "." or (likely is None and separator != ";"):
-        plain = plain_numbers(cells.texts[~cells.gaps].tolist())
-        if plain is not None:
-            values[~cells.gaps] = plain
-            return _whole_if_possible(values)[cells.places]
+    if (plain := plain_numbers(cells.texts[~cells.gaps], likely)) is not None:
+        values[~cells.gaps] = plain
+        return _whole_if_possible(values)[cells.places]
     if not _holds_numbers(cells, options, notes):
         return None
     mark = options.decimal or _decimal_mark(cells, likely, separator, options)
@@ -111,28 +103,34 @@ def as_numbers(
     return _whole_if_possible(values)[cells.places]
 
 
-def _note_thousands(cells: Cells, options: Options, notes: list[str]) -> None:
-    if not all(map(THOUSANDS.fullmatch, cells.texts[~cells.gaps])):
-        return
-    if (dotted := ~cells.gaps & np.array(["." in text for text in cells.texts])).any():
-        text = cells.cite(dotted)["value"]
-        notes.append(
-            say(
-                "In '{name}', read '{value}' as {one}. If it is {other}, use {fix}.",
-                one=label(float(text)),
-                other=text.replace(".", ""),
-                fix=options.spell("decimal", ","),
-                **cells.cite(dotted),
-            )
-        )
-
-
-def as_categories(cells: Cells, literal: bool, options: Options, notes: list[str]) -> np.ndarray:
+def as_categories(
+    cells: Cells, literal: bool, options: Options, notes: list[str]
+) -> pd.Categorical:
     texts = cells.texts.copy()
+    texts[cells.gaps] = None
     if not literal:
+        _check_na(cells, options)
         _merge_spellings(cells, texts, options, notes)
-    texts[cells.gaps] = np.nan
-    return texts[cells.places]
+    return pd.Categorical(texts)[cells.places]
+
+
+def _check_na(cells: Cells, options: Options) -> None:
+    """R writes NA for a missing value, but among codes like it, it may be one more."""
+    na = _among(cells.texts, {"NA", "na"} - {*options.missing})
+    if not na.any():
+        return
+    same_case = str.isupper if cells.texts[na][0] == "NA" else str.islower
+    others = cells.texts[~cells.gaps]
+    like = [text for text in others if REGION.fullmatch(text.upper())]
+    if like and all(same_case(text) and len(text) > 1 for text in others):
+        raise refusal(
+            "Column '{name}' has '{value}' in row {row} (line {line}), beside '{other}'. "
+            "Use {as_text} if it is a category too, or {missing} if it means no value.",
+            other=like[0],
+            as_text=options.spell("as_text", [cells.name]),
+            missing=options.spell("missing", cells.texts[na].tolist()),
+            **cells.cite(na),
+        )
 
 
 def _holds_numbers(cells: Cells, options: Options, notes: list[str]) -> bool:
@@ -145,22 +143,13 @@ def _holds_numbers(cells: Cells, options: Options, notes: list[str]) -> bool:
     numbers &= (units == unit) | (point == 0)
     blanks = _among(cells.texts, NUMBER_MARKERS) & (numbers.sum() > 3)
     words = ~cells.gaps & ~numbers & ~blanks
-    if not words.any():
-        codes = np.array([bool(CODE.fullmatch(text)) for text in cells.texts])
-        if codes.any() and all(text.isdigit() for text in cells.texts[numbers]):
-            notes.append(
-                say("'{name}' holds codes such as {value}, kept as text.", **cells.cite(codes))
-            )
-            return False
-        cells.gaps |= blanks
-        return True
-    share = cells.counts[numbers].sum() / cells.counts[numbers | words].sum()
-    if _are_codes(cells.texts[numbers], cells.texts[words]):
+    codes = words if words.any() else np.array([bool(CODE.fullmatch(t)) for t in cells.texts])
+    if codes.any() and _are_codes(cells.texts[numbers], cells.texts[words]):
         notes.append(
-            say("'{name}' holds codes such as {value}, kept as text.", **cells.cite(words))
+            say("'{name}' holds codes such as {value}, kept as text.", **cells.cite(codes))
         )
         return False
-    if numbers.sum() > max(3, words.sum()) and (share > 0.7 or numbers.sum() > 10 * words.sum()):
+    if words.any() and numbers.sum() > words.sum():
         raise refusal(
             "Column '{name}' holds numbers, but row {row} (line {line}) has '{value}'. Correct "
             "it, or use {missing} if it means no value, or {as_text} if these are categories.",
@@ -168,22 +157,16 @@ def _holds_numbers(cells: Cells, options: Options, notes: list[str]) -> bool:
             as_text=options.spell("as_text", [cells.name]),
             **cells.cite(words),
         )
-    if share >= 0.5:
-        notes.append(
-            say(
-                "'{name}' is read as categories, because row {row} has '{value}' "
-                "among the numbers.",
-                **cells.cite(words),
-            )
-        )
-    return False
+    if not words.any():
+        cells.gaps |= blanks
+    return not words.any()
 
 
 def _are_codes(numbers: np.ndarray, words: np.ndarray) -> bool:
-    """Tickets are whole numbers, of which too many have letters for that to be a slip."""
+    """Whole numbers: with no words, as 007; few, as 2, 3, 4, 5more; or among many like PC 17599."""
     lettered = sum(bool(LETTERED.fullmatch(word)) for word in words)
-    too_many = lettered > max(2, len(words) / 2, min(len(numbers) / 10, 10))
-    return too_many and all(number.isdigit() for number in numbers)
+    tickets = lettered > max(2, len(words) / 2, min(len(numbers) / 10, 10))
+    return (not len(words) or len(numbers) <= 3 or tickets) and all(map(str.isdigit, numbers))
 
 
 def _decimal_mark(cells: Cells, likely: str | None, separator: str, options: Options) -> str:
@@ -194,8 +177,7 @@ def _decimal_mark(cells: Cells, likely: str | None, separator: str, options: Opt
     unclear = ~cells.gaps & (point != comma)
     if likely or not unclear.any():
         return likely or "."
-    # Where the decimal mark is a comma, spreadsheets save with semicolons.
-    if separator in ",，" or (separator != ";" and "," not in "".join(cells.texts[unclear])):
+    if _usually_a_point(cells.texts[~cells.gaps], separator):
         return "."
     raise refusal(
         "Column '{name}' has '{value}' in row {row} (line {line}), which could be {one} or "
@@ -208,17 +190,28 @@ def _decimal_mark(cells: Cells, likely: str | None, separator: str, options: Opt
     )
 
 
+def _usually_a_point(texts: np.ndarray, separator: str) -> bool:
+    """For numbers such as 1,234 and 1.234, when nothing in the file settles the decimal mark."""
+    if separator == ";":  # how spreadsheets save, where the decimal mark is a comma
+        return False
+    if "," in "".join(texts):
+        return separator in (",", "，")
+    # 950 beside 1.200 reads best as thousands. A workbook's own numbers never end in .200.
+    dotted = [text for text in texts if "." in text and (separator or text.endswith("0"))]
+    return not dotted or all(
+        "." in text or not 0 < abs(numeral(text).point) < 1000 for text in texts
+    )
+
+
 def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: list[str]) -> None:
     """Yes, yes, yes. and ｙｅｓ all become whichever is commonest."""
     usual: dict[str, str] = {}
     changes = []
     for i in np.argsort(-cells.counts, kind="stable").tolist():
-        text, key = texts[i], unicodedata.normalize("NFKC", texts[i]).casefold().rstrip(".。")
-        if (
-            not cells.gaps[i]
-            and usual.setdefault(key, text) != text
-            and not GENOTYPE.fullmatch(key)
-        ):
+        if (text := texts[i]) is None:
+            continue
+        key = unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
+        if usual.setdefault(key, text) != text and not GENOTYPE.fullmatch(key):
             texts[i] = usual[key]
             changes.append(f"{excerpt(text)} → {excerpt(usual[key])}")
     if changes:
@@ -233,7 +226,7 @@ def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: l
 
 
 def _among(texts: np.ndarray, chosen: set[str]) -> np.ndarray:
-    return np.array([text in chosen for text in texts], dtype=bool)
+    return np.fromiter(map(chosen.__contains__, texts), dtype=bool)
 
 
 def _whole_if_possible(values: Floats) -> np.ndarray:

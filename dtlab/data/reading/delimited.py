@@ -9,14 +9,18 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from ...wording import refusal, say
 from ..decoding import encoding_of
-from .grid import Line
-from .options import Options
+from .grid import SAMPLE, Grid, Line, gather, grid_of
+from .options import Options, check_size
 
 USUAL_NAMES = {"gb18030": "GBK", "big5hkscs": "Big5", "cp1252": "Windows-1252"}
 SEPARATORS = "\t;,，；|"  # a tie goes to the earlier: commas also turn up inside numbers
 NARROW = {"，": ",", "；": ";"}
+AS_TYPED: Any = {"header": None, "dtype": object, "na_filter": False, "skipinitialspace": True}
 FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdown table
 
@@ -55,13 +59,13 @@ def unfenced(text: str) -> str:
 def find_separator(text: str) -> str:
     """The mark that cuts the most lines into the same number of cells."""
     sample = text[:200_000]
-    filled = sum(1 for line in sample.splitlines()[:200] if line.strip())
+    filled = sum(1 for line in sample.splitlines()[:SAMPLE] if line.strip())
 
     def agreeing(mark: str) -> tuple[int, int]:
         """How many lines have the commonest number of cells, and that number."""
         widths: Counter[int] = Counter()
         with suppress(csv.Error):  # reading in earnest will report it
-            widths.update(len(row) for row in islice(_reader(sample, mark), 200) if len(row) > 1)
+            widths.update(len(row) for row in islice(_reader(sample, mark), SAMPLE) if len(row) > 1)
         return max(((lines, width) for width, lines in widths.items()), default=(0, 0))
 
     best = max(SEPARATORS, key=lambda mark: agreeing(mark)[0])
@@ -72,11 +76,34 @@ def find_separator(text: str) -> str:
     return " " if lines > 1 and (lines == filled or (width > 2 and lines > filled / 2)) else best
 
 
-def split_lines(text: str, separator: str, options: Options, notes: list[str]) -> Iterator[Line]:
+def read_delimited(text: str, separator: str, options: Options, notes: list[str]) -> Grid:
     if separator not in ",\t" and separator in text and not options.separator:
         notes.append(say("Cells are separated by '{mark}'.", mark=separator))
     if (quote := quotation_mark(text, separator)) == "'":
         notes.append(say("Removed the single quotation marks around values."))
+    elif separator in ",;\t" and (grid := _rectangle(text.rstrip("\r\n"), separator)):
+        return grid
+    return gather(_lines(text, separator, quote))
+
+
+def _rectangle(text: str, separator: str) -> Grid | None:
+    """The quick way, if every line is one whole row. pandas cannot say which line is not."""
+    height, width = text.count("\n") + 1, text.count(separator, 0, text.find("\n")) + 1
+    if width == 1 or text.count(separator) < height * (width - 1):
+        return None
+    check_size(height - 1, width)
+    file = io.BytesIO(text.encode("utf-8", "replace"))
+    try:
+        cells = pd.read_csv(file, sep=separator, **AS_TYPED).to_numpy()
+    except ValueError:
+        return None
+    # It pads a short line, which a separator within quotation marks would hide from the count.
+    if cells.shape != (height, width) or ('"' in text and "" in cells[:, -1]):
+        return None
+    return grid_of(cells, np.arange(height) + 1, np.full(height, width))
+
+
+def _lines(text: str, separator: str, quote: str) -> Iterator[Line]:
     reader, number = _reader(text, separator, quote), 1
     try:
         for row in reader:
@@ -98,6 +125,8 @@ def split_lines(text: str, separator: str, options: Options, notes: list[str]) -
 def quotation_mark(text: str, separator: str) -> str:
     """Weka quotes as 'a b'. An apostrophe that no other closes is only text, as in '007."""
     sample, mark = text[: text.find("\n", 200_000) + 1 or None], re.escape(separator)
+    if "'" not in sample:
+        return '"'
     rest = re.sub(rf"(?m)(^|{mark}) *'(?:\\.|[^'\\\n])*+' *(?={mark}|\r?$)", r"\1", sample)
     return "'" if rest != sample and not re.search(rf"""(?m)(^|{mark}) *['"]""", rest) else '"'
 

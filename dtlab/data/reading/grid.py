@@ -1,10 +1,11 @@
 """A file's cells as text, whatever its format was."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pandas as pd
 from ...core.criteria import Ints
 from .options import check_size
 
-BATCH = 2_000
+SAMPLE = 200  # lines, which are enough to show how a table is laid out
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 Line = tuple[int, Sequence[str]]  # its number in the file, and its cells
@@ -20,50 +21,46 @@ Line = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
 @dataclass(frozen=True)
 class Grid:
-    cells: np.ndarray  # [line, column]; an empty cell is ""
+    """Each distinct text is held once, so that it is tidied and judged once."""
+
+    texts: np.ndarray  # the first is ""
+    codes: Ints  # [line, column]: each cell's place among the texts
     lines: Ints  # each line's number in the file
     widths: Ints  # how many cells it had there
-    uncalculated: frozenset[int] = frozenset()  # columns with formulas that have no result
+    uncalculated: frozenset[tuple[int, int]] = frozenset()  # lines and columns of bare formulas
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        return self.texts[self.codes]
 
     def take(self, chosen: slice | np.ndarray) -> "Grid":
-        return Grid(self.cells[chosen], self.lines[chosen], self.widths[chosen])
+        codes, lines, widths = self.codes[chosen], self.lines[chosen], self.widths[chosen]
+        return replace(self, codes=codes, lines=lines, widths=widths)
 
 
 def tidy(text: str) -> str:
     """Without stray spaces and invisible characters."""
-    if text.isascii() and text.isprintable() and " " not in text:
-        return text
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
 
 
 def gather(source: Iterable[Line]) -> Grid:
-    """Collect the lines that are not empty, stopping as soon as there are too many."""
-    source, seen, width = iter(source), 0, 0
-    batches: list[Grid] = []
-    while lines := list(islice(source, BATCH)):
-        seen, width = seen + len(lines), max(width, *(len(cells) for _, cells in lines))
-        check_size(seen - 1, width)
-        batches.append(_batch(lines, width))
-    if not batches:
-        return _batch([], 0)
-    cells = np.full((sum(len(batch.lines) for batch in batches), width), "", dtype=object)
-    start = 0
-    for batch in batches:
-        cells[start : start + len(batch.lines), : batch.cells.shape[1]] = batch.cells
-        start += len(batch.lines)
-    numbers = np.concatenate([batch.lines for batch in batches])
-    return Grid(cells, numbers, np.concatenate([batch.widths for batch in batches]))
+    """Collect lines of any width, stopping as soon as there are too many."""
+    flat, lines, widths, width = list[str](), [], [], 0
+    for number, row in source:
+        flat += map(sys.intern, row)  # equal cells share one string, which saves most of the memory
+        lines.append(number)
+        widths.append(len(row))
+        check_size(len(lines) - 1, width := max(width, len(row)))
+    cells = np.full((len(lines), width), "", dtype=object)
+    cells[np.arange(width) < np.array(widths).reshape(-1, 1)] = np.array(flat, dtype=object)
+    return grid_of(cells, np.array(lines, dtype=np.intp), np.array(widths, dtype=np.intp))
 
 
-def _batch(lines: list[Line], width: int) -> Grid:
-    flat: list[str] = []
-    for _, row in lines:
-        flat += row
-        flat += [""] * (width - len(row))
-    # Equal cells are tidied once and then share one string, which saves most of the memory.
-    places, distinct = pd.factorize(np.array(flat, dtype=object))
-    tidied = np.array([tidy(text) for text in distinct], dtype=object)
-    cells = tidied[places].reshape(len(lines), width)
-    numbers = np.array([number for number, _ in lines], dtype=np.intp)
-    widths = np.array([len(row) for _, row in lines], dtype=np.intp)
-    return Grid(cells, numbers, widths).take((cells != "").any(axis=1))
+def grid_of(cells: np.ndarray, lines: Ints, widths: Ints) -> Grid:
+    """Tidied, and without the lines that are empty."""
+    codes, texts = pd.factorize(np.concatenate([[""], cells.ravel("F")]))
+    if tidy(together := " ".join(texts[1:])) != together:  # most files need no tidying
+        places, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
+        codes = places[codes]
+    grid = Grid(texts, codes[1:].reshape(cells.shape, order="F"), lines, widths)
+    return grid.take(np.flatnonzero(grid.codes.any(axis=1)))

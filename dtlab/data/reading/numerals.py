@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,11 @@ from ...core.criteria import Floats
 MONEY = "[$¥€£]"
 UNITS = "%|[kK]|[万萬]?元|[万萬岁歲]|°[CF]?|[kcm]?m|[km]?g"
 DRESSED = re.compile(rf"([+-]?)(?:({MONEY}) ?)?([-+\d.,' eE]*?[\d.]) ?({MONEY}|{UNITS})?")
-NOT_PLAIN = re.compile(r"[^0-9.\n-]|\n-?0\d|\n\d{16}")
+CODE = re.compile(r"\n(?:0\d|\d{16})")  # at the start of a text, among texts joined as lines
+MARKERS = {"?", "？", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "<NA>", "\\N"}
+MARKERS |= {"NULL", "null", "Null", "缺失", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
+DASHES = {"-", "--", "–", "—", "——", "－", "."}
+NO_VALUE = {"", *MARKERS, *DASHES}
 
 
 def _grammar(point: str, group: str) -> re.Pattern[str]:
@@ -49,12 +52,15 @@ def is_number(text: str) -> bool:
     return not (np.isnan(found.point) and np.isnan(found.comma))
 
 
-def plain_numbers(texts: Sequence[str]) -> Floats | None:
-    """The quick way, for a column of nothing but digits, points and minus signs."""
-    if NOT_PLAIN.search("\n" + "\n".join(texts)):
+def plain_numbers(texts: np.ndarray, mark: str | None) -> Floats | None:
+    """The quick way, for a column of nothing but digits, minus signs and known decimal points."""
+    joined = "\n" + "\n".join(texts)
+    if not re.fullmatch(r"[0-9.\n-]*" if mark == "." else r"[0-9\n-]*", joined) or CODE.search(
+        joined
+    ):
         return None
     try:
-        return np.array([float(text) for text in texts])
+        return texts.astype(float)
     except ValueError:
         return None
 

@@ -53,6 +53,11 @@ class Options:
     def typed_columns(self) -> tuple[Name, ...]:
         return () if isinstance(self.as_text, bool) else self.as_text
 
+    @property
+    def takes_weights(self) -> bool:
+        """`dtlab solve` and Upload grow the tree too. Elsewhere the user passes the weights on."""
+        return self.flags == "--" or self.controls is not None
+
     def spell(self, name: str, value: object) -> str:
         """An argument as this user would type it."""
         values = value if isinstance(value, list) else [value]

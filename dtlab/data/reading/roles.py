@@ -16,11 +16,14 @@ ROW_NAMES = re.compile(
     r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
     r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
 )
-VARIABLE = re.compile(r"[xt]\d?", re.IGNORECASE)
+# Headings under which 1, 2, 3 are amounts.
+VARIABLE = re.compile(
+    r"(?i)[xt]\d?|age|.*(hour|week|month|year)s.*|.*(小时|时长|时间|年限|[年工]龄).*"
+)
 COUNTED = re.compile(r"(\D*)(\d{1,15})(\D*)")
 NUMBERED = re.compile(r"(?i:.*[ _-](?:no|nr|num|number|code)\.?)|.*[a-z](?:No|Number)|.*[号號码碼]")
 COUNTS = re.compile(r"counts?|freq\.?|frequency|[计計频頻][数數]|[频頻]次", re.IGNORECASE)
-PERHAPS_COUNTS = re.compile(r"n|num(ber)?|cases|.*[ _]count|.*[数數]|[数數]量", re.IGNORECASE)
+PERHAPS_COUNTS = re.compile(r"n|num(ber)?|cases|(人|[个個]|[样樣]本)[数數]|[数數]量", re.IGNORECASE)
 MANY = 20  # categories; fewer may be real even if most rows differ, as in a textbook's table
 
 
@@ -40,7 +43,7 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
             fix=options.spell("keep", [name]),
         )
     )
-    return table.set_index(name)
+    return table.drop(columns=name).set_axis(pd.Index(first.to_numpy(), name=name))
 
 
 def without_names(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.DataFrame:
@@ -89,28 +92,25 @@ def check_categories(table: pd.DataFrame, options: Options) -> None:
 
 
 def find_dates(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
-    """For a tree they are written alike, and listed in attrs["dates"] to be cut in order."""
+    """They are written alike, and listed in attrs["dates"] to be cut in order."""
     settled = (*table.attrs.get("dates", ()), *options.typed_columns)
     for name, cells in table.select_dtypes(exclude="number").items():
         found = [] if name in settled else readings(cells.dropna().unique())
-        if found and not options.for_tree:
-            notes.append(say("'{name}' holds dates, which are read as text.", name=name))
-        elif len(found) == 1:
-            table[name] = cells.map(found[0])
+        if len(found) == 1:
+            table[name] = cells.astype(object).map(found[0]).astype("category")
             table.attrs["dates"] = [*table.attrs.get("dates", ()), name]
         elif found:
             text = next(text for text in found[0] if found[0][text] != found[1][text])
-            notes.append(
-                say(
-                    "In '{name}', {text} could be {one} or {other}, so its dates cannot be "
-                    "put in order. Write them with the year first.",
-                    name=name,
-                    text=text,
-                    one=found[0][text],
-                    other=found[1][text],
-                )
+            raise refusal(
+                "In '{name}', {text} could be {one} or {other}. Write the dates as these are, "
+                "or use {fix} to make them categories.",
+                name=name,
+                text=text,
+                one=found[0][text],
+                other=found[1][text],
+                fix=options.spell("as_text", [name]),
             )
-    if options.for_tree and (dated := table.attrs.get("dates")):
+    if dated := table.attrs.get("dates"):
         notes.append(
             say(
                 "Dates are cut in order: {names}. To make them categories, use {fix}.",
@@ -126,16 +126,21 @@ def find_counts(table: pd.DataFrame, options: Options, notes: list[str]) -> None
         sure, perhaps = (heading.fullmatch(str(name)) for heading in (COUNTS, PERHAPS_COUNTS))
         if not (sure or perhaps) or name in (options.target, *options.keep) or table.shape[1] < 3:
             continue
-        if cells.dtype.kind not in "if":
-            continue
         others = table.drop(columns=[name])
-        fits = cells.min() >= 0 and not (cells % 1).any() and not others.duplicated().any()
-        if sure and fits and others.select_dtypes("float").columns.empty:
+        whole = cells.dtype.kind in "if" and cells.min() >= 0 and not (cells % 1).any()
+        if not whole or others.select_dtypes("float" if sure else "number").shape[1]:
+            continue
+        if (distinct := not others.duplicated().any()) and sure:
             table.attrs["weights"] = name
             break
-        if sure or (fits and others.select_dtypes("number").empty):
-            fix = options.spell("weights", name)
-            notes.append(say("If '{name}' counts rows, use {fix}.", name=name, fix=fix))
+        if (distinct or sure) and options.takes_weights:
+            raise refusal(
+                "Use {weights} if '{name}' says how many rows each line stands for, "
+                "or {keep} if it is a column like the others.",
+                name=name,
+                weights=options.spell("weights", name),
+                keep=options.spell("keep", [name]),
+            )
     if (weights := table.attrs.get("weights")) is not None and options.weights is None:
         fix = options.spell("keep", [weights])
         if options.target is None and options.flags and weights == table.columns[-1]:

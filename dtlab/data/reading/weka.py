@@ -56,12 +56,12 @@ def read_arff(text: str) -> tuple[Grid, list[Attribute]]:
     """The cells and their declarations. Weights, if any row has one, stand before the class."""
     attributes: list[Attribute] = []
     lines = gather(_lines(text, attributes))
-    cells, declared = lines.cells, [replace(a, name=tidy(a.name)) for a in attributes]
-    if (cells[1:, -2] == "1").all():
-        cells = cells[:, [*range(len(declared) - 1), -1]]
+    codes, declared = lines.codes, [replace(a, name=tidy(a.name)) for a in attributes]
+    if (lines.cells[1:, -2] == "1").all():
+        codes = codes[:, [*range(len(declared) - 1), -1]]
     else:
         declared.insert(-1, Attribute(WEIGHTS, "numeric"))
-    return replace(lines, cells=cells), declared
+    return replace(lines, codes=codes), declared
 
 
 def _lines(text: str, attributes: list[Attribute]) -> Iterator[Line]:

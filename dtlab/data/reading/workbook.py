@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -20,6 +21,7 @@ from .options import MOST_UNPACKED_MEGABYTES, Options
 
 MOST_SWELLING = 200  # times its packed size; real workbooks stay under about 30
 SLOW = 50 * 10**6  # bytes of a sheet's XML, which take a few seconds
+MERGED_IN_ODS = re.compile(rb'table:number-rows-spanned="(?!1")')
 HIDDEN_IN_ODS = re.compile(rb'table:visibility="(?:collapse|filter)"')
 
 
@@ -47,7 +49,7 @@ class Workbook:
         found = {}
         for title in self.visible:
             try:
-                found[title] = int((self.grid(title).cells != "").sum(axis=1).max(initial=0))
+                found[title] = int((self.grid(title).codes > 0).sum(axis=1).max(initial=0))
             except DtlabError:  # too large, which matters only if it is chosen
                 found[title] = 2
         return {title: width for title, width in found.items() if width}
@@ -55,14 +57,18 @@ class Workbook:
     def grid(self, title: str) -> Grid:
         if title not in self.grids:
             odd = self._look_inside(title)
-            lacking = frozenset(place[1] for place, text in odd.items() if text is None)
+            lacking = frozenset(place for place, text in odd.items() if text is None)
             self.grids[title] = replace(gather(self._lines(title, odd)), uncalculated=lacking)
         return self.grids[title]
 
     def _look_inside(self, title: str) -> dict[xlsx.Place, str | None]:
         parts = self.archive.namelist() if self.archive else []
         if self.archive and "content.xml" in parts:
-            if HIDDEN_IN_ODS.search(self.archive.read("content.xml")):
+            if MERGED_IN_ODS.search(xml := self.archive.read("content.xml")):
+                raise refusal(
+                    "Cells merged down a column cannot be read from .ods. Save it as xlsx."
+                )
+            if HIDDEN_IN_ODS.search(xml):
                 self.with_hidden.add(title)
         elif self.archive and "xl/workbook.xml" in parts:
             xml = xlsx.sheet_xml(self.archive, title)
@@ -75,18 +81,28 @@ class Workbook:
         return {}
 
     def _lines(self, title: str, odd: dict[xlsx.Place, str | None]) -> Iterator[Line]:
-        by_line: dict[int, dict[int, str]] = defaultdict(dict)
-        for (number, column), text in odd.items():
-            by_line[number][column] = text or ""
-        rows = self.book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        sheet = self.book.get_sheet_by_name(title)
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+        for (line, column), text in odd.items():
+            if text:
+                rows[line - 1][column] = text
+        if rows and sheet.merged_cell_ranges:
+            _fill_merged(rows, sheet.merged_cell_ranges)
         for number, row in enumerate(rows, 1):
-            cells = [value if isinstance(value, str) else _text(value) for value in row]
-            for column, text in by_line.get(number, {}).items():
-                cells[column : column + 1] = [text]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield number, cells
+            yield number, [value if isinstance(value, str) else _text(value) for value in row]
+
+
+def _fill_merged(rows: list[list[Any]], ranges: list[tuple[xlsx.Place, xlsx.Place]]) -> None:
+    """A value that is merged down a column belongs to every row of its range."""
+    sources: dict[int, dict[int, int]] = defaultdict(dict)  # by row and column, the range's top
+    for (top, column), (bottom, _) in ranges:
+        for y in range(top + 1, min(bottom + 1, len(rows))) if column < len(rows[0]) else ():
+            sources[y][column] = top
+    for y, tops in sources.items():
+        # If all of a line is merged with one line above, the two are one tall row, such as a title.
+        if any(value != "" for value in rows[y]) or len(set(tops.values())) > 1:
+            for column, top in tops.items():
+                rows[y][column] = rows[top][column]
 
 
 def is_old_workbook(content: bytes) -> bool:
