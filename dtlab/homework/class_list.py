@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..data.reading import read_cells, read_file
 from ..data.reading.boundaries import find_table
+from ..data.reading.extras import SUMMARY
 from ..data.reading.grid import Grid
 from ..data.reading.options import Options
 from ..data.reading.workbook import sheet_names
@@ -117,8 +118,8 @@ def _rows(
     header = _header(grid, id_column) if options.header is None else options.header
     headings: list[str] = []
     if header and header in grid.lines:
-        cells = grid.cells[grid.lines.searchsorted(header)]
-        cells[:] = headings = _numbered(cells.tolist())
+        at = int(grid.lines.searchsorted(header))
+        grid.texts[grid.codes[at]] = headings = _numbered(grid.line(at).tolist())
     options = replace(options, header=header, as_text=True)
     names, body = find_table(grid, options, notes, delimited=bool(separator))
     rows = (dict(zip(names, cells, strict=True)) for cells in body.cells)
@@ -136,7 +137,7 @@ def _numbered(headings: list[str]) -> list[str]:
 
 def _only_students(entries: list[Entry], notes: list[str]) -> list[Entry]:
     def in_words(entry: Entry) -> bool:  # such as 任课教师 or "Teacher:" where an ID should be
-        return bool(re.fullmatch(rf"[{CHINESE}]+|\D+:.*", entry.id))
+        return bool(re.fullmatch(rf"[{CHINESE}]+|\D+:.*", entry.id) or SUMMARY.fullmatch(entry.id))
 
     left_out = [e for e in entries if NOT_A_STUDENT.search(e.name) or "_previewuser" in e.id]
     kept = [entry for entry in entries if entry not in left_out]

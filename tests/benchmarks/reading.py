@@ -1,47 +1,59 @@
 """Time and memory of read_table beside pandas, at sizes a factor of ten apart.
 
-Run it as `python tests/benchmarks/reading.py`. Memory is measured on Linux only.
+Run it as `python tests/benchmarks/reading.py [csv] [xlsx]`. Memory is measured on Linux only.
 """
 
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import dtlab
 
-SIZES = {"csv": (10_000, 100_000, 1_000_000), "xlsx": (10_000, 100_000, 1_000_000)}
+SIZES = (10_000, 100_000, 1_000_000)
 MEASURE = """
-import pathlib, sys, time
-import dtlab, openpyxl, pandas
+import gc, pathlib, sys, time, timeit
+import dtlab.data.reading, openpyxl, pandas
 def peak():
     status = pathlib.Path("/proc/self/status")
     return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else 0
-path = sys.argv[1]
-memory, start = peak(), time.process_time()
-{call}
-print(time.process_time() - start, peak() - memory)
+path, memory = sys.argv[1], peak()
+times = timeit.repeat(lambda: {call}, "gc.enable()", time.process_time, {repeats}, 1, vars())
+print(times[0], min(times), peak() - memory)
 """
 
 
 def measure(call, path):
-    words = subprocess.check_output([sys.executable, "-c", MEASURE.format(call=call), path])
-    return [float(word) for word in words.split()]
+    """The first reading in a new process, the best of several, and the memory."""
+    code = MEASURE.format(call=call, repeats=7 if path.suffix == ".csv" else 1)
+    return [
+        float(word) for word in subprocess.check_output([sys.executable, "-c", code, path]).split()
+    ]
 
 
-def main():
+def tables(n):
+    table = dtlab.load("penguins").sample(n, replace=True, random_state=0)
+    yield "values repeat", table
+    yield (
+        "one never does",
+        table.assign(body_mass_g=table["body_mass_g"] + [i / n for i in range(n)]),
+    )
+
+
+def main(kinds):
     with tempfile.TemporaryDirectory() as folder:
-        for kind, sizes in SIZES.items():
-            for n in sizes:
-                table = dtlab.load("penguins").sample(n, replace=True, random_state=0)
-                table["body_mass_g"] += [i / n for i in range(n)]  # a column with no repeats
+        for kind, n in product(kinds, SIZES):
+            for name, table in tables(n):
                 path, pandas = Path(folder, f"table.{kind}"), kind.replace("xlsx", "excel")
                 getattr(table, f"to_{pandas}")(path, index=False)
-                ours, memory = measure("dtlab.read_table(path, quiet=True)", path)
-                theirs, _ = measure(f"pandas.read_{pandas}(path)", path)
-                ratio = f"{ours / theirs:5.1f} × pandas"
-                print(f"{kind} {n:>9,} rows {ours:6.2f} s {memory:5.0f} MB {ratio}")
+                first, ours, memory = measure("dtlab.read_table(path, quiet=True)", path)
+                _, theirs, _ = measure(f"pandas.read_{pandas}(path)", path)
+                print(
+                    f"{kind} {n:>9,} rows, {name:14} {ours:6.2f} s ({first:.2f} s the first time) "
+                    f"{memory:5.0f} MB {ours / theirs:5.1f} × pandas"
+                )
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["csv", "xlsx"])

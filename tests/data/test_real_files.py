@@ -83,11 +83,11 @@ def test_arff_dates_are_cut_in_order_and_a_new_date_finds_its_side():
     assert tree.predict(new).tolist() == ["no", "no", "yes", "yes"]
 
 
-def as_ods(rows):
+def as_ods(rows, more=""):
     def cell(value):
         kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
         inside = f"<text:p>{escape(str(value))}</text:p>"
-        return f'<table:table-cell office:value-type="{kind}">{inside}</table:table-cell>'
+        return f'<table:table-cell {more} office:value-type="{kind}">{inside}</table:table-cell>'
 
     # LibreOffice pads a sheet out to its last row.
     lines = [f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows]
@@ -219,7 +219,16 @@ def test_for_a_tree_names_are_left_out_wherever_they_stand():
 
 @pytest.mark.parametrize(
     "form",
-    ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%Y年%m月%d日"],
+    [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%d.%m.%Y",
+        "%m/%d/%y",
+        "%d-%b-%y",
+        "%B %d, %Y",
+        "%Y-%m-%dT%H:%M:%S.%f",
+        "%Y年%m月%d日",
+    ],
 )
 def test_for_a_tree_dates_are_cut_in_order(form):
     days = pd.date_range("1999-12-28", periods=8).strftime(form)

@@ -23,7 +23,7 @@ def find_table(
     else:
         at = _header_at(grid, options)
         if at and options.header is None:
-            first = " ".join(filter(None, grid.cells[0]))
+            first = " ".join(filter(None, grid.line(0)))
             notes.append(
                 say(
                     "The header is on line {line}. Skipped what is above it: '{title}'.",
@@ -31,8 +31,8 @@ def find_table(
                     title=excerpt(first),
                 )
             )
-        names, body = grid.cells[at], grid.take(slice(at + 1, None))
-        if not declared and (extra := extra_lines(names, body, options)).any():
+        names, body = grid.line(at), grid.take(slice(at + 1, None))
+        if not declared and (extra := extra_lines(grid, at, options)).any():
             notes.append(
                 say(
                     "Skipped lines that are units, totals, remarks or the header again: {lines}.",
@@ -51,7 +51,7 @@ def find_table(
     used = filled | (names != "") if options.as_text is True else filled
     if empty := [name for name in names[~used] if name]:
         notes.append(say("Left out columns with nothing in them: {names}.", names=listing(empty)))
-    names, body = names[used], replace(body, codes=body.codes[:, used])
+    names, body = names[used], body if used.all() else replace(body, codes=body.codes[:, used])
     if options.header is None and options.as_text is not True:
         _check_header(names, body.take(slice(SAMPLE)), int(grid.lines[at]), options)
     return _named(names.tolist(), options, notes), body

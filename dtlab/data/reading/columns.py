@@ -78,7 +78,7 @@ def as_numbers(
     """The column's numbers, or None if it holds categories."""
     likely = options.decimal or (next(iter(marks)) if len(marks) == 1 else None)
     values = np.full(len(cells.texts), np.nan)
-    if (plain := plain_numbers(cells.texts[~cells.gaps], likely)) is not None:
+    if (plain := plain_numbers(cells.texts[~cells.gaps].tolist(), likely)) is not None:
         values[~cells.gaps] = plain
         return _whole_if_possible(values)[cells.places]
     if not _holds_numbers(cells, options, notes):
@@ -226,7 +226,7 @@ def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: l
 
 
 def _among(texts: np.ndarray, chosen: set[str]) -> np.ndarray:
-    return np.fromiter(map(chosen.__contains__, texts), dtype=bool)
+    return np.fromiter(map(chosen.__contains__, texts.tolist()), dtype=bool)
 
 
 def _whole_if_possible(values: Floats) -> np.ndarray:

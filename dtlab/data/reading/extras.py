@@ -13,16 +13,15 @@ TOTAL = re.compile(r"(grand )?totals?:?|[合总總小][计計][:：]?", re.IGNOR
 SUMMARY = re.compile(rf"{TOTAL.pattern}|sum|mean|average|平均[值分]?", re.IGNORECASE)
 
 
-def extra_lines(names: np.ndarray, body: Grid, options: Options) -> np.ndarray:
-    cells = body.cells
-    extra = cells[:, 0] == names[0]
-    extra[extra] = (cells[extra] == names).all(axis=1)
-    extra[:1] |= len(cells) > 3 and _starts_with_units(cells[:SAMPLE])
-    end = len(cells)
-    while end > max(1, len(cells) - SAMPLE) and _is_like_a_footer(cells[end - 1], names):
+def extra_lines(grid: Grid, header: int, options: Options) -> np.ndarray:
+    """For each line under the header, whether it is to be left out."""
+    names, body = grid.line(header), grid.take(slice(header + 1, None))
+    extra, end = (body.codes == grid.codes[header]).all(axis=1), len(body.lines)
+    extra[:1] |= end > 3 and _starts_with_units(body.take(slice(SAMPLE)).cells)
+    while end > max(1, len(extra) - SAMPLE) and _is_like_a_footer(body.line(end - 1), names):
         end -= 1
-    for i in range(end, len(cells)):
-        line, above = cells[i], cells[:i][~extra[:i]]
+    for i in range(end, len(extra)):
+        line, above = body.line(i), body.cells[:i][~extra[:i]]
         words = [(word, above[:, j]) for j, word in enumerate(line) if word not in NO_VALUE]
         if any(word in column and not is_number(word) for word, column in words):
             continue  # it holds one of the table's categories

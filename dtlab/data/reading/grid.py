@@ -14,6 +14,7 @@ from ...core.criteria import Ints
 from .options import check_size
 
 SAMPLE = 200  # lines, which are enough to show how a table is laid out
+PLAIN = re.compile("[!-~]*")  # needs no tidying
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 Line = tuple[int, Sequence[str]]  # its number in the file, and its cells
@@ -21,7 +22,7 @@ Line = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
 @dataclass(frozen=True)
 class Grid:
-    """Each distinct text is held once, so that it is tidied and judged once."""
+    """Each distinct text of a column is held once, so that it is tidied and judged once."""
 
     texts: np.ndarray  # the first is ""
     codes: Ints  # [line, column]: each cell's place among the texts
@@ -32,6 +33,9 @@ class Grid:
     @cached_property
     def cells(self) -> np.ndarray:
         return self.texts[self.codes]
+
+    def line(self, at: int) -> np.ndarray:
+        return self.texts[self.codes[at]]
 
     def take(self, chosen: slice | np.ndarray) -> "Grid":
         codes, lines, widths = self.codes[chosen], self.lines[chosen], self.widths[chosen]
@@ -53,14 +57,20 @@ def gather(source: Iterable[Line]) -> Grid:
         check_size(len(lines) - 1, width := max(width, len(row)))
     cells = np.full((len(lines), width), "", dtype=object)
     cells[np.arange(width) < np.array(widths).reshape(-1, 1)] = np.array(flat, dtype=object)
-    return grid_of(cells, np.array(lines, dtype=np.intp), np.array(widths, dtype=np.intp))
+    return grid_of(list(cells.T), np.array(lines, dtype=np.intp), np.array(widths, dtype=np.intp))
 
 
-def grid_of(cells: np.ndarray, lines: Ints, widths: Ints) -> Grid:
+def grid_of(columns: Sequence[np.ndarray | pd.Series], lines: Ints, widths: Ints) -> Grid:
     """Tidied, and without the lines that are empty."""
-    codes, texts = pd.factorize(np.concatenate([[""], cells.ravel("F")]))
-    if tidy(together := " ".join(texts[1:])) != together:  # most files need no tidying
-        places, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
-        codes = places[codes]
-    grid = Grid(texts, codes[1:].reshape(cells.shape, order="F"), lines, widths)
-    return grid.take(np.flatnonzero(grid.codes.any(axis=1)))
+    texts = [np.array([""], dtype=object)]
+    codes = np.zeros((len(lines), len(columns)), dtype=np.intp, order="F")
+    for i, column in enumerate(columns):
+        places, found = pd.factorize(column)
+        distinct = np.asarray(found, dtype=object)
+        if not PLAIN.fullmatch("".join(distinct)):
+            merged, distinct = pd.factorize(np.array([tidy(text) for text in distinct], object))
+            places = merged[places]
+        codes[:, i] = np.where(distinct.astype(bool)[places], sum(map(len, texts)) + places, 0)
+        texts.append(distinct)
+    grid, filled = Grid(np.concatenate(texts), codes, lines, widths), codes.any(axis=1)
+    return grid if filled.all() else grid.take(np.flatnonzero(filled))

@@ -52,15 +52,13 @@ def is_number(text: str) -> bool:
     return not (np.isnan(found.point) and np.isnan(found.comma))
 
 
-def plain_numbers(texts: np.ndarray, mark: str | None) -> Floats | None:
+def plain_numbers(texts: list[str], mark: str | None) -> Floats | None:
     """The quick way, for a column of nothing but digits, minus signs and known decimal points."""
-    joined = "\n" + "\n".join(texts)
-    if not re.fullmatch(r"[0-9.\n-]*" if mark == "." else r"[0-9\n-]*", joined) or CODE.search(
-        joined
-    ):
+    joined = "\n".join(["", *texts])
+    if not re.fullmatch(r"[0-9.\n-]*" if mark == "." else r"[0-9\n-]*", joined):
         return None
     try:
-        return texts.astype(float)
+        return None if CODE.search(joined) else np.fromiter(map(float, texts), dtype=float)
     except ValueError:
         return None
 

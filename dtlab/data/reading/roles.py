@@ -180,14 +180,15 @@ def _is_retyped(cells: pd.Series | None) -> bool:
 
 def _names_rows(cells: pd.Series, n_rows: float | None) -> bool:
     name, values = str(cells.name), cells.dropna()
+    numeric = values.dtype.kind in "if"
+    if numeric and (VARIABLE.fullmatch(name) or not values.equals(values.round())):
+        return False
     n, filled = values.nunique(), max(n_rows or 0, len(values))
     nearly_all = n > max(5, 0.9 * filled)
-    if values.dtype.kind not in "if":
+    if not numeric:
         return nearly_all or n > max(MANY, filled / 2)
-    if not nearly_all or (values % 1).any() or VARIABLE.fullmatch(name):
-        return False
     headed = name != "column 1" and (ROW_NAMES.fullmatch(name) or NUMBERED.fullmatch(name))
-    return bool(headed) or (values.is_monotonic_increasing and _counts_up(values))
+    return nearly_all and bool(headed or (values.is_monotonic_increasing and _counts_up(values)))
 
 
 def _counts_up(cells: pd.Series) -> bool:
