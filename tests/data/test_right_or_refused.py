@@ -36,7 +36,16 @@ def test_a_real_footer_is_left_out(footer):
 
 
 @pytest.mark.parametrize(
-    "row", ["average,4,2", "average,4,4", "平均,13,2", "sum,1,1", "very good,,", "very good"]
+    "row",
+    [
+        "average,4,2",
+        "average,4,4",
+        "average,3,3",
+        "平均,13,2",
+        "sum,1,1",
+        "very good,,",
+        "very good",
+    ],
 )
 def test_a_row_that_only_looks_like_a_footer_is_kept(row):
     table = read(GRADES + row)

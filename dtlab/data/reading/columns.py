@@ -226,7 +226,7 @@ def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: l
 
 
 def _among(texts: np.ndarray, chosen: set[str]) -> np.ndarray:
-    return np.fromiter(map(chosen.__contains__, texts.tolist()), dtype=bool)
+    return np.isin(texts, np.array(list(chosen.intersection(texts.tolist())), dtype=object))
 
 
 def _whole_if_possible(values: Floats) -> np.ndarray:

@@ -20,6 +20,7 @@ from .options import Options, check_size
 USUAL_NAMES = {"gb18030": "GBK", "big5hkscs": "Big5", "cp1252": "Windows-1252"}
 SEPARATORS = "\t;,，；|"  # a tie goes to the earlier: commas also turn up inside numbers
 NARROW = {"，": ",", "；": ";"}
+AS_TYPED: Any = {"header": None, "dtype": object, "na_filter": False, "skipinitialspace": True}
 FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 RULED_LINE = re.compile(r"\s*:?-{2,}:?\s*|\s*")  # under the header of a Markdown table
 
@@ -91,24 +92,16 @@ def _rectangle(text: str, separator: str) -> Grid | None:
     if width == 1 or text.count(separator) < height * (width - 1):
         return None
     check_size(height - 1, width)
-    content = text.encode("utf-8", "replace")
+    file = io.BytesIO(text.encode("utf-8", "replace"))
     try:
-        # As categories, values that repeat are made once. But many distinct ones are slow to sort.
-        top = _parsed(content, separator, object, 5 * SAMPLE)
-        kinds = {i: "category" if n < len(top) / 2 else object for i, n in top.nunique().items()}
-        table = _parsed(content, separator, kinds)
+        table = pd.read_csv(file, sep=separator, **AS_TYPED)
     except ValueError:
         return None
-    columns = [cells for _, cells in table.items()]
+    columns = [cells.to_numpy() for _, cells in table.items()]
     # It pads a short line, which a separator within quotation marks would hide from the count.
-    if table.shape != (height, width) or ('"' in text and (columns[-1] == "").any()):
+    if table.shape != (height, width) or ('"' in text and "" in columns[-1]):
         return None
     return grid_of(columns, np.arange(height) + 1, np.full(height, width))
-
-
-def _parsed(content: bytes, separator: str, kinds: Any, most: int | None = None) -> pd.DataFrame:
-    as_typed: Any = {"header": None, "na_filter": False, "skipinitialspace": True}
-    return pd.read_csv(io.BytesIO(content), sep=separator, dtype=kinds, nrows=most, **as_typed)
 
 
 def _lines(text: str, separator: str, quote: str) -> Iterator[Line]:

@@ -27,7 +27,7 @@ def extra_lines(grid: Grid, header: int, options: Options) -> np.ndarray:
             continue  # it holds one of the table's categories
         (label, column), *rest = words
         if SUMMARY.fullmatch(label):
-            extra[i] = all(_sums_up(*pair) for pair in rest)
+            extra[i] = all(_sums_up(*pair, may_count=bool(TOTAL.fullmatch(label))) for pair in rest)
         else:
             longest = max(map(len, column), default=0)
             extra[i] = ": " in label or "：" in label or len(label) > max(12, 2 * longest)
@@ -62,11 +62,13 @@ def _is_like_a_footer(line: np.ndarray, names: np.ndarray) -> bool:
     return bool(SUMMARY.fullmatch(line[at])) or (alone and not is_number(line[at]))
 
 
-def _sums_up(word: str, column: np.ndarray) -> bool:
+def _sums_up(word: str, column: np.ndarray, may_count: bool) -> bool:
     """Is this the column's total or mean, or a count of its rows such as "3 rows" or 共3人?"""
+    if re.findall(r"\d+", word) == [str(len(column))] and (may_count or not is_number(word)):
+        return True
     values = np.array([numeral(cell)[:2] for cell in column if is_number(cell)])
-    if not is_number(word) or not len(values):
-        return re.findall(r"\d+", word) == [str(len(column))]
+    if not len(values):
+        return False
     # It may be rounded. But a small whole number would be near the mean by chance too often.
     decimals, said = re.search(r"[.,](\d+)\D*$", word), np.array(numeral(word)[:2])
     slack = 0.501 / 10 ** len(decimals[1]) if decimals else np.minimum(0.5, abs(said) / 100)

@@ -60,17 +60,17 @@ def gather(source: Iterable[Line]) -> Grid:
     return grid_of(list(cells.T), np.array(lines, dtype=np.intp), np.array(widths, dtype=np.intp))
 
 
-def grid_of(columns: Sequence[np.ndarray | pd.Series], lines: Ints, widths: Ints) -> Grid:
+def grid_of(columns: Sequence[np.ndarray], lines: Ints, widths: Ints) -> Grid:
     """Tidied, and without the lines that are empty."""
     texts = [np.array([""], dtype=object)]
     codes = np.zeros((len(lines), len(columns)), dtype=np.intp, order="F")
     for i, column in enumerate(columns):
-        places, found = pd.factorize(column)
-        distinct = np.asarray(found, dtype=object)
-        if not PLAIN.fullmatch("".join(distinct)):
+        places, distinct = pd.factorize(column)
+        if not PLAIN.fullmatch("".join(distinct.tolist())):
             merged, distinct = pd.factorize(np.array([tidy(text) for text in distinct], object))
             places = merged[places]
-        codes[:, i] = np.where(distinct.astype(bool)[places], sum(map(len, texts)) + places, 0)
+        start = sum(map(len, texts))
+        codes[:, i] = np.where(distinct.astype(bool), start + np.arange(len(distinct)), 0)[places]
         texts.append(distinct)
     grid, filled = Grid(np.concatenate(texts), codes, lines, widths), codes.any(axis=1)
     return grid if filled.all() else grid.take(np.flatnonzero(filled))

@@ -11,7 +11,6 @@ from ...core.criteria import Floats
 MONEY = "[$¥€£]"
 UNITS = "%|[kK]|[万萬]?元|[万萬岁歲]|°[CF]?|[kcm]?m|[km]?g"
 DRESSED = re.compile(rf"([+-]?)(?:({MONEY}) ?)?([-+\d.,' eE]*?[\d.]) ?({MONEY}|{UNITS})?")
-CODE = re.compile(r"\n(?:0\d|\d{16})")  # at the start of a text, among texts joined as lines
 MARKERS = {"?", "？", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "<NA>", "\\N"}
 MARKERS |= {"NULL", "null", "Null", "缺失", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
 DASHES = {"-", "--", "–", "—", "——", "－", "."}
@@ -54,13 +53,15 @@ def is_number(text: str) -> bool:
 
 def plain_numbers(texts: list[str], mark: str | None) -> Floats | None:
     """The quick way, for a column of nothing but digits, minus signs and known decimal points."""
-    joined = "\n".join(["", *texts])
-    if not re.fullmatch(r"[0-9.\n-]*" if mark == "." else r"[0-9\n-]*", joined):
+    joined = "\n".join(["", *texts]).encode(errors="replace")
+    rest = joined.translate(None, b"0123456789-\n." if mark == "." else b"0123456789-\n")
+    if rest or re.search(rb"\n0\d", joined):  # 007 is a code
         return None
     try:
-        return None if CODE.search(joined) else np.fromiter(map(float, texts), dtype=float)
+        values = np.fromiter(map(float, texts), dtype=float)
     except ValueError:
         return None
+    return values if (abs(values) < 1e15).all() else None  # and so are 16 digits
 
 
 def _value(text: str, point: str) -> float:

@@ -179,10 +179,10 @@ def _is_retyped(cells: pd.Series | None) -> bool:
 
 
 def _names_rows(cells: pd.Series, n_rows: float | None) -> bool:
-    name, values = str(cells.name), cells.dropna()
-    numeric = values.dtype.kind in "if"
-    if numeric and (VARIABLE.fullmatch(name) or not values.equals(values.round())):
+    name, numeric = str(cells.name), cells.dtype.kind in "if"
+    if numeric and (VARIABLE.fullmatch(name) or not cells.equals(cells.round())):
         return False
+    values = cells.dropna()
     n, filled = values.nunique(), max(n_rows or 0, len(values))
     nearly_all = n > max(5, 0.9 * filled)
     if not numeric:
