@@ -120,23 +120,26 @@ def _check_widths(names: np.ndarray, width: int, body: Grid, options: Options) -
             header=options.spell("header", 2),
             separator=options.spell("separator", ";"),
         )
-    # Some programs leave out empty cells at the end, but so may a typist leave out any cell.
-    last = np.flatnonzero(names != "")[-1]
-    if len(short := np.flatnonzero(body.widths <= last)):
-        endings = _values(body.cells[:, last])
-        numeric = any(map(is_number, endings))
-        for i in short:
-            if (cell := body.cells[i, body.widths[i] - 1]) in endings or (
-                numeric and is_number(cell)
-            ):
-                raise refusal(
-                    "Line {line} has too few cells, so '{value}' may belong under '{name}'. "
-                    "Add a separator for each empty cell.",
-                    line=body.lines[i],
-                    value=excerpt(cell),
-                    name=names[last],
-                )
+    if options.as_text is not True:
+        _check_short_lines(names, body)
     return names
+
+
+def _check_short_lines(names: np.ndarray, body: Grid) -> None:
+    """Some programs leave out empty cells at the end, but a typist may leave out any cell."""
+    last = np.flatnonzero(names != "")[-1]
+    short = body.take(body.widths <= last)
+    endings = _values(body.cells[:, last]) if len(short.lines) else set()
+    numeric = any(map(is_number, endings))
+    for line, cells, width in zip(short.lines, short.cells, short.widths, strict=True):
+        if cells[width - 1] in endings or (numeric and is_number(cells[width - 1])):
+            raise refusal(
+                "Line {line} has too few cells, so '{value}' may belong under '{name}'. "
+                "Add a separator for each empty cell.",
+                line=line,
+                value=excerpt(cells[width - 1]),
+                name=names[last],
+            )
 
 
 def _check_header(names: np.ndarray, body: Grid, line: int, options: Options) -> None:

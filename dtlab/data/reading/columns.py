@@ -196,11 +196,10 @@ def _usually_a_point(texts: np.ndarray, separator: str) -> bool:
         return False
     if "," in "".join(texts):
         return separator in (",", "，")
-    # 950 beside 1.200 reads best as thousands. A workbook's own numbers never end in .200.
-    dotted = [text for text in texts if "." in text and (separator or text.endswith("0"))]
-    return not dotted or all(
-        "." in text or not 0 < abs(numeral(text).point) < 1000 for text in texts
-    )
+    # 950 beside 1.200 may be thousands. But a workbook's own numbers never end in .200.
+    dotted = any("." in text and (separator or text.endswith("0")) for text in texts)
+    whole = any("." not in text and 0 < abs(numeral(text).point) < 1000 for text in texts)
+    return not (dotted and whole)
 
 
 def _merge_spellings(cells: Cells, texts: np.ndarray, options: Options, notes: list[str]) -> None:

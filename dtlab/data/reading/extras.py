@@ -9,6 +9,7 @@ from .grid import SAMPLE, Grid
 from .numerals import MARKERS, NO_VALUE, is_number, numeral
 from .options import Options
 
+# "Total" is hardly a category, but "average" often is.
 TOTAL = re.compile(r"(grand )?totals?:?|[合总總小][计計][:：]?", re.IGNORECASE)
 SUMMARY = re.compile(rf"{TOTAL.pattern}|sum|mean|average|平均[值分]?", re.IGNORECASE)
 
@@ -26,14 +27,14 @@ def extra_lines(grid: Grid, header: int, options: Options) -> np.ndarray:
         if any(word in column and not is_number(word) for word, column in words):
             continue  # it holds one of the table's categories
         (label, column), *rest = words
-        if SUMMARY.fullmatch(label):
-            extra[i] = all(_sums_up(*pair, may_count=bool(TOTAL.fullmatch(label))) for pair in rest)
+        is_total = bool(TOTAL.fullmatch(label))
+        if is_total or (rest and SUMMARY.fullmatch(label)):
+            extra[i] = all(_sums_up(*pair, may_count=is_total) for pair in rest)
         else:
-            longest = max(map(len, column), default=0)
-            extra[i] = ": " in label or "：" in label or len(label) > max(12, 2 * longest)
+            extra[i] = _is_a_remark(label, column)
         name = names[(line == label).argmax()]
         settled = options.as_text is True or name in options.typed_columns
-        if TOTAL.fullmatch(label) and not extra[i] and not settled:
+        if is_total and not extra[i] and not settled:
             raise refusal(
                 "Line {line} says '{label}', but is not the total of the rows above. "
                 "Correct or delete it, or use {fix} if it is a row of data.",
@@ -60,6 +61,13 @@ def _is_like_a_footer(line: np.ndarray, names: np.ndarray) -> bool:
     named, (at, *more) = np.flatnonzero(names != ""), np.flatnonzero(line != "")
     alone = len(named) > 1 and at <= named[0] and not more and line[at] not in NO_VALUE
     return bool(SUMMARY.fullmatch(line[at])) or (alone and not is_number(line[at]))
+
+
+def _is_a_remark(words: str, column: np.ndarray) -> bool:
+    """A sentence is far longer than the categories above it, or stands under numbers or IDs."""
+    if re.search(": |：", words) or len(words) > max(12, 2 * max(map(len, column), default=0)):
+        return True
+    return " " in words and all(re.search(r"\d", cell) for cell in column)
 
 
 def _sums_up(word: str, column: np.ndarray, may_count: bool) -> bool:
