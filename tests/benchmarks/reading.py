@@ -6,7 +6,7 @@ Run it as `python tests/benchmarks/reading.py [csv] [xlsx]`. Memory is measured 
 import subprocess
 import sys
 import tempfile
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 import dtlab
@@ -34,23 +34,23 @@ def measure(call, path):
 
 def tables(n):
     table = dtlab.load("penguins").sample(n, replace=True, random_state=0)
-    yield "values repeat", table
-    yield (
-        "one never does",
-        table.assign(body_mass_g=table["body_mass_g"] + [i / n for i in range(n)]),
-    )
+    yield "none", table
+    fractions = [i / n for i in range(n)]
+    yield "one", table.assign(body_mass_g=table["body_mass_g"] + fractions)
+    yield "four", table.assign(**table.select_dtypes("number").add(fractions, axis=0))
 
 
 def main(kinds):
     with tempfile.TemporaryDirectory() as folder:
         for kind, n in product(kinds, SIZES):
-            for name, table in tables(n):
+            for name, table in tables(n) if kind == "csv" else islice(tables(n), 1, 2):
                 path, pandas = Path(folder, f"table.{kind}"), kind.replace("xlsx", "excel")
                 getattr(table, f"to_{pandas}")(path, index=False)
                 first, ours, memory = measure("dtlab.read_table(path, quiet=True)", path)
                 _, theirs, _ = measure(f"pandas.read_{pandas}(path)", path)
                 print(
-                    f"{kind} {n:>9,} rows, {name:14} {ours:6.2f} s ({first:.2f} s the first time) "
+                    f"{kind} {n:>9,} rows; columns with no repeats: {name:4} "
+                    f"{ours:6.2f} s ({first:.2f} s the first time) "
                     f"{memory:5.0f} MB {ours / theirs:5.1f} × pandas"
                 )
 

@@ -43,6 +43,7 @@ def test_a_real_footer_is_left_out(footer):
         "average,3,3",
         "平均,13,2",
         "sum,1,1",
+        "average,?,?",
         "very good,,",
         "very good",
     ],
@@ -50,6 +51,10 @@ def test_a_real_footer_is_left_out(footer):
 def test_a_row_that_only_looks_like_a_footer_is_kept(row):
     table = read(GRADES + row)
     assert len(table) == 4 and table["grade"].iloc[-1] == row.split(",")[0]
+
+
+def test_a_remark_under_long_ids():
+    assert len(read("id,name\n2024000001,Ann\n2024000002,Bo\nMade by Moodle,", as_text=True)) == 2
 
 
 def test_a_row_called_average_counts_towards_the_total():

@@ -311,3 +311,10 @@ def test_percentages_own_tolerances_and_answers_that_name_no_option(tmp_path, ca
 def test_the_other_categories_can_be_written_either_way(branches, right):
     table = pd.DataFrame({"x": ["a", "b", "≤ 3"], "y": ["p", "q", "q"]})
     assert (judge(whole_tree(dtlab.cart(table)), {"x": branches}).outcome == "right") == right
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_a_file_that_python_cannot_decode(tmp_path, capsys, encoding):
+    (path := tmp_path / "mine.py").write_text(f"{HEAD}    title = '决策树'\n", encoding=encoding)
+    assert main(["assign", str(path), "--list"]) == 2
+    assert "Save it as UTF-8" in capsys.readouterr().err
