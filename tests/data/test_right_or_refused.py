@@ -185,6 +185,10 @@ def test_solve_asks_whether_a_column_counts_rows(tmp_path, capsys):
         assert root in capsys.readouterr().out
 
 
+def test_a_stray_carriage_return_moves_no_cell():
+    assert read("a,b,c\np,q,r\n\r,s,t").fillna("").loc[2].tolist() == ["", "s", "t"]
+
+
 def test_a_large_table_reads_alike_with_and_without_a_title():
     table = dtlab.load("penguins").sample(3_000, replace=True, random_state=0)
     table.insert(1, "remark", ['a "b", c', " d", "天气"] * 1_000)

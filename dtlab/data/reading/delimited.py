@@ -89,7 +89,8 @@ def read_delimited(text: str, separator: str, options: Options, notes: list[str]
 def _rectangle(text: str, separator: str) -> Grid | None:
     """The quick way, if every line is one whole row. pandas cannot say which line is not."""
     height, width = text.count("\n") + 1, text.count(separator, 0, text.find("\n")) + 1
-    if width == 1 or text.count(separator) < height * (width - 1):
+    lone_return = "\r" in text and text.count("\r") > text.count("\r\n")  # pandas misreads these
+    if width == 1 or lone_return or text.count(separator) < height * (width - 1):
         return None
     check_size(height - 1, width)
     file = io.BytesIO(text.encode("utf-8", "replace"))
