@@ -185,6 +185,13 @@ def test_solve_asks_whether_a_column_counts_rows(tmp_path, capsys):
         assert root in capsys.readouterr().out
 
 
+def test_doubtful_dates_that_are_dropped_do_not_stop_the_validation_rows(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("d,sky,play\n01/02/2024,sun,no\n03/02/2024,rain,yes\n", "utf-8")
+    arguments = ["solve", str(path), "--prune", "rep", "--validation", str(path)]
+    assert (main(arguments), main([*arguments, "--drop", "d"])) == (2, 0)
+
+
 def test_a_stray_carriage_return_moves_no_cell():
     assert read("a,b,c\np,q,r\n\r,s,t").fillna("").loc[2].tolist() == ["", "s", "t"]
 
