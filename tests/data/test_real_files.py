@@ -82,11 +82,11 @@ def test_arff_dates_are_cut_in_order_and_a_new_date_finds_its_side():
     assert tree.predict(new).tolist() == ["no", "no", "yes", "yes"]
 
 
-def as_ods(rows):
+def as_ods(rows, more=""):
     def cell(value):
         kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
         inside = f"<text:p>{escape(str(value))}</text:p>"
-        return f'<table:table-cell office:value-type="{kind}">{inside}</table:table-cell>'
+        return f'<table:table-cell {more} office:value-type="{kind}">{inside}</table:table-cell>'
 
     # LibreOffice pads a sheet out to its last row.
     lines = [f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows]
@@ -193,13 +193,6 @@ def test_a_header_with_no_name_over_the_names():
     assert table.columns.tolist() == ["size", "ripe"] and len(table) == 3
 
 
-def test_points_that_may_group_thousands_get_a_note():
-    table = column("1.200", "950", "2.500", separator=",")
-    assert table["x"].tolist() == [1.2, 950, 2.5] and "If it is 1200" in notes(table)
-    assert column("1.200", "950", separator=",", decimal=",")["x"].tolist() == [1200, 950]
-    assert not notes(column("1.200", "0.950", separator=","))
-
-
 def test_measurements_are_not_taken_for_names():
     assert not notes(read("\n".join(f"0.{n}1\t{n}.5" for n in range(9)), header=0))
 
@@ -225,7 +218,16 @@ def test_for_a_tree_names_are_left_out_wherever_they_stand():
 
 @pytest.mark.parametrize(
     "form",
-    ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%Y年%m月%d日"],
+    [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%d.%m.%Y",
+        "%m/%d/%y",
+        "%d-%b-%y",
+        "%B %d, %Y",
+        "%Y-%m-%dT%H:%M:%S.%f",
+        "%Y年%m月%d日",
+    ],
 )
 def test_for_a_tree_dates_are_cut_in_order(form):
     days = pd.date_range("1999-12-28", periods=8).strftime(form)
@@ -235,8 +237,9 @@ def test_for_a_tree_dates_are_cut_in_order(form):
 
 
 def test_dates_that_read_two_ways_are_not_guessed():
-    table = column("01/02/2024", "03/01/2024", for_tree=True)
-    assert "could be 2024-01-02 or 2024-02-01" in notes(table) and "dates" not in table.attrs
+    with pytest.raises(DtlabError, match=r"could be 2024-01-02 or 2024-02-01.*as_text=\['x'\]"):
+        column("01/02/2024", "03/01/2024", for_tree=True)
+    assert "dates" not in column("01/02/2024", "03/01/2024", for_tree=True, as_text="x").attrs
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,10 @@ from ...core.criteria import Floats
 MONEY = "[$¥€£]"
 UNITS = "%|[kK]|[万萬]?元|[万萬岁歲]|°[CF]?|[kcm]?m|[km]?g"
 DRESSED = re.compile(rf"([+-]?)(?:({MONEY}) ?)?([-+\d.,' eE]*?[\d.]) ?({MONEY}|{UNITS})?")
-NOT_PLAIN = re.compile(r"[^0-9.\n-]|\n-?0\d|\n\d{16}")
+MARKERS = {"?", "？", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "<NA>", "\\N"}
+MARKERS |= {"NULL", "null", "Null", "缺失", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
+DASHES = {"-", "--", "–", "—", "——", "－", "."}
+NO_VALUE = {"", *MARKERS, *DASHES}
 
 
 def _grammar(point: str, group: str) -> re.Pattern[str]:
@@ -49,14 +51,17 @@ def is_number(text: str) -> bool:
     return not (np.isnan(found.point) and np.isnan(found.comma))
 
 
-def plain_numbers(texts: Sequence[str]) -> Floats | None:
-    """The quick way, for a column of nothing but digits, points and minus signs."""
-    if NOT_PLAIN.search("\n" + "\n".join(texts)):
+def plain_numbers(texts: list[str], mark: str | None) -> Floats | None:
+    """The quick way, for a column of nothing but digits, minus signs and known decimal points."""
+    joined = "\n".join(["", *texts]).encode(errors="replace")
+    rest = joined.translate(None, b"0123456789-\n." if mark == "." else b"0123456789-\n")
+    if rest or re.search(rb"\n0\d", joined):  # 007 is a code
         return None
     try:
-        return np.array([float(text) for text in texts])
+        values = np.fromiter(map(float, texts), dtype=float)
     except ValueError:
         return None
+    return values if (abs(values) < 1e15).all() else None  # and so are 16 digits
 
 
 def _value(text: str, point: str) -> float:
