@@ -63,8 +63,9 @@ def test_imports_run_one_way(package):
     assert upwards == []
 
 
-def test_importing_dtlab_loads_no_homework_course_or_widgets():
+def test_importing_dtlab_loads_no_file_reader_homework_course_or_widgets():
     code = "import sys, dtlab; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     heavy = ("dtlab.homework", "dtlab.course", "dtlab.explore", "ipywidgets")
+    heavy += ("dtlab.data.reading", "chardet", "python_calamine", "openpyxl")
     assert "dtlab.core.grow" in loaded and [name for name in loaded if name.startswith(heavy)] == []

@@ -5,7 +5,6 @@ from 0 are labels; other numbers could be either, and are refused.
 """
 
 import numbers
-import re
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -15,11 +14,6 @@ from ..wording import check_number, label, refusal, say
 from .criteria import Floats
 from .tables import Column, Value
 
-# Headings of a column that only names the rows.
-ROW_NAMES = re.compile(
-    r"(?i:|#|no\.?|nr\.?|[rt]?id|index|row|day|name|case|example|instance|sample|column 1"
-    r"|unnamed: 0|.*[ _]id)|.*[a-z]I[dD]|.*[编編序学學][号號]|姓名|名称|样本|樣本"
-)
 TALLIES = ("count", "proportion")  # what `value_counts` names its result
 TOTALS = ("all", "total", "sum", "合计", "总计", "合計", "總計")
 MANY = 20  # so many values that run 1, 2, 3, … are no list of counts
@@ -81,7 +75,7 @@ def _is_value_counts(cells: object) -> bool:
         return False
     if cells.dtype.kind not in "iuf" or isinstance(cells.index, pd.RangeIndex):
         return False
-    if _numbers_rows(cells.index) and not cells.is_monotonic_decreasing:
+    if _is_by_row(cells) and not cells.is_monotonic_decreasing:
         return False
     return cells.index.is_unique and (cells.index.dtype == "category" or bool(cells.min() > 0))
 
@@ -89,11 +83,14 @@ def _is_value_counts(cells: object) -> bool:
 def _is_a_column(cells: object) -> bool:
     if not isinstance(cells, pd.Series):
         return False
-    return cells.name not in (None, *TALLIES) and _numbers_rows(cells.index)
+    return cells.name not in (None, *TALLIES) and _is_by_row(cells)
 
 
-def _numbers_rows(index: pd.Index) -> bool:
-    return index.name is None and index.dtype.kind in "iu"
+def _is_by_row(cells: pd.Series) -> bool:
+    """Is its index of row numbers, or of the IDs that `read_table` found, and so not of classes?"""
+    if cells.index.name is None:
+        return cells.index.dtype.kind in "iu"
+    return bool(cells.index.name == cells.attrs.get("row_names"))
 
 
 def _may_be_counts(given: object, cells: pd.Series) -> bool:
@@ -104,5 +101,5 @@ def _may_be_counts(given: object, cells: pd.Series) -> bool:
     from_zero, from_one = (classes == [*range(first, first + len(classes))] for first in (0, 1))
     if len(cells) > MANY:
         return not (len(classes) > 1 and (from_zero or from_one))
-    by_class = isinstance(given, pd.Series) and not _numbers_rows(given.index)  # a crosstab's row?
+    by_class = isinstance(given, pd.Series) and not _is_by_row(given)  # a crosstab's row?
     return by_class or not (from_zero and len(classes) < len(cells))

@@ -91,6 +91,13 @@ def test_the_columns_of_the_bundled_tables_are_labels(name):
             assert dtlab.entropy(cells) == approx(dtlab.entropy(as_text(cells)))
 
 
+def test_a_column_of_a_file_with_ids_is_labels_and_its_tally_is_not():
+    table = dtlab.read_table(text="ID,x,grade\nA1,p,3\nA2,q,3\nA3,p,5\nA4,q,5", quiet=True)
+    assert table.index.name == "ID" and dtlab.entropy(table.grade) == 1
+    with pytest.raises(dtlab.DtlabError, match="counts or labels"):
+        dtlab.entropy(table.groupby("grade").x.count())
+
+
 def test_weights_make_labels_of_any_numbers():
     assert dtlab.entropy([9, 5], weights=[1, 3]) == dtlab.entropy(counts=[1, 3])
 

@@ -172,7 +172,8 @@ def test_the_menus_go_on_only_from_a_right_choice(name, lang, tmp_path, monkeypa
             assert name not in dtlab.progress().done
             menus = explore.AnswerFromMenus(name)  # as after a restart
             menu, right = menus.controls["choice"], []
-            for menu.index in range(len(menu.options)):
+            for index in range(len(menu.options)):
+                menu.index = index
                 assert not menus.problem
                 if "✓" in repr(menus):
                     right.append(menu.index)

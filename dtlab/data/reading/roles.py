@@ -43,6 +43,7 @@ def label_rows(table: pd.DataFrame, options: Options, notes: list[str]) -> pd.Da
             fix=options.spell("keep", [name]),
         )
     )
+    table.attrs["row_names"] = name
     return table.drop(columns=name).set_axis(pd.Index(first.to_numpy(), name=name))
 
 
