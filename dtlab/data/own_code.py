@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ..wording import DtlabError, refusal
-from .reading import read_file
 
 
 def run_file(path: Path) -> dict[str, Any]:
     """The names that it defines."""
     try:
-        decode_source(read_file(path))  # Python's own complaints would be tracebacks
+        decode_source(path.expanduser().read_bytes())  # Python's complaints would be tracebacks
+    except OSError as error:
+        facts = {"path": path, "reason": error.strerror}
+        raise refusal("Could not read '{path}': {reason}.", **facts) from None
     except (SyntaxError, UnicodeError):
         raise refusal("Python cannot read '{path}'. Save it as UTF-8.", path=path) from None
     with naming_lines(path):
