@@ -76,7 +76,7 @@ def exercise_1(answer: Any) -> str:
             ZeroDivisionError=any_label,
         )
         slips = {**_entropy_slips(labels), any_label: [] if yes in labels else 0}
-        _agree(str(labels), got, number(measures.entropy(labels), slips))
+        _agree(str(labels), got, number(measures.entropy(map(str, labels)), slips))
     return say("It handles two classes, many classes and a pure set.")
 
 

@@ -136,6 +136,23 @@ def test_every_explorer_shows_what_python_shows(site, phone, name):
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_an_exam_tree_is_answered_from_the_menus(site, phone):
+    visit(phone, site / "05_cold_diagnosis.html")
+    player = phone.locator(".explorer").last
+    steps = "time rain yes rain no yes no roadworks no yes".split()
+    for word in steps:
+        menu = player.locator("select")
+        assert menu.input_value() == "0" and "start to finish" not in player.inner_text()
+        menu.select_option(label="stop, and say no" if word != "no" else "ask: time")
+        player.locator(".next").tap()
+        assert "Not yet" in player.inner_text()
+        menu.select_option(
+            label=f"stop, and say {word}" if word in ("yes", "no") else f"ask: {word}"
+        )
+        player.locator(".next").tap()
+    assert "start to finish" in player.inner_text()
+
+
 def numbers_to_try(question):
     """The answer and the slips, rounded as people do, and their neighbours."""
     draw, within = random.Random(0), question.within
@@ -251,7 +268,7 @@ def test_paper_and_a_browser_without_scripts_get_the_stills(site, browser, phone
     phone.emulate_media(media="print")
     for page in (without, phone):
         assert page.locator(".live:visible").count() == 0
-        assert page.locator(".still:visible").count() == page.locator(".still").count() == 3
+        assert page.locator(".still:visible").count() == page.locator(".still").count() == 4
         assert page.locator(".output.blank:visible").count() == 5
 
 
