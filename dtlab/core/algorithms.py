@@ -218,7 +218,7 @@ def build(
     if validation is not None:
         columns = data.columns
         limits["validation"] = encode_held_out(validation, columns, data.target, columns, weights)
-        check_familiar(limits["validation"], columns, data.weights.sum())
+        check_familiar(limits["validation"], (), 0)  # a column is checked when a split asks it
     return grow(data, recipe, Limits(**limits))
 
 

@@ -3,7 +3,7 @@
 from .criteria import TOLERANCE
 from .recipe import Limits, Stop
 from .splits import Level, Split, divide
-from .tables import Data, Rows
+from .tables import Data, Rows, check_familiar
 from .tree import Node, leaves_of
 
 
@@ -19,6 +19,7 @@ class Budget:
         if self.limits.max_leaves and n_leaves > self.limits.max_leaves:
             return Stop.LEAVES
         if validation:
+            check_familiar(validation, [split.column], self.data.weights.sum())
             children = leaves_of(self.data, divide([split], self.data.x, rows), [node])
             above, branch = self.held_out.pop(number)
             held_out = above.rows_of([branch])

@@ -61,6 +61,10 @@ def tree_from_dict(
     asked = [part for part in parts if isinstance(part, Asking)]
     are_numbers = all(isinstance(a, numbers.Real) and not isinstance(a, bool) for a in said)
     if table is None:
+        if not pd.api.types.is_hashable(weights):
+            raise refusal(
+                "weights is the name of a column of counts. Add yours to the table first."
+            )
         regression = are_numbers and any(isinstance(answer, float) for answer in said)
         data = _without_rows(asked, said, target, regression)
         return replace(_planted(parts[0], data, True, weights), data=None)

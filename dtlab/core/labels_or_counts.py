@@ -42,7 +42,11 @@ def class_counts(
 
 
 def as_series(values: Iterable[Value]) -> pd.Series:
-    if isinstance(values, pd.DataFrame | str) or not isinstance(values, Iterable):
+    if (
+        isinstance(values, str)
+        or not isinstance(values, Iterable)
+        or getattr(values, "ndim", 1) > 1
+    ):
         raise refusal("Pass one column of values, such as table['race'] or ['yes', 'no'].")
     cells = pd.Series(list(values), name="values", dtype=object)
     if cells.empty or cells.isna().any():
@@ -83,14 +87,19 @@ def _is_value_counts(cells: object) -> bool:
 def _is_a_column(cells: object) -> bool:
     if not isinstance(cells, pd.Series):
         return False
-    return cells.name not in (None, *TALLIES) and _is_by_row(cells)
+    is_size = cells.name == "size" and cells.is_unique  # as in groupby(as_index=False).size()
+    return cells.name not in (None, *TALLIES) and not is_size and _is_by_row(cells)
 
 
 def _is_by_row(cells: pd.Series) -> bool:
     """Is its index of row numbers, or of the IDs that `read_table` found, and so not of classes?"""
-    if cells.index.name is None:
-        return cells.index.dtype.kind in "iu"
-    return bool(cells.index.name == cells.attrs.get("row_names"))
+    index, n = cells.index, len(cells)
+    if index.name is not None:
+        return bool(index.name == cells.attrs.get("row_names"))
+    # Grouping by an array gives the classes 0, 1, … as a plain index, which has no name either.
+    grouped = not isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(n))
+    tallied = grouped and n <= MANY and cells.dtype.kind in "iuf" and cells.max() > n
+    return index.dtype.kind in "iu" and not tallied
 
 
 def _may_be_counts(given: object, cells: pd.Series) -> bool:

@@ -222,11 +222,12 @@ def check_familiar(held_out: Data, columns: Iterable[Column], n_trained: float) 
     """Rows in another language, or under other codes, would give a score that means nothing."""
     coded = [(column, held_out.x[column.position]) for column in columns]
     # New rows are expected to have new IDs.
-    coded = [(c, x) for c, x in coded if len(c.categories or ()) <= max(FEW, n_trained / 2)]
+    coded = [(c, x) for c, x in coded if len(c.categories or ()) <= max(FEW, 0.75 * n_trained)]
     for column, codes in [(held_out.target, held_out.y), *coded]:
         if column.categories and (codes == UNSEEN).any() and not (codes >= 0).any():
             raise refusal(
-                "In column '{name}' these rows have {new}, where the tree knows only {known}.",
+                "In column '{name}' these rows have {new}, where the tree knows only {known}. "
+                "Spell them as the training rows do, or hold out more rows.",
                 name=column.name,
                 new=listing(held_out.table[column.name][codes == UNSEEN].unique(), 6),
                 known=listing(column.categories, 6),

@@ -299,7 +299,8 @@ class Tree:
     def held_out(self, table: pd.DataFrame, *, fold: bool = False) -> Data:
         """Rows to judge this tree on, encoded as its own were. A fold may hold only rare values."""
         target = self.target
-        last = target_of(table, None)
+        weights = None if self.has_counts else self.recipe.weights  # a given tree was told of them
+        last = target_of(table, None, weights)
         if not self.has_counts and target.name not in table.columns:  # no table has named it yet
             target = replace(target, name=last)
         data = encode_held_out(table, self.columns, target, self.asked, self.recipe.weights)

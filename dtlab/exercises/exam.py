@@ -46,11 +46,21 @@ class ExamTree:
         words = [fault.words, say("The rows there are {rows}.", rows=rows)]
         scores = dict(explain_node(tree, node).scores[self.score].rename(label).items())
         if fault.asked in scores:
-            facts = {"column": fault.asked, "score": fixed(scores[fault.asked], 3)}
+            score, kind = fixed(scores[fault.asked], 3), _name_of(self.score)
+            facts = {"column": fault.asked, "score": score, "kind": kind}
             words.append(
-                say("On them, {column} scores {score} at best. Did you get that?", **facts)
+                say("On them, {column} scores {score} at best ({kind}). Did you get that?", **facts)
             )
         return " ".join(words)
+
+
+def _name_of(score: str) -> str:
+    return {
+        "gain": say("gain"),
+        "gain_ratio": say("gain ratio"),
+        "gini_index": say("Gini index"),
+        "squared_error": say("squared error"),
+    }[score]
 
 
 def tree_problem(tree: Tree, score: str, praise: str) -> Question:

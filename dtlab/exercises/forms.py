@@ -19,7 +19,7 @@ from typing import Any
 from ..core.tables import Value
 from ..core.tree import Tree
 from ..wording import label, listing, say
-from .trees import as_nested, as_test, place_of
+from .trees import SIGNS, as_nested, as_test, place_of
 
 Form = dict[str, Any]
 
@@ -202,10 +202,10 @@ def _branch(key: object, column: str, columns: dict[str, list[str] | None], plac
     with suppress(ValueError):
         return str(_option(key, categories or []))
     text = _spelling(key).removeprefix(_spelling(column))
-    if test := re.fullmatch(r"([<>≤≥≠=]|not)=?(.+)", text):
+    if test := re.fullmatch(r"([<>≤≥≠=]|not|非|不是)=?(.+)", text):
         with suppress(ValueError):
             value = _option(test[2], categories) if categories else label(_number(test[2]))
-            return value if test[1] == "=" else f"{test[1].replace('not', '≠')} {value}"
+            return value if test[1] == "=" else f"{test[1] if test[1] in SIGNS else '≠'} {value}"
     facts = {"place": place, "key": as_code(key), "column": column}
     elsewhere = [name for other in columns for name in (other, *(columns[other] or ()))]
     if _spelling(key) in map(_spelling, elsewhere):
@@ -213,7 +213,17 @@ def _branch(key: object, column: str, columns: dict[str, list[str] | None], plac
             say("{place}, {key} is not a branch of {column}. Look at the braces.", **facts)
         )
     if categories:
-        return str(_named(key, categories, place))
+        _check_filled(key, place)
+        raise BadForm(
+            say(
+                "{place}, {key} is not one of {names}. "
+                "A branch for all but one value is {example}.",
+                names=_quoted(categories),
+                example=as_code(f"!= {categories[0]}"),
+                place=place,
+                key=as_code(key),
+            )
+        )
     raise BadForm(
         say('{place}, a branch of {column} is a cut such as "<= 2.5", not {key}.', **facts)
     )

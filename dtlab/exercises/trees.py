@@ -121,6 +121,14 @@ class TreeJudge:
         lost = sum(size(below[key]) for key in below if partners[key] is None)
         taken = [part for part in mine.values() if part]
         if lost or len(taken) > sum(map(bool, theirs.values())):
+            if (
+                self.rows
+                and len(taken) == 1
+                and all(i in taken[0] for i, r in enumerate(rows) if asked in r)
+            ):
+                words = say("{place}, that test sends every row the same way.", place=at.words)
+                yield Finding(words, size(right), at.branches)
+                return
             if asked != column:
                 words = say("{place}, another column beats {column}.", place=at.words, column=asked)
                 yield Finding(words, size(right), at.branches, asked)
@@ -154,7 +162,10 @@ class TreeJudge:
                 )
         n_mine, n_theirs = (sum(map(bool, parts.values())) for parts in (mine, theirs))
         if n_mine > n_theirs == 2:
-            return say("{place}, this algorithm makes only two branches.", place=place)
+            return say(
+                '{place}, there are only two branches. Write all but one value as "!= value".',
+                place=place,
+            )
         if n_mine < n_theirs > 2:
             return say(
                 "{place}, each value of {column} needs its own branch.", place=place, column=column

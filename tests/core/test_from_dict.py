@@ -151,7 +151,7 @@ def test_a_table_of_counts_gives_the_tree_of_its_repeated_rows():
     tree = dtlab.tree_from_dict(nested, table, weights="count")
     repeated = table.loc[table.index.repeat(table["count"])].drop(columns="count")
     assert tree == dtlab.tree_from_dict(nested, repeated)
-    bare = dtlab.tree_from_dict(nested, target="class", weights="count")
+    bare = dtlab.tree_from_dict(nested, weights="count")
     assert [dtlab.error_rate(each, table) for each in (tree, bare)] == pytest.approx([0.1, 0.1])
     with pytest.raises(dtlab.DtlabError, match="holds the weights"):
         dtlab.tree_from_dict({"count": {"<= 1": "C1", "> 1": "C2"}}, table, weights="count")

@@ -26,7 +26,8 @@ def test_a_dict_value_counts_and_the_keyword_are_counts(measure, y):
     assert measure(y) == expected
     for counts in (tally, tally.sort_index(), y.value_counts(normalize=True), dict(tally)):
         assert measure(counts) == measure(counts=counts) == expected
-    assert measure(y.rename(None).value_counts()) == expected
+    unnamed = y.rename(None).value_counts()
+    assert measure(unnamed) == measure(unnamed.sort_index()) == expected
     assert measure(y.astype("category").cat.add_categories("unused").value_counts()) == expected
     for counts in (y.groupby(y).size(), tally.to_numpy(), list(tally), iter(tally)):
         assert measure(counts=counts) == expected
@@ -49,6 +50,8 @@ LISTS = [9, 5], [4, 0], [2, 2], [1, 1], [1, 0], [2, 2, 2], [1, 2, 3], [2, 0, 1],
         [0.64, 0.35],
         np.bincount(Y),
         Y.groupby(Y).size(),
+        Y.groupby(Y.to_numpy()).size(),
+        Y.to_frame().groupby("y", as_index=False).size()["size"],
         Y.value_counts().reset_index()["count"],
         pd.Series([0, 1, 1], pd.Index(list("abc"), name="kind"), name="sunny"),
         pd.Series([2, 2, 3, 3], PATIENTS, name="grade"),

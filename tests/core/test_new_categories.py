@@ -92,6 +92,17 @@ def test_capitals_some_new_values_and_new_ids_are_judged():
     assert dtlab.error_rate(by_id, BOATS) == approx(5 / 14)
 
 
+def test_only_a_column_that_is_asked_about_need_be_known():
+    table = SKIES.assign(term="spring")
+    assert dtlab.cart(table, "play", validation=table.assign(term="autumn")).n_leaves == 2
+
+
+def test_the_days_of_a_short_table_are_not_ids():
+    table = pd.DataFrame({"day": [*"MTWHFSU", *"MTSUW"], "y": [*"nnnnnyy", *"nnyyn"]})
+    with pytest.raises(dtlab.DtlabError, match="column 'day'"):
+        dtlab.rep(dtlab.id3(table), table.assign(day="星期" + table.day))
+
+
 def test_a_fold_may_hold_only_a_rare_category():
     table = pd.concat([SKIES, pd.DataFrame({"sky": ["fog"], "play": ["yes"]})])
     assert dtlab.cross_validate(dtlab.cart, table, folds=11).test_error.sum() == 1

@@ -139,7 +139,7 @@ def test_every_explorer_shows_what_python_shows(site, phone, name):
 def test_an_exam_tree_is_answered_from_the_menus(site, phone):
     visit(phone, site / "05_cold_diagnosis.html")
     player = phone.locator(".explorer").last
-    steps = "time rain yes rain no yes no roadworks no yes".split()
+    steps = ["time", "rain", "yes", "rain", "no", "yes", "no", "roadworks", "no", "yes"]
     for word in steps:
         menu = player.locator("select")
         assert menu.input_value() == "0" and "start to finish" not in player.inner_text()

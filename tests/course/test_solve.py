@@ -327,3 +327,11 @@ def test_small_targets_keep_their_digits(solve):
     solve(f"{line} --out a.md")
     page = Path("a.md").read_text(encoding="utf-8")
     assert "| 2.867e-05 | 5.333e-06 |" in page and r"\mathbf{1.225\times 10^{-5}}" in page
+
+
+def test_validation_rows_take_the_training_rows_decimal_mark_and_drops(solve):
+    training = 'junk,income,y\n1,"950,5",no\n2,800,no\n1,1.200,yes\n2,2.500,yes\n'
+    Path("t.csv").write_text(training, encoding="utf-8")
+    Path("v.csv").write_text("junk,income,y\nNA,1.300,yes\nEU,2.400,yes\n", encoding="utf-8")
+    out = solve("t.csv --drop junk --validation v.csv --prune rep").out
+    assert "IF income > 1075.25 THEN y = yes" in out

@@ -188,7 +188,8 @@ def test_solve_asks_whether_a_column_counts_rows(tmp_path, capsys):
 def test_doubtful_dates_that_are_dropped_do_not_stop_the_validation_rows(tmp_path):
     path = tmp_path / "t.csv"
     path.write_text("d,sky,play\n01/02/2024,sun,no\n03/02/2024,rain,yes\n", "utf-8")
-    arguments = ["solve", str(path), "--prune", "rep", "--validation", str(path)]
+    (held_out := tmp_path / "v.csv").write_bytes(path.read_bytes())
+    arguments = ["solve", str(path), "--prune", "rep", "--validation", str(held_out)]
     assert (main(arguments), main([*arguments, "--drop", "d"])) == (2, 0)
 
 

@@ -123,6 +123,8 @@ def revision(few=FEW, low="<= 3", high="> 3", others="not group"):
         (revision(low="< 2", high=">= 2"), "Under method ≠ group, the cut is wrong"),
         (revision(low="<= 4", high=">= 4"), "hours = 4 fits more than one branch"),
         (revision("no", "< 4", ">= 4"), "Under method ≠ group, hours < 4, the rows can be split"),
+        (revision({"method": {"group": "no", "!= group": "no"}}), "sends every row the same way"),
+        (revision(others="other"), 'all but one value is "!= alone"'),
         (revision(...), "Under method ≠ group, hours ≤ 3, there is still a ..."),
         (revision({"method": ...}), "hours ≤ 3, there is still a ..."),
         (revision({"method": {"alnoe": "no"}}), 'hours ≤ 3, "alnoe" is not one of "alone"'),

@@ -216,7 +216,8 @@ def _cross_validate(tree: Tree, sequence: list[Round], cost: str, folds: int, se
     if any(leaf.stop in cut for leaf in tree.leaves):
         raise refusal(
             "Cross-validation regrows the whole tree, and this one has been cut or pruned. "
-            "Pass the tree as it was grown, or choose by validation= or alpha= instead."
+            "Pass the tree as it was grown (for j48, with prune=False and collapse=False), "
+            "or choose by validation= or alpha= instead."
         )
     alphas = np.array([step.alpha for step in sequence])
     typical = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)  # Breiman's geometric middle

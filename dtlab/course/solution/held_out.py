@@ -78,7 +78,7 @@ def validation_options(problem: Problem, tree: Tree) -> Options:
     own = {name: getattr(problem.validation_reading, name) for name in OF_ANY_SHEET}
     if own["header"] == 0:
         own["names"] = tuple(read(problem.path, replace(problem.reading, as_text=True), True)[0])
-    return replace(
+    options = replace(
         problem.reading,
         **{name: value for name, value in own.items() if value is not None or name == "sheet"},
         target=tree.target.name,
@@ -88,14 +88,23 @@ def validation_options(problem: Problem, tree: Tree) -> Options:
         weights=None,
         flags=problem.validation_reading.flags,
     )
+    assert problem.validation and tree.data
+    cells = read(problem.validation, replace(options, as_text=True, keep=(), target=None))[0]
+    # A few rows may not show their decimal mark. If they were saved alike, the training rows do.
+    separator, mark = tree.data.table.attrs["marks"]
+    alike = separator and len(mark) == 1 and cells.attrs["marks"] == (separator, "")
+    return replace(
+        options,
+        drop=tuple(name for name in problem.reading.drop if name in cells),
+        decimal=options.decimal or (mark if alike else None),
+    )
 
 
 def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> pd.DataFrame:
     assert problem.validation
-    options = validation_options(problem, tree)
-    where = options.sheet or problem.validation.name
+    where = problem.validation_reading.sheet or problem.validation.name
     try:
-        rows, more = read(problem.validation, options)
+        rows, more = read(problem.validation, validation_options(problem, tree))
         encode_rows(rows, tree.columns, tree.asked)
     except DtlabError as error:
         raise DtlabError(f"{where}: {error}") from None

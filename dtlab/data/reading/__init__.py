@@ -216,7 +216,7 @@ def _typed(
     ]
     if not columns:
         raise refusal("The table is empty: it needs at least one row and one column.")
-    marks = decimal_marks(cells for cells in columns if cells.name not in literal)
+    marks = decimal_marks(c for c in columns if options.as_text is True or c.name not in literal)
     found, problems = {}, []
     for cells in columns:
         as_typed = cells.name in literal
@@ -232,7 +232,9 @@ def _typed(
         raise DtlabError("\n".join(brief(problems)))
     if options.as_text is not True:
         _note_gaps(columns, options, notes)
-    return pd.DataFrame(found, index=pd.RangeIndex(1, len(body.lines) + 1))
+    table = pd.DataFrame(found, index=pd.RangeIndex(1, len(body.lines) + 1))
+    table.attrs["marks"] = separator, "".join(sorted(marks))  # for a second file of the same make
+    return table
 
 
 def _note_gaps(columns: list[Cells], options: Options, notes: list[str]) -> None:

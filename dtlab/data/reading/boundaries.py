@@ -148,7 +148,11 @@ def _check_header(names: np.ndarray, body: Grid, line: int, options: Options) ->
         for name, column in zip(names, body.cells.T, strict=True)
         if name
     ]
-    if sum(like_data) > len(like_data) * 0.6 or not like_data:
+    # A heading that is merged over two lines is in both.
+    merged = "" in names[1:] and any(
+        n and n == c for n, c in zip(names, body.cells[0], strict=True)
+    )
+    if not merged and (sum(like_data) > len(like_data) * 0.6 or not like_data):
         raise refusal(
             "Line {line} looks like a row of data, not like the names of the columns. "
             "Use {none} if there is no header, or {this} if this is it.",
@@ -157,7 +161,7 @@ def _check_header(names: np.ndarray, body: Grid, line: int, options: Options) ->
             this=options.spell("header", line),
         )
     doubtful = "" in names[1:] or (len(names) > 2 and _are_alike(body.cells[1:]))
-    if doubtful and _stands_apart(body.cells):
+    if merged or (doubtful and _stands_apart(body.cells)):
         raise refusal(
             "Either line {line} or line {below} names the columns. Use {this} or {that}.",
             line=line,
