@@ -4,6 +4,7 @@ On JupyterHub: c.ServerApp.contents_manager_class = "dtlab.course.server.LessonF
 """
 
 import re
+from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -12,7 +13,7 @@ from jupyter_server.services.contents.largefilemanager import AsyncLargeFileMana
 from nbformat.v4 import new_markdown_cell
 
 from ..wording import say, speaking
-from .traces import BOOKMARK, RUN, SERVED, drop_live_views
+from .traces import BOOKMARK, RUN, SERVED, drop_live_views, show_kept_work
 
 LESSON_CELL = re.compile(r"\d\d-\d{3}")
 
@@ -36,6 +37,7 @@ class LessonFiles(AsyncLargeFileManager):
         model = await super().get(*arguments, **options)
         if model["type"] == "notebook" and model["content"]:
             as_opened(model["content"])
+            show_kept_work(model["content"]["cells"], Path(self.root_dir, model["path"]).parent)
         return model
 
     async def save(self, model: Any, path: str = "") -> Any:

@@ -1,6 +1,9 @@
 """What working in JupyterLab leaves in a notebook."""
 
+from pathlib import Path
 from typing import Any
+
+from ..data import memory
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 RUN = "dtlab-run"  # in a saved cell's metadata: "last" or "earlier"
@@ -14,3 +17,13 @@ def drop_live_views(cells: list[Any]) -> None:
     for output in (output for cell in cells for output in cell.get("outputs", ())):
         if "text/html" in output.get("data", {}):
             output["data"].pop(WIDGET_VIEW, None)
+
+
+def show_kept_work(cells: list[Any], folder: Path) -> None:
+    """Put each explorer's newest picture in place of the one from when its cell was run."""
+    stills = memory.recall("stills", folder)
+    for cell in cells:
+        for output in cell.get("outputs", ()):
+            if still := stills.get(output.get("metadata", {}).get("dtlab", {}).get("kept")):
+                output["data"] = still
+                cell["metadata"]["trusted"] = False  # the notebook's signature does not cover it

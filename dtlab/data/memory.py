@@ -1,9 +1,14 @@
 """What a student has done, kept in the course folder from one day to the next.
 
 {"format": "dtlab progress", "version": 1, "exercises": {"5.4": "right" or "tried"},
- "explorers": {name and a fingerprint of the table: the moves made}}
+ "explorers": {name and a fingerprint of the table: the moves made},
+ "stills": {the same: {"text/html" or "text/plain": the explorer after its last move}},
+ "uploads": {a file, a sheet or a table: what was settled about it; see explore/sources.py}}
+
+Any part may be absent. A part that this dtlab does not know is left as it is.
 """
 
+import hashlib
 import json
 import os
 from collections import defaultdict
@@ -16,6 +21,7 @@ from .files import write_atomically
 
 FILE = ".dtlab-progress.json"
 FORMAT = {"format": "dtlab progress", "version": 1}
+PARTS = ("exercises", "explorers", "stills", "uploads")
 FORGET = "DTLAB_FORGET"  # set while notebooks are checked or refreshed, which must start clean
 LESSONS = "[0-9][0-9]_*.ipynb"
 
@@ -23,14 +29,18 @@ LESSONS = "[0-9][0-9]_*.ipynb"
 _unsaved: dict[tuple[Path, str], dict[str, Any]] = defaultdict(dict)
 
 
-def recall(part: str) -> dict[str, Any]:
-    if os.environ.get(FORGET):
+def is_off() -> bool:
+    return bool(os.environ.get(FORGET))
+
+
+def recall(part: str, folder: Path = Path()) -> dict[str, Any]:
+    if is_off():
         return {}
-    return (_stored() or {}).get(part, {}) | _unsaved[Path.cwd(), part]
+    return (_stored(folder) or {}).get(part, {}) | _unsaved[folder.absolute(), part]
 
 
 def keep(part: str, name: str, value: Any) -> None:
-    if os.environ.get(FORGET) or recall(part).get(name) == value:
+    if is_off() or recall(part).get(name) == value:
         return
     unsaved = _unsaved[Path.cwd(), part]
     unsaved[name] = value
@@ -39,6 +49,11 @@ def keep(part: str, name: str, value: Any) -> None:
         with suppress(DtlabError):
             write_atomically(FILE, json.dumps(stored).encode())
             unsaved.clear()
+
+
+def fingerprint(content: bytes | str) -> str:
+    content = content.encode(errors="replace") if isinstance(content, str) else content
+    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def in_a_course() -> bool:
@@ -51,13 +66,13 @@ def is_lasting() -> bool:
     )
 
 
-def _stored() -> dict[str, Any] | None:
+def _stored(folder: Path = Path()) -> dict[str, Any] | None:
     """None if the file is damaged, or comes from a newer dtlab."""
-    if not Path(FILE).exists():
+    if not (folder / FILE).exists():
         return dict(FORMAT)
     with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads(Path(FILE).read_bytes())
-        parts = [stored.get(part, {}) for part in ("exercises", "explorers")]
+        stored = json.loads((folder / FILE).read_bytes())
+        parts = [stored.get(part, {}) for part in PARTS]
         if FORMAT.items() <= stored.items() and all(isinstance(part, dict) for part in parts):
             return dict(stored)
     return None

@@ -1,11 +1,9 @@
 """What every explorer shares: controls over a view that redraws, with errors shown in place."""
 
-import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +11,10 @@ import ipywidgets as ui
 import pandas as pd
 
 from ..data import memory
-from ..render.fonts import lacks_font
 from ..render.images import save_image
 from ..render.page import TONES, Block, Page, Paragraph
 from ..wording import DtlabError, label, refusal, say, without_hints
+from .pictures import fitted, save_picture, trees_in
 
 WHOLE_LABEL = {"description_width": "initial"}
 PROBLEM = f"padding:6px 10px;border-left:4px solid {TONES['wrong']}"
@@ -36,6 +34,7 @@ class Explorer:
         self._news = ui.HTML()
         self._busy = False
         self._remembered_as: str | None = None
+        self.after_move: Callable[[], None] = self._remember  # Upload keeps what it has opened
 
     def view(self) -> Sequence[Block]:
         raise NotImplementedError
@@ -62,8 +61,7 @@ class Explorer:
                 if action:
                     action()
                 self._redraw()
-                if self._remembered_as:
-                    memory.keep("explorers", self._remembered_as, self.moves())
+                self.after_move()
                 self._problem.value = ""
             except Exception as error:
                 kind = "" if isinstance(error, DtlabError) else f"{type(error).__name__}: "
@@ -79,18 +77,22 @@ class Explorer:
 
     def recall(self, name: str | None, table: pd.DataFrame | None = None) -> None:
         """Take up work that was kept under this name, for this very table, and go on keeping it."""
-        if name is None:
+        if name is None or memory.is_off():
             return
-        cells = b"" if table is None else table.to_csv(lineterminator="\n").encode(errors="replace")
-        self._remembered_as = (
-            f"{name} {type(self).__name__} {hashlib.sha256(cells).hexdigest()[:12]}"
-        )
+        cells = "" if table is None else table.to_csv(lineterminator="\n")
+        self._remembered_as = f"{name} {type(self).__name__} {memory.fingerprint(cells)}"
         if moves := memory.recall("explorers").get(self._remembered_as):
+            self.tell(say("Your earlier work is back. Press Reset to start afresh."))
             try:
                 self.replay(moves)
-                self.tell(say("Your earlier work is back. Press Reset to start afresh."))
             except (DtlabError, LookupError, TypeError, ValueError):
                 self.tell(say("Some of your earlier work does not fit these settings."))
+
+    def _remember(self) -> None:
+        """A notebook holds the picture from when its cell was run, so the newest is kept too."""
+        if self._remembered_as:
+            memory.keep("explorers", self._remembered_as, self.moves())
+            memory.keep("stills", self._remembered_as, self._still_output())
 
     def tell(self, words: str) -> None:
         """A line under the controls, until the next move."""
@@ -98,15 +100,18 @@ class Explorer:
 
     def save_image(self, path: str | Path) -> None:
         """Write the whole tree, as it is now, to a .png, .svg or .pdf file."""
-        if (tree := getattr(self, "tree", None)) is None:
-            raise refusal("There is no tree here to save.")
-        save_image(tree, path, max_leaves=None)
+        save_image(self._tree_to_save(), path, max_leaves=None)
 
     def _save(self) -> None:
-        kind = "svg" if lacks_font(str(getattr(self, "tree", ""))) else "png"
-        path = next(path for n in count(1) if not (path := Path(f"tree-{n}.{kind}")).exists())
-        self.save_image(path)
-        self.tell(say("Saved as {file}, beside this notebook.", file=path))
+        """The picture on the screen. Of several, that of `.tree`."""
+        tree, shown = self._tree_to_save(), list(trees_in(self._page.blocks))
+        pictures = [picture for picture in shown if picture.tree is tree] or shown or [fitted(tree)]
+        self.tell(say("Saved as {file}, beside this notebook.", file=save_picture(pictures[0])))
+
+    def _tree_to_save(self) -> Any:
+        if (tree := getattr(self, "tree", None)) is None:
+            raise refusal("There is no tree here to save.")
+        return tree
 
     @contextmanager
     def quietly(self) -> Iterator[None]:
@@ -197,16 +202,22 @@ class Explorer:
         """What a notebook shows before it is run."""
         return self._page.blocks
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        # The HTML is a still picture for readers with no kernel, and is what nbval compares.
-        names = dict.fromkeys(
-            filter(None, (getattr(c, "description", "") for c in self.controls.values()))
-        )
-        note = Paragraph(say("▶ Run this cell for its controls: {names}", names=" · ".join(names)))
+    def _control_names(self) -> list[str]:
+        names = (getattr(control, "description", "") for control in self.controls.values())
+        return list(dict.fromkeys(filter(None, names)))
+
+    def _still_output(self) -> dict[str, str]:
+        """For readers with no kernel. It is also what nbval compares."""
+        names = " · ".join(self._control_names())
+        note = Paragraph(say("▶ Run this cell for its controls: {names}", names=names))
         still = Page([note, *self._still()])
-        view = self.widget._repr_mimebundle_()
-        about = {"dtlab": {"role": "explorer", "controls": list(names)}}  # for the exported site
-        return {**view, "text/plain": repr(still), "text/html": still.to_html()}, about
+        return {"text/plain": repr(still), "text/html": still.to_html()}
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        about = {"role": "explorer", "controls": self._control_names()}  # for the exported site
+        if self._remembered_as:
+            about["kept"] = self._remembered_as  # for the server, to find the newest picture
+        return {**self.widget._repr_mimebundle_(), **self._still_output()}, {"dtlab": about}
 
 
 def _style_and_keys() -> ui.Widget:

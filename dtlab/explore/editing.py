@@ -17,7 +17,7 @@ from ..render.page import Beside, Block
 from ..render.style import text_width
 from ..wording import label, refusal, say
 from .base import Explorer, slider_range
-from .edits import Edit, EditedTable, cell_text
+from .edits import Edit, EditedTable, cell_text, note_on_unfit
 from .pictures import HALF, HEIGHT, WHOLE
 from .pieces import Builder, builder_for, some_rows
 from .planes import staircase
@@ -55,7 +55,7 @@ class Editor(Explorer):
         return self._edited.edits
 
     def replay(self, moves: list[Edit]) -> None:
-        self._edited.make(*moves)
+        self._edited.replay(moves)
 
 
 class EditData(Editor):
@@ -136,7 +136,8 @@ class EditData(Editor):
         self._fill()
         for name, by in (("undo", -1), ("redo", 1)):
             self.controls[name].disabled = not self._edited.can_step(by)
-        return self._edited.view(WHOLE - self._grid_width() - 10, HEIGHT - 20)
+        blocks = self._edited.view(WHOLE - self._grid_width() - 10, HEIGHT - 20)
+        return [*note_on_unfit(self._edited.n_unfit), *blocks]
 
     def _still(self) -> list[Block]:
         return [Beside([some_rows(self._edited.table), self._page.blocks], (1, 1))]
@@ -193,19 +194,25 @@ class TweakValues(Editor):
         slider = self.controls[self._sliders[row]]
         start = self._edited.original.at[row, self._column]
         # The browser rounds a slider to its step as it appears. That is no edit.
-        unmoved = abs(slider.value - start) < 0.501 * slider.step
-        self._edited.set(row, self._column, start if unmoved else round(slider.value, 12))
+        if not _points_at(slider, self._edited.table[self._column].get(row, pd.NA)):
+            value = start if _points_at(slider, start) else round(slider.value, 12)
+            self._edited.slide(row, self._column, value)
 
     def view(self) -> list[Block]:
         for row, key in self._sliders.items():  # after Reset, or on another day
             value, slider = self._edited.table[self._column].get(row), self.controls[key]
-            if pd.notna(value) and abs(slider.value - value) >= 0.501 * slider.step:
+            if pd.notna(value) and not _points_at(slider, value):
                 slider.value = value
         one_number = [column.numeric for column in self.tree.columns] == [True]
         n = len(self._sliders)
         height = HEIGHT - 32 * (n // 3 + (n > 2))  # below the sliders
         is_stairs = one_number and not self.tree.classes
         news, picture, scores = self._edited.view(HALF if is_stairs else 1.35 * HALF, height)
+        above = [*note_on_unfit(self._edited.n_unfit), news]
         if is_stairs:
-            return [news, Beside([[picture], [staircase(self.tree)]], (1, 1))]
-        return [news, Beside([[picture], [scores]], (2, 1))]
+            return [*above, Beside([[picture], [staircase(self.tree)]], (1, 1))]
+        return [*above, Beside([[picture], [scores]], (2, 1))]
+
+
+def _points_at(slider: ui.Widget, value: Any) -> bool:
+    return bool(pd.notna(value) and abs(slider.value - value) < 0.501 * slider.step)

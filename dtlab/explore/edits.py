@@ -1,7 +1,7 @@
 """A table that is edited one move at a time, and how its tree differs from the first."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
@@ -12,8 +12,8 @@ from ..core.tables import Name, Value, describe
 from ..core.tree import Tree
 from ..explanations import explain
 from ..render.amounts import answer, score_text
-from ..render.page import Block, Table, Verdict
-from ..wording import label, listing, n_leaves, refusal, say
+from ..render.page import Block, Paragraph, Table, Verdict
+from ..wording import DtlabError, label, listing, n_leaves, refusal, say
 from .pictures import fitted
 from .pieces import Builder, builder_for, numeric_columns, target_for
 
@@ -33,6 +33,31 @@ def edited(table: pd.DataFrame, edit: Edit, numeric: Sequence[Name]) -> pd.DataF
         case ["set", row, column, text] if row in rows and column in columns:
             return _with_cell(table, rows[row], columns[column], text, columns[column] in numeric)
     raise refusal("That row is no longer in the table.")
+
+
+def after_each(
+    table: pd.DataFrame,
+    edits: list[Edit],
+    numeric: Sequence[Name],
+    check: Callable[[pd.DataFrame], object] = lambda table: None,
+) -> dict[int, pd.DataFrame]:
+    """The table after each edit that fits, by the edit's place in the list. `check` may refuse."""
+    tables = {}
+    for place, edit in enumerate(edits):
+        with suppress(DtlabError):
+            check(changed := edited(table, edit, numeric))
+            tables[place] = table = changed
+    return tables
+
+
+def note_on_unfit(n: int) -> list[Block]:
+    words = say("Edits that do not fit these settings, and are kept until they do: {n}.", n=n)
+    return [Paragraph(words)] if n else []
+
+
+def new_row_names(taken: pd.Index) -> Iterator[str]:
+    start, sign = (taken.max() + 1, "") if taken.dtype.kind in "iu" else (1, "+")
+    return (name for n in count(start) if (name := f"{sign}{n}") not in taken)
 
 
 def _with_cell(
@@ -75,6 +100,7 @@ class EditedTable:
         # Each state is the edits so far and their table. Undoing steps back; Reset is one more.
         self._states: list[tuple[list[Edit], pd.DataFrame]] = [([], self.original)]
         self._at, self.tree = 0, self.first_tree
+        self._unfit: list[Edit] = []  # among the edits, but not made
 
     @property
     def edits(self) -> list[Edit]:
@@ -91,16 +117,35 @@ class EditedTable:
         first = first or describe(self.original[name], 0).categories or ()
         return list(dict.fromkeys([*first, *self.table[name].dropna()]))
 
-    def make(self, *edits: Edit) -> None:
-        """All in one move. Of edits to one cell, only the last need be remembered."""
-        table, kept = self.table, self.edits
-        for edit in edits:
-            table = edited(table, edit, self.numeric)
-            kept = [*(kept[:-1] if kept and kept[-1][:3] == edit[:3] else kept), edit]
-        self._go_on(kept, self._retyped(table))
+    def make(self, edit: Edit) -> None:
+        self._go_on([*self.edits, edit], edited(self.table, edit, self.numeric))
+
+    def replay(self, edits: list[Edit]) -> None:
+        """Each can be undone alone. One that does not fit keeps its place in every state."""
+        tables = {-1: self.original} | after_each(self.original, edits, self.numeric)
+        try:
+            self.tree = self._grow(tables[max(tables)])
+        except DtlabError:  # only now is it worth growing a tree for each, to find which to blame
+            tables = {-1: self.original} | after_each(
+                self.original, edits, self.numeric, self._grow
+            )
+            self.tree = self._grow(tables[max(tables)])
+        self._unfit = [edit for i, edit in enumerate(edits) if i not in tables]
+        self._states = [
+            ([edit for i, edit in enumerate(edits) if i <= place or i not in tables], table)
+            for place, table in tables.items()
+        ]
+        self._at = len(self._states) - 1
 
     def set(self, row: Name, name: Name, value: Value) -> None:
         self.make(["set", label(row), label(name), cell_text(value)])
+
+    def slide(self, row: Name, name: Name, value: Value) -> None:
+        """A drag passes through many values, and is one edit."""
+        edit = ["set", label(row), label(name), cell_text(value)]
+        goes_on = self.edits and self.edits[-1][:3] == edit[:3]
+        earlier = self.edits[:-1] if goes_on else self.edits
+        self._go_on([*earlier, edit], edited(self.table, edit, self.numeric))
 
     def flip(self, row: Name) -> None:
         """Give a row the next class."""
@@ -112,9 +157,7 @@ class EditedTable:
 
     def add(self) -> None:
         """Add a copy of the last row, under a name that no row has had."""
-        had = self.original.index.append(self.table.index)
-        start, sign = (had.max() + 1, "") if had.dtype.kind in "iu" else (1, "+")
-        self.make(["add", next(name for n in count(start) if (name := f"{sign}{n}") not in had)])
+        self.make(["add", next(new_row_names(self.original.index.append(self.table.index)))])
 
     def drop(self, row: Name) -> None:
         self.make(["drop", label(row)])
@@ -128,26 +171,34 @@ class EditedTable:
     def step(self, by: int) -> None:
         """Undo with -1, and redo with 1."""
         if self.can_step(by):
+            self.tree = self._grow(self._states[self._at + by][1])
             self._at += by
-            self.tree = self._build(self.table, target=self.target)
 
     def is_edited(self, row: Name, name: Name) -> bool:
         if row not in self.original.index:
             return True
         return cell_text(self.table.at[row, name]) != cell_text(self.original.at[row, name])
 
-    def _retyped(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _grow(self, table: pd.DataFrame) -> Tree:
+        self._retype(table)
+        return self._build(table, target=self.target)
+
+    def _retype(self, table: pd.DataFrame) -> None:
         """A category that no row had for a while, such as True or 3, comes back as itself."""
         for name in table.columns.difference(self.numeric, sort=False):
             known = {label(value): value for value in self.original[name].dropna()}
             if any(known.get(label(value), value) != value for value in table[name].dropna()):
                 table[name] = [known.get(label(value), value) for value in table[name]]
-        return table
 
     def _go_on(self, edits: list[Edit], table: pd.DataFrame) -> None:
-        self.tree = self._build(table, target=self.target)
+        self.tree = self._grow(table)
         self._at += 1
         self._states[self._at :] = [(edits, table)]
+
+    @property
+    def n_unfit(self) -> int:
+        # By identity, since the student may have made an equal edit that does fit.
+        return sum(any(edit is unfit for unfit in self._unfit) for edit in self.edits)
 
     def view(self, width: float, height: float) -> list[Block]:
         changed = changed_nodes(self.first_tree, self.tree)

@@ -130,6 +130,12 @@ def sheet_names(content: bytes) -> list[str]:
         return book.visible
 
 
+def sheet_read(content: bytes, options: Options) -> str:
+    """The title of the sheet that these options lead to."""
+    with opened(content) as book:
+        return _chosen(book, options, [])
+
+
 @contextmanager
 def opened(content: bytes, quiet: bool = True) -> Iterator[Workbook]:
     try:
