@@ -145,6 +145,8 @@ class Upload(Explorer):
 
     def _take_up(self, source: Source, menus: dict[str, str], is_open: bool) -> None:
         self._take(source)
+        if isinstance(source.content, str):
+            self.controls["text"].value = source.content
         for name in OF_THE_EXPLORER:
             menu = self.controls[name]
             menu.value = dict(menu.options).get(menus[name], menu.value)
@@ -171,7 +173,8 @@ class Upload(Explorer):
 
     def _close(self) -> None:
         """The work on a file stays in the records, in case it is chosen again."""
-        self._leave_sheet()
+        if self._source:  # or else what is set in the form is meant for the file to come
+            self._leave_sheet()
         self._source, self._name.value, self._is_open = None, "", False
         offer(self.controls["sheet"], [(say("infer"), "")])
         self.controls["depth"].value = 0
@@ -180,16 +183,16 @@ class Upload(Explorer):
 
     def _leave_sheet(self) -> None:
         self._shut()
-        self._found, self._edits = None, []
+        self._found, self._edits, self._sheet = None, [], ""
         self._make_menus(pd.DataFrame(), {}, None)
-        for name in OF_A_SHEET if self._sheet else ():  # what was set before any file is for it
+        for name in OF_A_SHEET:
             self.controls[name].value = ""
-        self._sheet = ""
 
     def _turn_to_sheet(self) -> None:
         if self._source is None:
             return
-        self._leave_sheet()
+        if self._sheet:
+            self._leave_sheet()
         menu, content, title = self.controls["sheet"], self._source.content, ""
         self._records[self._source.key] = {"sheet": menu.value}
         if isinstance(content, bytes) and menu.options[1:]:

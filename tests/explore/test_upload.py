@@ -164,6 +164,13 @@ def test_a_files_settings_are_not_the_next_files_and_come_back_with_it():
     assert {name: upload.controls[name].value for name in settings} == settings
 
 
+def test_settings_tried_on_a_damaged_file_are_not_the_next_files():
+    choose(upload := explore.Upload(), "bad.xlsx", b"PK\x03\x04")
+    put(upload, separator=";")
+    choose(upload, "next", csv(RACES))
+    assert csv(upload.table) == csv(RACES)
+
+
 def test_edits_follow_a_change_of_encoding():
     table = pd.DataFrame({"café": ["thé", "eau"] * 2, "y": list("abab")})
     upload = opened(csv(table))
@@ -186,6 +193,7 @@ def test_pasted_text_comes_back_until_it_is_closed():
     put(upload := explore.Upload(), text="wind\trace\nweak\t照常\nstrong\tcancel")
     press(upload, "read")
     assert (again := explore.Upload()).table.equals(upload.table)
+    assert again.controls["text"].value == upload.controls["text"].value
     press(again, "close")
     assert "No table yet" in repr(explore.Upload())
     assert not any(memory.recall("explorers").values())
