@@ -53,7 +53,7 @@ def operate(explorer):
     elif slider.count():
         at_end = slider.first.evaluate("e => +e.ariaValueNow >= +e.ariaValueMax")
         press(explorer, slider.first, "Home" if at_end else "End")
-    elif button.count():
+    elif button.count() and "dtlab-AnswerFromMenus" not in kind:
         press(explorer, button.first, "Enter")
     elif explorer.locator("[type=checkbox]").count():
         press(explorer, explorer.locator("[type=checkbox]").nth(1), "Space")
