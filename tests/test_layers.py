@@ -16,7 +16,7 @@ LAYERS = {
     "dtlab.core": """criteria tables splits recipe search rules router tree budget grow
         algorithms by_hand labels_or_counts measures evaluate from_dict prune j48""",
     "dtlab.homework": """storing record recorder journal identities class_list puzzles assignments
-        blocks setting marking reports assign grade totals hand_in practising""",
+        blocks setting marking reports assign correcting grade totals hand_in practising""",
 }
 # A tree or a pruning looks upwards, when asked, to show or save itself.
 ON_CALL = {

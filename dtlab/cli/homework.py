@@ -76,7 +76,9 @@ def _add_grade(commands: _SubParsersAction) -> None:
     add("--memory", type=int, default=1024, metavar="MB", help="for a notebook (default: 1024)")
     add("--jobs", type=int, metavar="N", help="notebooks at a time (default: one a core, up to 4)")
     add("--fresh", action="store_true", help="run all code, to check what students recorded")
-    add("--remark", action="store_true", help="mark the stored answers again, by today's rules")
+    about = "mark the stored answers again, by today's rules or by this file's corrected key"
+    add("--remark", nargs="?", type=_path, const=True, default=False, metavar="FILE.py", help=about)
+    add("--names", action="store_true", help="show whose each written answer is")
     add("--start-over", action="store_true", help="set the marks so far aside, and begin again")
 
     about = "WHAT is a student's ID, or a file or folder that was marked. All of these last."
@@ -154,6 +156,9 @@ def _grade(arguments: Namespace) -> None:
         raise refusal("--column and --out-of describe a gradebook. Name it with --gradebook.")
     if arguments.no_code and (arguments.fresh or arguments.unconfined):
         raise refusal("--no-code runs nothing, so it cannot go with --fresh or --unconfined.")
+    key = arguments.remark if isinstance(arguments.remark, Path) else None
+    if key and key.suffix.lower() != ".py":
+        raise refusal("--remark takes a .py file, or nothing. Name submissions before it.")
     on_disk = [what for what in arguments.late if _path(what).exists()]
     marking = _filled(
         Marking,
@@ -162,10 +167,13 @@ def _grade(arguments: Namespace) -> None:
         late=list(map(_path, on_disk)),
         rulings=_filled(Rulings, arguments, late=[w for w in arguments.late if w not in on_disk]),
         code=not arguments.no_code,
+        remark=bool(arguments.remark),
+        key=key,
         reading=reading_options(arguments, only=OF_ANY_SHEET),
     )
     try:
-        news = grade(marking)
+        with naming_lines(key or ""):
+            news = grade(marking)
     except KeyboardInterrupt:
         print("\n" + say("Stopped. Run the same command to go on from here."), file=sys.stderr)
         raise

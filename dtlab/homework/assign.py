@@ -130,9 +130,11 @@ def write_bank(request: Request, path: Path, variants: int) -> list[str]:
 
 
 def _fingerprint(request: Request) -> str:
-    if request.assignment in MODULES:
-        return ""
-    return digest(Path(request.assignment).read_bytes().replace(b"\r\n", b"\n"))
+    return "" if request.assignment in MODULES else file_fingerprint(Path(request.assignment))
+
+
+def file_fingerprint(path: Path) -> str:
+    return digest(path.read_bytes().replace(b"\r\n", b"\n"))
 
 
 def _source(record: Record) -> Source:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..data.reading.options import Options
 from ..wording import listing, say, speaking
+from .correcting import correct_key
 from .journal import Journal
 from .marking import markbook
 from .marking.adjustments import read_adjustments, start_adjustments
@@ -23,6 +24,7 @@ from .marking.typed import read_typed
 from .record import Record, load_record, locked
 from .reports.gradebook import Gradebook, filled_in, learnt_identifiers, read_gradebook
 from .reports.publishing import write_reports
+from .reports.written_work import write_for_reading
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Marking:
     rulings: Rulings = Rulings()
     start_over: bool = False
     remark: bool = False
+    key: Path | None = None  # a corrected file of questions, to remark by
+    names: bool = False  # beside the written answers
     code: bool = True
     unconfined: bool = False
     fresh: bool = False
@@ -52,7 +56,8 @@ def grade(marking: Marking) -> list[str]:
     with speaking(load_record(marking.folder).lang), locked(marking.folder):
         record = load_record(marking.folder)  # again: the command that we waited for may change it
         found = _collect(marking)
-        return (_try_out if _is_trial(marking, found) else _grade)(marking, record, found)
+        is_trial = not marking.key and _is_trial(marking, found)
+        return (_try_out if is_trial else _grade)(marking, record, found)
 
 
 def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[str]:
@@ -81,6 +86,8 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
 
     named = [*dict.fromkeys(named + marker.mark_new(book.files))]
     before = standing(record, book, adjustments) if marking.remark or marking.fresh else []
+    if marking.key:
+        news += correct_key(record, marking.key, folder, before)
     for file in book.files if marking.remark else ():
         if file.marks and file.contents:
             marker.mark(file)
@@ -96,6 +103,7 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     news = [*_overview(results, book), *_unasked(record, named), *news]
     news += _moves(before, results) if before else []
     news += _uploads(gradebook or None, marking, record, book, results, journal)
+    news += write_for_reading(record, results, journal, marking.names)
     return news + write_reports(record, book, results, journal)
 
 
@@ -129,6 +137,7 @@ def _try_out(marking: Marking, record: Record, files: list[Submission]) -> list[
     trial.add(files, Owners(record.students))
     news = _run(marker.mark_new(trial.files), marking, marker)
     results = standing(record, trial, {})
+    news += write_for_reading(record, results, Journal(folder), marking.names)
     news += write_reports(record, trial, results, Journal(folder))
     return [*_overview(results, trial), *news, say("This was a trial. It counts for nobody.")]
 

@@ -12,9 +12,9 @@ from dtlab import DtlabError
 from dtlab.cli import main
 from dtlab.course.site import place_of
 from dtlab.course.site.lesson import read_lesson
-from dtlab.course.site.mathml import mathml
 from dtlab.course.site.writing import RECORD, write_site
 from dtlab.data.bundled import lessons
+from dtlab.render.mathml import mathml
 from dtlab.wording import LANGUAGES
 
 LESSONS = {

@@ -78,9 +78,7 @@ def test_written_answers_are_gathered_and_marked_through_adjustments(tmp_path):
         ("awaiting mark", ""),
     ]
     page = words_of(room.out / "written.html")
-    assert all(
-        s in page for s in ("<i>pure</i>", "\\frac", "in a comment", "very end", "<b>so</b>")
-    )
+    assert all(s in page for s in ("<i>pure</i>", "in a comment", "very end", "<b>so</b>"))
     room.adjust(f"{typed},q3,2.5,Nearly.")
     grade = room.grade(inbox=[])[typed]
     assert (grade["status"], grade["total"]) == ("graded", "7.5")

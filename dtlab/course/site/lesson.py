@@ -11,14 +11,14 @@ from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
 from ...render.page import Bold, Page, Verdict
+from ...render.prose import Prose
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
 from ..traces import drop_live_views
 from .live import add_recordings, add_verdicts, mark_unspoken
-from .mathml import mathml
 from .running_lessons import Recordings, role_of
 
 # nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
@@ -54,19 +54,6 @@ class Lesson:
     sections: list[tuple[str, str]]  # each one's anchor and heading
     body: str
     exercises: list[str]  # those that the page can mark
-
-
-class Prose(IPythonRenderer):
-    """Markdown as Jupyter reads it, with the formulas set now and not by a script."""
-
-    def inline_math(self, body: str) -> str:
-        return mathml(body, "inline")
-
-    def block_math(self, body: str) -> str:
-        return f'<span class="formula">{mathml(body, "block")}</span>'
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
 def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:

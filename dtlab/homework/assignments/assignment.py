@@ -65,6 +65,11 @@ class Function:
             if all(abs(result.right - r) > APART for r in (gives, *(s.right for s in results))):
                 inputs.append(arguments)
                 results.append(result)
+        return self.on(name, inputs)
+
+    def on(self, name: str, inputs: list[Any]) -> Question:
+        """The question that tries it on these inputs."""
+        gives, results = self._worked(self.example).right, list(map(self._worked, inputs))
         codes = dict.fromkeys(code for result in results for code in result.slips)
         form = {"kind": "function", "name": self.name, "parameters": self.parameters}
         return Question(

@@ -1,34 +1,29 @@
-"""adjustments.csv: the teacher's own marks and comments. dtlab starts it, then only reads it."""
+"""The teacher's own marks and comments: adjustments, and the workbook of written answers."""
 
 import math
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...data.files import write_atomically
-from ...data.reading import read_cells, read_file
 from ...data.reading.numerals import numeral
-from ...data.reading.options import Options
 from ...wording import DtlabError, listing, refusal, say, short
-from ..identities import ROUNDED_BY_EXCEL, Directory, as_id, heading_key
+from ..identities import ROUNDED_BY_EXCEL, Directory, as_id
 from ..record import Record
+from .essays import ANSWER_ID
+from .teachers_sheets import ENDINGS, Row, headings, read_rows
 
-FILE = "adjustments.csv"
-HEADINGS = {
-    "student_id": "studentid id 学号 學號",
-    "question": "question 题号 题目",
-    "mark": "mark marks score points 分数 得分",
-    "comment": "comment comments 评语 备注",
-}
-TOTAL = "total"
+ADJUSTMENTS, WRITTEN = "adjustments", r"written(-\d+)?"  # the names of their files
+TOTAL, EVERYONE = "total", "*"
 MOST_FAULTS = 20
 
 
 @dataclass(frozen=True)
 class Adjustment:
-    line: int
+    place: str  # of its row, in words
     mark: float | None
     comment: str
 
@@ -36,33 +31,58 @@ class Adjustment:
 Adjustments = dict[str, Adjustment]  # one student's, by question or TOTAL
 
 
+def files_named(name: str, folder: Path) -> list[Path]:
+    sheets = (path for path in sorted(folder.iterdir()) if path.suffix.lower() in ENDINGS)
+    return [path for path in sheets if re.fullmatch(name, path.stem.lower())]
+
+
 def start_adjustments(folder: Path) -> None:
-    if not (folder / FILE).exists():
-        write_atomically(folder / FILE, f"{','.join(HEADINGS)}\r\n".encode("utf-8-sig"))
+    """After this, dtlab only reads it."""
+    if not files_named(ADJUSTMENTS, folder):
+        header = ",".join(headings("student_id")) + "\r\n"
+        write_atomically(folder / f"{ADJUSTMENTS}.csv", header.encode("utf-8-sig"))
 
 
 def read_adjustments(folder: Path, record: Record) -> dict[str, Adjustments]:
-    """By student's ID. Any bad row stops everything, and all of them are named."""
+    """By student's ID, EVERYONE, or answer's ID. Any bad row stops everything, and is named."""
     found: dict[str, Adjustments] = defaultdict(dict)
-    directory, faults = Directory(record.students), []
-    for line, row in _rows(folder / FILE).items():
+    directory, faults = Directory(record.students), defaultdict(list)
+
+    def is_student(cell: str) -> bool:
+        return as_id(cell) == EVERYONE or bool(directory.fitting(as_id(cell), "", {}))
+
+    paths = files_named(ADJUSTMENTS, folder)
+    rows = [row for path in paths for row in read_rows(path, "student_id", is_student)]
+    rows += [row for path in files_named(WRITTEN, folder) for row in written_rows(path)]
+    for row in rows:
         try:
-            if extra := row.pop("", ""):
-                raise refusal(
-                    "'{text}' is under no heading. Put quotes around a comment.", text=extra
-                )
-            id, question = _student(row["student_id"], directory), _question(row, record)
-            if row["mark"] or row["comment"]:
-                new = Adjustment(line, _mark(row["mark"], question, record), row["comment"])
+            if row.fault:
+                raise DtlabError(row.fault)
+            id = _student(row.who, directory) if row.path in paths else _answer(row.who)
+            question = _question(row, record)
+            if row.mark or row.comment:
+                mark = _mark(row.mark, question, record)
+                new = Adjustment(f"{row.place} ({row.path.name})", mark, row.comment)
                 found[id][question] = _together(found[id].get(question), new)
         except DtlabError as fault:
-            faults.append(say("Line {line}: {fault}", line=line, fault=fault))
+            faults[row.path].append(say("{place}: {fault}", place=row.place, fault=fault))
     if faults:
-        more = len(faults) - MOST_FAULTS
-        faults[MOST_FAULTS:] = [say("… and {n} more.", n=more)] if more > 0 else []
-        opening = say("Nothing was changed. Mend these rows of '{path}':", path=folder / FILE)
-        raise DtlabError("\n".join([opening, *faults]))
+        raise DtlabError("\n".join(_to_mend(path, lines) for path, lines in faults.items()))
     return found
+
+
+def written_rows(path: Path) -> Iterator[Row]:
+    return read_rows(path, "answer_id", lambda cell: bool(ANSWER_ID.fullmatch(cell)))
+
+
+def overlaid(under: Adjustments, over: Adjustments) -> Adjustments:
+    """A mark replaces the one under it, and the comment that explained that one."""
+    both = dict(under)
+    for question, new in over.items():
+        old = under.get(question)
+        is_added = old and None in (old.mark, new.mark)
+        both[question] = _together(old, new) if is_added else new
+    return both
 
 
 def read_mark(text: str) -> float | None:
@@ -72,36 +92,17 @@ def read_mark(text: str) -> float | None:
     return None if number.unit or math.isnan(value) else value
 
 
-def _rows(path: Path) -> dict[int, dict[str, str]]:
-    if not path.exists():
-        return {}
-    content = read_file(path)
-    try:
-        grid = read_cells(content, Options(), [])[0]
-    except DtlabError:
-        raise refusal(
-            "'{path}' cannot be read. Look for a quotation mark that is not closed, "
-            "and save it as CSV UTF-8.",
-            path=path,
-        ) from None
-    ours = {word: heading for heading, words in HEADINGS.items() for word in words.split()}
-    lines = dict(zip(grid.lines.tolist(), grid.cells.tolist(), strict=True))
-    for at, cells in lines.items():
-        headings = [ours.get(heading_key(cell), cell) for cell in cells]
-        if all(headings.count(heading) == 1 for heading in list(HEADINGS)[:3]):
-            rows = {n: row for n, row in lines.items() if n > at and row != cells}
-            filled = {
-                n: {h: c for h, c in zip(headings, row, strict=True) if c}
-                for n, row in rows.items()
-            }
-            return {n: dict.fromkeys(HEADINGS, "") | row for n, row in filled.items()}
-    if lines:
-        raise refusal("'{path}' needs the headings {names}.", path=path, names=listing(HEADINGS))
-    return {}
+def _to_mend(path: Path, faults: list[str]) -> str:
+    opening = say("Nothing was changed. Mend these rows of '{path}':", path=path)
+    more = len(faults) - MOST_FAULTS
+    closing = [say("… and {n} more.", n=more)] if more > 0 else []
+    return "\n".join([opening, *faults[:MOST_FAULTS], *closing])
 
 
 def _student(cell: str, directory: Directory) -> str:
-    if ROUNDED_BY_EXCEL.fullmatch(id := as_id(cell)):
+    if (id := as_id(cell)) == EVERYONE:
+        return id
+    if ROUNDED_BY_EXCEL.fullmatch(id):
         raise refusal(
             "Excel has rounded the ID to {id}. Type it again, after an apostrophe.", id=id
         )
@@ -113,13 +114,19 @@ def _student(cell: str, directory: Directory) -> str:
     return fitting[0]
 
 
-def _question(row: dict[str, str], record: Record) -> str:
-    text = unicodedata.normalize("NFKC", row["question"]).casefold()
-    if text in (TOTAL, "总分", "總分") or not (text or row["mark"]):
+def _answer(cell: str) -> str:
+    if not ANSWER_ID.fullmatch(cell.upper()):
+        raise refusal("'{id}' is not an answer's ID. Copy it from written.html.", id=cell)
+    return cell.upper()
+
+
+def _question(row: Row, record: Record) -> str:
+    text = unicodedata.normalize("NFKC", row.question).casefold()
+    if text in (TOTAL, "总分", "總分") or not (text or row.mark):
         return TOTAL
     number = re.fullmatch(r"(?:q|question|第)? ?0*(\d+)(?:\.0)? ?[题題]?", text)
     if not number or f"q{number[1]}" not in record.points:
-        facts = {"text": row["question"], "n": len(record.points)}
+        facts = {"text": row.question, "n": len(record.points)}
         raise refusal("The question is '{text}', but must be one of q1 to q{n}, or total.", **facts)
     return f"q{number[1]}"
 
@@ -139,6 +146,6 @@ def _together(earlier: Adjustment | None, new: Adjustment) -> Adjustment:
         return new
     marks = {earlier.mark, new.mark} - {None}
     if len(marks) > 1:
-        raise refusal("Line {line} gives this question another mark. Keep one.", line=earlier.line)
+        raise refusal("{place} gives this question another mark. Keep one.", place=earlier.place)
     comments = filter(None, dict.fromkeys([earlier.comment, new.comment]))
-    return Adjustment(earlier.line, next(iter(marks), None), " ".join(comments))
+    return replace(earlier, mark=next(iter(marks), None), comment=" ".join(comments))

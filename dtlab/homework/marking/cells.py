@@ -59,19 +59,24 @@ def text_of(part: Any, key: str = "source") -> str:
     return "".join(part.get(key) or "").replace("\r\n", "\n")
 
 
-def _written(cells: list[Any]) -> dict[str, str]:
+def written_cells(cells: list[Any]) -> dict[str, list[Any]]:
     """What stands under each written question. Where nothing does, any other text may be it."""
-    found: dict[str, list[str]] = {"": []}
+    found: dict[str, list[Any]] = {"": []}
     name = ""
     for cell in cells:
         if OURS in (text := text_of(cell)):
             name = asked[1] if (asked := ASKED.search(text)) else ""
-            typed_in_it = text[asked.end() :].strip() if asked else ""
-            found.setdefault(name, []).extend(filter(None, [typed_in_it]))
-        elif (name or cell.get("cell_type") != "code") and (words := _without_placeholder(text)):
-            found[name].append(words)
+            words = text[asked.end() :].strip() if asked else ""
+        else:
+            words = _without_placeholder(text) if name or cell.get("cell_type") != "code" else ""
+        found.setdefault(name, []).extend([cell | {"source": words}] if words else [])
     strays = found.pop("")
-    return {name: "\n".join(parts or strays)[:LONGEST_WRITTEN] for name, parts in found.items()}
+    return {name: parts or strays for name, parts in found.items()}
+
+
+def _written(cells: list[Any]) -> dict[str, str]:
+    found = written_cells(cells).items()
+    return {name: "\n".join(map(text_of, parts))[:LONGEST_WRITTEN] for name, parts in found}
 
 
 def _without_placeholder(text: str) -> str:

@@ -17,6 +17,7 @@ from ...wording import refusal
 from .. import record
 from ..journal import digest
 from .cells import OURS, Contents, contents_of, text_of
+from .essays import Essay, essays_of
 from .typed import Written
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
@@ -24,8 +25,8 @@ SOLUTION = re.compile(r"q\d+-solution")  # the id of a key's cell
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
 # What dtlab writes in an assignment's folder. The teacher may keep submissions there too.
 DTLABS_OWN = re.compile(
-    r"(students|keys|sheets|feedback|upload|trial)/.*|(assignment|journal|marks|grades|summary"
-    r"|written|adjustments|handout|all-sheets|all-keys)\.[^/]*"
+    r"(students|keys(\.old\d+)?|sheets|feedback|upload|trial)/.*|(assignment|journal|marks|grades|summary"
+    r"|written(-\d+)?|adjustments|handout|all-sheets|all-keys)\.[^/]*"
 )
 IN_ZIPS = ("utf-8", "gb18030", "big5hkscs", "cp437")  # as macOS and Windows write names
 DECLARES_UTF8 = 0x800
@@ -54,6 +55,7 @@ class Submission:
     work: dict[str, Written] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)  # empty if it is not this homework
     page: str = ""  # its feedback, if only that and its marks are known
+    essays: dict[str, Essay] = field(default_factory=dict)  # its written answers, to be shown
 
     @property
     def path(self) -> str:
@@ -86,9 +88,11 @@ def read_notebook(name: str, content: bytes) -> Submission:
     try:
         notebook = json.loads(content)
         contents = contents_of(notebook["cells"])
+        essays = essays_of(notebook["cells"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Submission(name, tickets, fingerprint=digest(content))
-    return Submission(name, tickets, contents, fingerprint_of(contents, tickets), _is_key(notebook))
+    fingerprint = fingerprint_of(contents, tickets)
+    return Submission(name, tickets, contents, fingerprint, _is_key(notebook), essays=essays)
 
 
 def fingerprint_of(contents: Contents, tickets: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """marks.json: every file that was handed in, with its owner, its answers and its marks.
 
-Each is decided once. Sheets and pages are views of this book and adjustments.csv, so an upgrade
-of dtlab changes no mark. Later releases must open it: add keys with defaults and remove none.
+Each is decided once. Sheets and pages are views of this book and the teacher's own marks, so an
+upgrade changes no mark. Later releases must open it: add keys with defaults and remove none.
 """
 
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ from ..storing import Format
 from .adjustments import Adjustments
 from .cells import CodeCell, Contents
 from .collecting import Submission
+from .essays import Essay, pictures_in
 from .owners import Owners, label_of
 from .typed import Written
 
@@ -54,6 +55,7 @@ class MarkBook:
                 label = label_of(file.path)
                 file.batch, file.late = batch, file.late or bool(label and label.late)
                 self.files.append(file)
+            held.essays = held.essays or file.essays  # earlier releases kept no pictures
             named.append(held)
         return named
 
@@ -64,6 +66,8 @@ class MarkBook:
 def _is_the_same(old: Submission, new: Submission) -> bool:
     """The same work in a later download is no new attempt, and is not late."""
     if old.fingerprint != new.fingerprint:
+        return False
+    if old.essays and pictures_in(old.essays) != pictures_in(new.essays):
         return False
     if old.name == new.name and (old.ruled or old.owner == new.owner or old.source == new.source):
         return True
@@ -77,7 +81,8 @@ STORED = Format(
     keys={
         MarkBook: "keep penalty identifiers keys uploads adjusted files",
         Submission: "place source name tickets fingerprint batch late withdrawn "
-        "owner doubt claimants ruled contents work marks page",
+        "owner doubt claimants ruled contents work marks page essays",
+        Essay: "markdown pictures",
         Contents: "code prose written records",
         CodeCell: "source under error",
         Written: "text value trouble detail earlier unquoted computed others",

@@ -210,8 +210,9 @@ def _withdraw_rivals(
     record: Record,
 ) -> None:
     """Today's rules may give this student a file that did not count, and it must not win."""
-    adjusted = {q: Adjustment(0, *was[:2]) for q, was in book.adjusted.get(student.id, {}).items()}
-    while (result := result_of(record, book, student, adjusted)).total != read_mark(row[TOTAL]):
+    adjusted = {q: Adjustment("", *was[:2]) for q, was in book.adjusted.get(student.id, {}).items()}
+    total = read_mark(row[TOTAL])
+    while (result := result_of(record, book, student, {student.id: adjusted})).total != total:
         if not result.files or result.files[0] is counted or not result.files[0].marks:
             return
         result.files[0].withdrawn = True

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from ...exercises.judging import Mark
 from ...wording import say, short
 from ..record import Student
-from .adjustments import TOTAL, Adjustments
+from .adjustments import TOTAL, Adjustment, Adjustments, overlaid
 from .collecting import Submission
 from .marks import AWAITING, TO_BE_RUN
 from .typed import NOT_RUN
@@ -23,6 +23,7 @@ class Result:
     notes: list[str] = field(default_factory=list)  # for the teacher: they may name others
     penalty: str | None = None  # as the mark book has it, if the work is late
     adjustments: Adjustments = field(default_factory=dict)
+    attempts: list["Result"] = field(default_factory=list)  # this, and any that could beat it
 
     @property
     def file(self) -> str:
@@ -87,8 +88,16 @@ class Result:
         """What each question earned, and the total."""
         return {name: self.earned(name) for name in self.points} | {TOTAL: self.total}
 
-    def adjust(self, adjustments: Adjustments) -> None:
-        self.adjustments, had_work = adjustments, bool(self.marks)
+    def take_reading(self, name: str, row: Adjustment) -> None:
+        """What the teacher gave a written answer. It is a first mark, which can be adjusted."""
+        self.adjustments[name] = row
+        if row.mark is not None:
+            mark = given_mark(row.mark, self.points[name])
+            self.marks[name] = replace(mark, answer=self.marks[name].answer)
+
+    def adjust(self, own: Adjustments, everyones: Adjustments) -> None:
+        adjustments, had_work = overlaid(everyones, own), bool(self.marks)
+        self.adjustments = overlaid(self.adjustments, adjustments)
         given = {name: a.mark for name, a in adjustments.items() if a.mark is not None}
         for name in filter(given.__contains__, self.points):
             self.marks = self.marks or dict.fromkeys(self.points, given_mark(None, 0))
@@ -104,6 +113,8 @@ class Result:
             self.notes.append(say("The teacher set the total."))
         elif given and not had_work:
             self.notes.append(say("The teacher gave the marks."))
+        # What everyone gets settles no doubt about this student's file.
+        given = {name: a.mark for name, a in own.items() if a.mark is not None}
         whole = TOTAL in given or all(name in given for name, n in self.points.items() if n)
         if whole or (given and self.trouble in (MISSING, UNREADABLE)):
             self.trouble = ""

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ...wording import listing, say
 from ..record import Record, Student
-from .adjustments import Adjustments
+from .adjustments import EVERYONE, TOTAL, Adjustments
 from .collecting import Submission
+from .essays import answer_id
 from .markbook import MarkBook
 from .marks import AWAITING
 from .owners import label_of
@@ -17,7 +18,7 @@ from .typed import NOT_RUN
 def standing(
     record: Record, book: MarkBook, adjustments: Mapping[str, Adjustments]
 ) -> list[Result]:
-    return [result_of(record, book, s, adjustments.get(s.id, {})) for s in record.students]
+    return [result_of(record, book, student, adjustments) for student in record.students]
 
 
 def passed_over(book: MarkBook, most: int = 12) -> list[str]:
@@ -34,7 +35,10 @@ def passed_over(book: MarkBook, most: int = 12) -> list[str]:
     return news
 
 
-def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adjustments) -> Result:
+def result_of(
+    record: Record, book: MarkBook, student: Student, given: Mapping[str, Adjustments]
+) -> Result:
+    adjustments = given.get(student.id, {})
     own = [file for file in book.files if file.owner == student.id]
     live = [file for file in own if not file.withdrawn]
     doubtful = [f for f in book.files if student.id in f.claimants and not f.withdrawn]
@@ -49,8 +53,15 @@ def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adj
         trouble = UNCLEAR if any(not file.owner for file in doubtful) else MISSING
         attempts = [Result(student, record.points, trouble=UNREADABLE if live else trouble)]
     for attempt in attempts:
-        attempt.adjust(adjustments)
+        for name, id in answer_ids(record, attempt).items():
+            if name in given.get(id, {}):
+                attempt.take_reading(name, given[id][name])
+        # A mark for a question with no file is for a paper sheet.
+        on_paper = any(row.mark is not None for q, row in adjustments.items() if q != TOTAL)
+        everyones = given.get(EVERYONE, {}) if attempt.marks or on_paper else {}
+        attempt.adjust(adjustments, everyones)
     result = _choose(attempts, book.keep)
+    result.attempts = attempts if book.keep == "best" else [result]
     result.files += [file for file in reversed(live) if file not in result.files]
     result.notes += [f"{file.path}: {file.doubt}" for file in doubtful]
     for file in own:
@@ -71,6 +82,16 @@ def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adj
         )
         result.notes.append(words)
     return result
+
+
+def answer_ids(record: Record, attempt: Result) -> dict[str, str]:
+    """Of each written answer that has to be read, by question."""
+    return {
+        name: answer_id(record, file.owner, name, file.marks[name].answer, file.essays.get(name))
+        for file in attempt.files[:1]
+        for name in (q.name for q in record.questions(attempt.student) if q.kind == "written")
+        if name in file.marks and file.marks[name].outcome != "blank"
+    }
 
 
 def _choose(attempts: list[Result], keep: str) -> Result:

@@ -6,7 +6,7 @@ from ..marking.lookalikes import find_lookalikes
 from ..marking.markbook import MarkBook
 from ..marking.results import Result
 from ..record import Record
-from . import grade_sheet, reading_page, returning
+from . import grade_sheet, returning
 from .feedback import feedback_page
 from .summary import summary_page
 
@@ -25,8 +25,6 @@ def write_reports(
         journal.write("grades.xlsx", grade_sheet.as_xlsx(rows, protected=True)),
     ]
     written.append(journal.write("summary.html", summary_page(record, book, results, lookalikes)))
-    if page := reading_page.written_page(record, results):
-        written.append(journal.write(reading_page.FILE, page))
     pages = {result.student.id: _write_page(record, result, journal) for result in results}
     archive, news = returning.feedback_zip(record, results, pages)
     written += [journal.folder / "feedback", journal.write(returning.FILE, archive)]
