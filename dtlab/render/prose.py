@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from html import escape
-from typing import Any
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
@@ -35,10 +34,10 @@ class StudentsProse(Prose):
         self.pictures = pictures
 
     def inline_math(self, body: str) -> str:
-        return self.codespan(body) if UNSAFE_TEX.search(body) else super().inline_math(body)
+        return _as_typed(body) if UNSAFE_TEX.search(body) else super().inline_math(body)
 
     def block_math(self, body: str) -> str:
-        return self.codespan(body) if UNSAFE_TEX.search(body) else super().block_math(body)
+        return _as_typed(body) if UNSAFE_TEX.search(body) else super().block_math(body)
 
     def block_code(self, code: str, info: str | None = None) -> str:
         return f"<pre>{escape(code)}</pre>"
@@ -46,7 +45,7 @@ class StudentsProse(Prose):
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return text if text == escape(url) else f"{text} ({escape(url)})"
 
-    def image(self, text: str, url: str, title: Any = None) -> str:
+    def image(self, text: str, url: str, title: str | None = None) -> str:
         if self.pictures.get(url):
             return f'<img alt="" src="{escape(self.pictures[url])}">'
         if url in self.pictures:
@@ -54,6 +53,10 @@ class StudentsProse(Prose):
         else:
             words = say("A picture that is not in the notebook: {address}", address=url[:200])
         return f"<mark>{escape(words)}</mark>"
+
+
+def _as_typed(tex: str) -> str:
+    return f"<code>{escape(tex)}</code>"
 
 
 def students_html(markdown: str, pictures: Mapping[str, str]) -> str:

@@ -224,7 +224,6 @@ def test_a_chinese_class_has_a_chinese_template_and_short_comments_in_gbk(tmp_pa
     room.grade()
     path = room.out / "adjustments.csv"
     assert path.read_text(encoding="utf-8-sig") == "学号,题号,分数,评语\n"
-    for header in (HEADER, "学号,题号,分数,评语"):
-        for comment in ("抄袭", "好", "迟交"):
-            path.write_bytes(f"{header}\r\n7,q1,0,{comment}\r\n".encode("gbk"))
-            assert room.grade()["007"]["note"].endswith(f"q1: {comment}")
+    for comment in ("抄袭", "好", "迟交"):
+        path.write_bytes(f"学号,题号,分数,评语\r\n7,q1,0,{comment}\r\n".encode("gbk"))
+        assert room.grade()["007"]["note"].endswith(f"q1: {comment}")

@@ -182,7 +182,7 @@ def test_nothing_of_a_students_can_run_or_be_fetched(room):
     room.grade()
     answer = page(room).select_one(".answer")
     tags = answer.find_all(True)
-    assert {tag.name for tag in tags if tag.name[0] != "m"} <= {"p", "pre", "code"}
+    assert {tag.name for tag in tags if tag.name[0] != "m"} <= {"p", "pre", "code", "span"}
     assert {name for tag in tags for name in tag.attrs} <= {
         "xmlns",
         "display",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...data.decoding import IN_FILES, UNICODE, encoding_of
+from ...data.decoding import encoding_of
 from ...data.reading import read_cells, read_file
 from ...data.reading.grid import Grid
 from ...data.reading.options import Options
@@ -24,7 +24,6 @@ HEADINGS = {
 }
 OURS = {word: heading for heading, words in HEADINGS.items() for word in words.split()}
 PARTS = ("question", "mark", "comment")
-IN_CHINESE = [*UNICODE, "big5hkscs", "gb18030"]
 
 
 @dataclass(frozen=True)
@@ -90,9 +89,8 @@ def _grids(path: Path) -> tuple[dict[str, Grid], str]:
 
 
 def _encoding(content: bytes, path: Path) -> str | None:
-    """Any bytes pass for Windows-1252, and a comment is too short to show that it is not."""
-    encoding = encoding_of(content, IN_CHINESE if language() == "zh" else IN_FILES)
-    if encoding == "cp1252":
+    """A few words of GBK pass for these two, and so does any other code page."""
+    if (encoding := encoding_of(content)) in ("cp1252", "big5hkscs"):
         raise refusal(
             "'{path}' does not say how its letters are encoded, so a comment could be garbled. "
             "Open it in Excel, and save it as CSV UTF-8.",

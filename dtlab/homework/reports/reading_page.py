@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from ...exercises.forms import as_code
 from ...render.page import Block, Bold, Paragraph, Table, Verdict, Words
 from ...render.shell import html_file
 from ...wording import say, short
@@ -65,7 +66,7 @@ def _article(record: Record, answer: Answer, place: Path | None, names: bool) ->
     facts += [place.name] if place else []
     facts += [attempt.student.title, answer.file.name] if names else []
     question = next(q for q in attempt.student.questions if q.name == answer.name)
-    above = html(Paragraph(Bold(question.prompt)))
+    above = f'<p class="asked">{escape(question.prompt)}</p>'
     below: list[Block] = []
     if not essay.markdown:
         below.append(Verdict(say("Its place in the notebook was not found."), "wrong"))
@@ -91,7 +92,8 @@ def _key(record: Record, answer: Answer) -> list[Block]:
     rows: list[list[Words]] = []
     for question in (q for q in questions[:at] if q.kind != "written"):
         mark = answer.attempt.marks[question.name]
-        theirs = f"{SIGNS[mark.outcome]} {mark.answer}"
+        typed = as_code(mark.value) if isinstance(mark.value, dict) else mark.answer  # a whole tree
+        theirs = f"{SIGNS[mark.outcome]} {typed}"
         rows.append([question.name[1:], question.topic, right_answer(question), theirs])
     header = [say("no."), say("topic"), say("the key"), say("their answer")]
     return [*blocks, Table(header, rows)] if rows else blocks
