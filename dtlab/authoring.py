@@ -4,11 +4,18 @@ docs/your-own-course.md shows how to use these. The built-in assignments are exa
 """
 
 from .core.prune.pep import standard_error
-from .exercises import quantities
+from .exercises import functions, quantities
 from .exercises.judging import Wrong, call, insist
 from .exercises.question import Exhibit, Question, Worked, by_rule, choice, number, whole_tree
 from .homework.assignments import common
-from .homework.assignments.assignment import Assignment, Function, Working, some_column, some_words
+from .homework.assignments.assignment import (
+    Assignment,
+    Function,
+    Working,
+    some_column,
+    some_labels,
+    some_words,
+)
 from .homework.assignments.draft import APART, CLEAR, Draft, Unsuitable
 from .homework.puzzles import solves
 from .render.page import Bold, Equation, Fraction, Paragraph
@@ -36,6 +43,7 @@ __all__ = [
     "common",
     "either",
     "fixed",
+    "functions",
     "insist",
     "label",
     "number",
@@ -43,6 +51,7 @@ __all__ = [
     "say",
     "solves",
     "some_column",
+    "some_labels",
     "some_words",
     "standard_error",
     "whole_tree",

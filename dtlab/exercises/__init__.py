@@ -1,9 +1,10 @@
 """Questions and their marking, for lessons and homework alike. Every answer is computed.
 
 question says what a question is, and forms what an answer must look like. judging marks one,
-slips is the catalogue of mistakes, quantities works out where each leads, and calls runs a
-student's function. trees and exam diagnose a whole tree or pruning, and own_id3 a student's own
-grower. lessonNN holds a lesson's exercises, finding looks them up, and overview shows those done.
+slips is the catalogue of mistakes, and quantities and functions work out where each leads.
+diagnosis names the bug in a student's function, which cases tries out for a lesson.
+trees and exam diagnose a whole tree or pruning, and own_id3 a student's own grower.
+lessonNN holds a lesson's exercises, finding looks them up, and overview shows those done.
 """
 
 from dataclasses import dataclass

@@ -12,8 +12,10 @@ from ..core.tree import Tree
 from ..explanations.node import explain_node
 from ..wording import fixed, label, listing, say, short
 from .forms import tidy
-from .judging import Wrong, fits, insist, is_near
-from .question import WITHIN, Question, by_rule, whole_tree
+from .judging import Wrong, fits, insist, judge
+from .quantities import ALPHA_WITHIN, alpha
+from .question import Question, by_rule, number, whole_tree
+from .slips import slip_named
 from .trees import Fault, Nested, as_nested, as_test, faults
 
 
@@ -110,20 +112,23 @@ def sequence_problem(pruning: CcpPruning, praise: str) -> Question:
             left = [node.name for node in tree.inner_nodes]
             insist(name in left, say("By round {round}, {node} has been cut away.", **facts))
             below = [node for node in tree.walk(name) if node.is_leaf]
+            errors, rows = sum(leaf.error for leaf in below), tree.root.n_rows
             working = say(
                 "{node} now makes {leaf} errors as a leaf, and {subtree} with its {n} leaves. "
-                "Divide errors by all {rows} rows of the table.",
+                "The whole tree has {rows} rows.",
                 node=name,
                 leaf=short(tree[name].error),
-                subtree=short(sum(leaf.error for leaf in below)),
+                subtree=short(errors),
                 n=len(below),
-                rows=short(tree.root.n_rows),
+                rows=short(rows),
             )
             weaker = say("In round {round}, another node has a smaller α than {node}.", **facts)
             insist(name == right.node, f"{weaker} {working}")
             miscounted = say("In round {round}, {node} is right, but its α is not.", **facts)
-            alpha = tidy(typed, {"kind": "number"})
-            insist(is_near(alpha, right.alpha, WITHIN / 2), f"{miscounted} {working}")
+            worked = alpha(tree[name].error - errors, len(below), tree[name].n_rows, rows)
+            mark = judge(number(worked, within=ALPHA_WITHIN), tidy(typed, {"kind": "number"}))
+            words = [miscounted, str(slip_named(mark.slip)) or mark.comment, working]
+            insist(mark.outcome == "right", " ".join(filter(None, words)))
         insist(len(answer) >= len(rounds), say("Right so far. Go on until the root is a leaf."))
         insist(len(answer) == len(rounds), say("Stop once the root is a leaf."))
         return praise

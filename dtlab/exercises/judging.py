@@ -5,7 +5,7 @@ import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import isfinite
+from math import floor, isfinite, log10
 from typing import Any, Literal
 
 import pandas as pd
@@ -16,10 +16,12 @@ from ..render.svg import Picture
 from ..wording import DtlabError, say
 from .forms import BadForm, tidy
 from .question import Question
-from .slips import slip_named
+from .slips import any_of
 from .trees import compared
 
 CLOSE = 6  # tolerances, within which a wrong number is put down to rounding
+LONGEST_INPUT = 100  # characters
+SLACK = 1 + 1e-6  # on a tolerance, because in floats 1 − 0.998 is a little over 0.002
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Mark:
 
 class Wrong(Exception):
     """Carries what to tell the student."""
+
+
+class GaveNone(Wrong):
+    """On one input. Only a function that never gives more has forgotten to return."""
 
 
 class NotYet(Exception):
@@ -66,8 +72,10 @@ def judge(question: Question, answer: object) -> Mark:
     if any(fits(question, value, right) for right in question.right):
         return Mark("right", 1, question.praise, value=value)
     if slips := slips_behind(question, value):
-        return Mark("wrong", 0, slip=slips[0], value=value)
-    if question.kind == "number" and abs(value - question.right[0]) <= CLOSE * question.within:
+        return Mark("wrong", 0, slip=any_of(slips), value=value)
+    if question.kind == "number" and is_near(
+        value, question.right[0], CLOSE * question.within, rounded=False
+    ):
         return Mark("wrong", 0, say("Very close. Keep more decimals along the way."), value=value)
     return Mark("wrong", 0, value=value)
 
@@ -77,39 +85,42 @@ def fits(question: Question, answer: Value, value: Value) -> bool:
 
 
 def is_near(answer: Value, value: Value, within: float, rounded: bool = True) -> bool:
-    """Equal, or sensibly rounded: to two decimals or more, or to three significant digits.
+    """The one rule for near enough: within the tolerance, or one of the value's roundings.
 
     rounded=False is for a function's result, which nobody rounded by hand.
     """
     if not isinstance(answer, float):
         return bool(answer == value)
-    if abs(answer - value) <= within:
-        return True
-    if not rounded:
-        return False
-    if abs(value) >= 10 and answer == float(f"{value:.3g}"):
-        return True
-    steps = [10.0**-digits for digits in (1, 2) if answer == round(answer, digits)]
-    allowed = [step for step in steps if step < 0.1 or abs(value) >= 10]
-    return bool(answer and allowed) and abs(answer - value) <= max(allowed) / 2 + within / 2
+    return abs(answer - value) <= within * SLACK or (rounded and answer in roundings(value, within))
+
+
+def roundings(value: float, within: float) -> list[float]:
+    """To two decimals and, from 10 up, to one decimal or three digits. A half goes either way."""
+    if not isfinite(value):
+        return []
+    leeway = [(2, within / 2)]  # the decimals, and how far the working may have strayed
+    if abs(value) >= 10:
+        leeway += [(1, within / 2), (2 - floor(log10(abs(value))), 0)]
+    found = set()
+    for decimals, strayed in leeway:
+        step = 10.0**-decimals
+        beside = (round(round(value, decimals) + k * step, decimals) for k in (-1, 0, 1))
+        found |= {near for near in beside if abs(near - value) <= (step / 2 + strayed) * SLACK}
+    return sorted(found - {0})  # 0 has lost the answer
 
 
 def turning_points(question: Question) -> list[float]:
-    """In order, every number at which the verdict may change. Keep it in step with `is_near`."""
+    """In order, every number at which the verdict may change."""
     points: set[float] = set()
-    for value in (*question.right, *(wrong for _, wrong in question.slips)):
-        if isfinite(value):
-            edges = [value + k * question.within for k in (-CLOSE, -1, 1, CLOSE)]
-            points |= {*edges, *(round(edge, 10) for edge in edges), float(f"{value:.3g}")}
-            reach = range(-1 - int(50 * question.within), 2 + int(50 * question.within))
-            points |= {(round(value * scale) + k) / scale for scale in (10, 100) for k in reach}
+    for value in filter(isfinite, (*question.right, *(wrong for _, wrong in question.slips))):
+        points |= {value + k * question.within * SLACK for k in (-CLOSE, -1, 1, CLOSE)}
+        points |= {*roundings(value, question.within)}
     return sorted(points)
 
 
-def slips_behind(question: Question, answer: Value, rounded: bool = True) -> list[str]:
-    """Those that lead to this answer, the likeliest first."""
-    within, rounded = question.within, rounded and question.rounded
-    return [slip for slip, wrong in question.slips if is_near(answer, wrong, within, rounded)]
+def slips_behind(question: Question, answer: Value) -> list[str]:
+    """All that lead to this answer."""
+    return [slip for slip, wrong in question.slips if fits(question, answer, wrong)]
 
 
 def _score_for_option(question: Question, answer: object) -> str:
@@ -150,6 +161,17 @@ def a_row(answer: Any, table: pd.DataFrame) -> int:
 
 
 def call(function: Any, *arguments: object) -> Any:
+    """The function's result. If it has none, the student is shown the input, unless it is long."""
+    try:
+        return run(function, *arguments)
+    except Wrong as wrong:
+        shown = ", ".join(map(repr, arguments))
+        if not (callable(function) and 0 < len(shown) <= LONGEST_INPUT):
+            raise
+        raise Wrong(f"{say('It was given {arguments}.', arguments=shown)} {wrong}") from wrong
+
+
+def run(function: Any, *arguments: object) -> Any:
     insist(callable(function), say("Pass the function itself: its name, without brackets."))
     try:
         result = function(*copy.deepcopy(arguments))  # so that it cannot spoil the next call
@@ -160,5 +182,6 @@ def call(function: Any, *arguments: object) -> Any:
         raise Wrong(say("Your function raised {kind}: {error}", **facts)) from error
     if result is ...:
         raise NotYet
-    insist(result is not None, str(slip_named("no_return")))
+    if result is None:
+        raise GaveNone(say("It gives None. Every path through it must end by returning a result."))
     return result

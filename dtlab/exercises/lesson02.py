@@ -6,7 +6,7 @@ from typing import Any
 from ..core.criteria import entropy
 from ..data.coins import coin_tree, next_weighing
 from ..wording import say
-from .judging import call, insist
+from .cases import Case, try_cases
 from .question import Question, by_rule, number
 
 
@@ -44,12 +44,16 @@ def exercise_3() -> Question:
 
 @by_rule
 def exercise_4(answer: Any) -> str:
-    for n in (12, 4, 5, 13, 14, 40, 41):
-        got, right = call(answer, n), ceil(log(2 * n, 3))
-        heavy_only = got != right and got == ceil(log(n, 3))
-        insist(not heavy_only, say("That counts n verdicts, but each coin may be heavy or light."))
-        facts = {"n": n, "got": got, "right": right}
-        insist(
-            got == right, say("For {n} coins you return {got}, but the bound is {right}.", **facts)
+    heavy_only = say("That counts n verdicts, but each coin may be heavy or light.")
+    rounded_down = say("That many weighings give too few leaves. Round up, not down.")
+    cases = [
+        Case(
+            f"n = {n}",
+            [n],
+            ceil(log(2 * n, 3)),
+            {heavy_only: ceil(log(n, 3)), rounded_down: int(log(2 * n, 3))},
         )
+        for n in (4, 5, 12, 13, 14, 40, 41)
+    ]
+    try_cases(answer, cases)
     return say("Twice the verdicts cost at most one more weighing.")

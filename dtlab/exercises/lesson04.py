@@ -8,18 +8,18 @@ from ..data.bundled import load
 from ..wording import say
 from . import quantities
 from .quantities import highest, labels_of, lowest, split_of
-from .question import Question, Slips, best_of, number
+from .question import Question, best_of, number
 
 
-def ask_ratio(counts: list[list[int]], slips: Slips, praise: str) -> Question:
+def ask_ratio(counts: list[list[int]], praise: str) -> Question:
     """The gain ratio of three branches with these class counts."""
     rows = split_of(counts)
     gain, q = quantities.gain(*rows).right, quantities.split_information(*rows).right
-    usual = {
+    slips = {
         say("The branches differ in size, so Q is not log₂ 3."): gain / log2(3),
         say("That is Q(A). Now divide the gain by it."): q,
     }
-    return number(quantities.gain_ratio(*rows), {**slips, **usual}, praise=praise)
+    return number(quantities.gain_ratio(*rows), slips, praise=praise)
 
 
 def exercise_1() -> Question:
@@ -41,10 +41,8 @@ def exercise_2() -> Question:
 
 
 def exercise_3() -> Question:
-    counts = [[2, 0], [0, 2], [2, 2]]
-    either = say("That is the gain, or the gain divided by an H(D) of 1. Divide it by Q(A).")
-    slips = {either: quantities.gain(*split_of(counts)).right}
-    return ask_ratio(counts, slips, say("Half a bit gained, for a charge of one and a half."))
+    praise = say("Half a bit gained, for a charge of one and a half.")
+    return ask_ratio([[2, 0], [0, 2], [2, 2]], praise)
 
 
 def exercise_4() -> Question:

@@ -17,7 +17,7 @@ from .question import Question, by_rule, number
 
 def exercise_1() -> Question:
     praise = say("Humidity scores a perfect 1 on these rows, so it wins.")
-    return ask_ratio([[2, 0], [1, 1], [0, 1]], {}, praise)
+    return ask_ratio([[2, 0], [1, 1], [0, 1]], praise)
 
 
 def exercise_2() -> Question:
@@ -61,7 +61,7 @@ def exercise_4(answer: Any) -> str:
         [(9, 0), (1, 3)],  # so close that the leaf's half, and whose errors go into SE, decide it
         [(20, 4), (3, 6), (9, 2)],
     ]
-    for leaves in cases:
+    for leaves in sorted(cases, key=lambda leaves: sum(map(sum, leaves))):  # the fewest rows first
         step = pep(tree_from_counts(leaves)).records[0]
         insist(
             call(answer, leaves) == step.pruned,

@@ -12,15 +12,32 @@ from ..core.measures import squared_error
 from ..core.splits import Threshold
 from ..data.bundled import load
 from ..wording import language, say, short
+from . import quantities
+from .cases import Case, try_cases
 from .exam import tree_problem
-from .judging import call, insist
-from .question import Question, by_rule, number
+from .judging import insist
+from .question import Question, Worked, by_rule, number
 
 
 def _best_cut(xs: list[int], ys: list[int]) -> Threshold:
     split = regression_tree(pd.DataFrame({"x": xs, "y": ys}), max_depth=1).root.split
     assert isinstance(split, Threshold)
     return split
+
+
+def _cut_with_bugs(xs: list[int], ys: list[int]) -> Worked:
+    def by_place(rows: list[tuple[int, int]]) -> float:
+        """The list is cut between two of its places, whatever their x."""
+        x, y = zip(*rows, strict=True)
+        k = min(range(1, len(x)), key=lambda k: squared_error(y[:k]) + squared_error(y[k:]))
+        return (x[k - 1] + x[k]) / 2
+
+    rows = list(zip(xs, ys, strict=True))
+    slips = {
+        say("That takes the rows as they come. Put them in order of x first."): by_place(rows),
+        say("Equal x values cannot be parted."): by_place(sorted(rows)),
+    }
+    return quantities.best_cut(xs, ys).plus(slips)
 
 
 def exercise_1() -> Question:
@@ -48,22 +65,14 @@ def exercise_2() -> Question:
 
 @by_rule
 def exercise_3(answer: Any) -> str:
-    cases = [
-        ([1, 2, 3, 4], [1, 1, 1, 5], say("Is it a midpoint, and the one with the least error?")),
-        (
-            [1, 2, 3, 4, 5, 6, 7],
-            [0, 4, 3, 4, 7, 6, 7],
-            say("Add the two sums; do not average them."),
-        ),
-        ([9, 1, 5, 3], [8, 1, 7, 2], say("These x values are out of order.")),
-        ([1, 1, 2, 2, 3], [0, 9, 9, 9, 9], say("Equal x values cannot be parted.")),
+    inputs = [
+        ([1, 2, 3, 4], [1, 1, 1, 5]),
+        ([9, 1, 5, 3], [8, 1, 7, 2]),
+        ([1, 1, 2, 2, 3], [0, 9, 9, 9, 9]),
+        ([1, 2, 3, 4, 5, 6, 7], [0, 4, 3, 4, 7, 6, 7]),
     ]
-    for xs, ys, advice in cases:
-        got, right = call(answer, xs, ys), _best_cut(xs, ys).threshold
-        facts = {"xs": xs, "ys": ys, "got": got, "right": short(right), "advice": advice}
-        insist(
-            got == right, say("For {xs} and {ys} you return {got}, not {right}. {advice}", **facts)
-        )
+    cases = [Case(f"xs = {xs}, ys = {ys}", [xs, ys], *_cut_with_bugs(xs, ys)) for xs, ys in inputs]
+    try_cases(answer, cases)
     return say("That search, repeated in each branch, is the whole algorithm.")
 
 

@@ -28,9 +28,8 @@ def exercise_1() -> Question:
 
 def exercise_2() -> Question:
     worked = quantities.alpha(8 - 2, leaves=4, rows=20, total=50)
-    slips = {
-        say("That divides by the node's 20 rows. R divides by all 50."): worked.slips["own_rows"]
-    }
+    own_rows = worked.slips.pop("own_rows")  # it is said here with this question's numbers
+    slips = {say("That divides by the node's 20 rows. R divides by all 50."): own_rows}
     praise = say("At any higher price, this subtree is not worth its leaves.")
     return number(worked, slips, praise=praise)
 

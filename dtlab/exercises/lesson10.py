@@ -1,62 +1,47 @@
 """Write it yourself. Each check tries the student's function on several tables."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
-from math import log, log2
-from numbers import Real
+from collections.abc import Callable, Iterator
+from math import log2, nan
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from ..core import criteria, measures
-from ..core.criteria import Numbers
-from ..core.tables import Name, Value
+from ..core import measures
+from ..core.tables import Name
 from ..readable import Row
 from ..render.svg import Picture
-from ..wording import fixed, listing, say
-from . import quantities
-from .judging import Wrong, insist, is_near, slips_behind
+from ..wording import listing, say
+from . import functions, quantities
+from .cases import Case, try_cases
+from .functions import Formula, entropy_of, gini_of
+from .judging import GaveNone, Wrong, insist
 from .own_id3 import Measure, check_growth, local_table, run_explained
-from .question import Question, Slips, Worked, by_rule, number
-from .slips import slip_named
+from .quantities import Values
+from .question import Worked, by_rule
 
-Ask = Callable[[np.ndarray], Question]  # about a split with these counts
 NESTED = {"a": {"x": "p", "y": {"b": {"x": "q", "y": "r", "z": {"c": {"x": "p", "y": "q"}}}}}}
+BANK_SHARES = [9 / 16, 7 / 16]
 
 
-def _agree(case: str, got: Any, question: Question) -> None:
-    """Later steps compare these results, so here a rounded one will not do."""
-    insist(isinstance(got, Real), say("It should return a number, not {got!r}.", got=got))
-    got, right = float(got), question.right[0]
-    if is_near(got, right, 1e-12, rounded=False):
-        return
-    guesses = slips_behind(replace(question, within=1e-9), got, rounded=False)
-    if is_near(got, right, 1e-3, rounded=False):
-        guesses.append(say("Do not round, and add nothing inside the logarithm."))
-    advice = slip_named(guesses[0]) if guesses else ""
-    facts = {"case": case, "got": fixed(got), "right": fixed(right), "advice": advice}
-    raise Wrong(say("For {case} you return {got}; it should be {right}. {advice}", **facts).strip())
-
-
-def _entropy_slips(labels: list[Value]) -> Slips:
-    counts, n = Counter(labels), len(labels)
-    terms = {label: count / n * log2(n / count) for label, count in counts.items()}
-    first, last = terms[labels[0]], terms[list(counts)[-1]]
-    return {
-        **quantities.entropy(labels).slips,
-        say("That is only the first term. Is the return inside the loop?"): first,
-        say("That is only the last term. Add the terms up as you go."): last,
-        say("Take one term for each class, not for each row."): sum(terms[x] for x in labels),
-        say("Multiply each log₂ p by its p."): sum(log2(n / c) for c in counts.values()),
-        say("Each p is a count divided by len(labels)."): [
-            -sum(c / divisor * log2(c / divisor) for c in counts.values())
-            for divisor in (1, len(counts), 16)
-        ],
-        _outside(): criteria.entropy([7, 9]),
+def _entropy(labels: Values) -> Worked:
+    counts, n = list(Counter(labels).values()), len(labels)
+    terms = [entropy_of([count / n]) for count in counts]
+    slips = {
+        _first_term(): terms[0],
+        say("That is only the last term. Add the terms up as you go."): terms[-1],
+        say("Multiply each log₂ p by its p."): sum(log2(n / count) for count in counts),
+        say("Divide by len(labels), not by the number of classes."): entropy_of(
+            count / len(counts) for count in counts
+        ),
+        say("Divide by len(labels), not by 16."): entropy_of(count / 16 for count in counts),
+        _outside(): entropy_of(BANK_SHARES),
     }
+    return functions.entropy(labels).plus(slips)
+
+
+def _first_term() -> str:
+    return say("That is only the first term. Is the return inside the loop?")
 
 
 def _outside() -> str:
@@ -66,17 +51,10 @@ def _outside() -> str:
 @by_rule
 def exercise_1(answer: Any) -> str:
     yes, no = say("yes"), say("no")
-    any_label = say("Count whichever labels occur, not just yes and no.")
-    cases: list[list[Value]] = [[yes, yes, no], ["a", "b", "c", "c"], [yes, yes], [1, 2, 3, 4, 4]]
-    for labels in cases:
-        got = run_explained(
-            answer,
-            labels,
-            ValueError=say("log₂ 0 has no value. Count only labels that occur, and divide with /."),
-            ZeroDivisionError=any_label,
-        )
-        slips = {**_entropy_slips(labels), any_label: [] if yes in labels else 0}
-        _agree(str(labels), got, number(measures.entropy(labels), slips))
+    lists: list[Values] = [[yes, yes], [yes, yes, no], ["a", "a", "b"], [1, 1, 0]]
+    lists += [["a", "b", "c", "c"], [2, 3, 4, 5, 5]]
+    cases = [Case(str(labels), [labels], *_entropy(labels), {"labels": labels}) for labels in lists]
+    try_cases(answer, cases, run_explained)
     return say("It handles two classes, many classes and a pure set.")
 
 
@@ -113,45 +91,64 @@ def _check_groups(got: Any, table: pd.DataFrame, column: str) -> None:
         insist(got[value] == rows, say("Each list should hold whole rows, unchanged and in order."))
 
 
-def _score_cases(answer: Any, ask: Ask, **advice: str) -> None:
-    """The whole table, a part of it in which one column is constant, and another table."""
-    bank = local_table("bank_loan")
-    for table in (bank, bank.head(5), local_table("weekend")):
-        for column in table.columns[:-1]:
-            counts = pd.crosstab(table[column], table.iloc[:, -1])
-            branches = counts.loc[table[column].unique()].to_numpy().astype(float)  # as first met
-            case = say("'{column}' on a table of {n} rows", column=column, n=len(table))
-            got = run_explained(
-                answer, table.to_dict("records"), column, table.columns[-1], **advice
+def _tables() -> Iterator[pd.DataFrame]:
+    """Smallest first. The made-up ones differ in one thing at a time, which tells bugs apart."""
+    yes, no, bank = say("yes"), say("no"), local_table("bank_loan")
+    made_up: list[tuple[str, Values]] = [
+        ("xx", [yes, no]),
+        ("xxy", [yes, no, no]),
+        ("xxyyy", [yes, no, yes, yes, no]),
+        ("xxyyy", [1, 0, 1, 1, 0]),
+        ("xxyyy", list("pqppq")),
+        ("xxxyyyy", list("pqrppqr")),
+        ("xxyyzzz", list("pqpqppq")),
+    ]
+    for values, labels in made_up:
+        yield pd.DataFrame({"a": list(values), "b": labels})
+    yield from (bank.head(5), local_table("weekend"), bank)
+
+
+def _score_cases(work: Callable[[Values, Values], Worked]) -> Iterator[Case]:
+    for table in _tables():
+        *columns, target = table.columns
+        for column in columns:
+            given = {"values": table[column].tolist(), "labels": table[target].tolist()}
+            words = say(
+                "rows whose '{column}' is {values} and whose target, '{target}', is {labels}",
+                column=column,
+                target=target,
+                **given,
             )
-            _agree(case, got, ask(branches))
+            arguments = table.to_dict("records"), column, target
+            yield Case(words, arguments, *work(given["values"], given["labels"]), given)
 
 
-def _fall(branches: np.ndarray, impurity: Callable[[ArrayLike], Numbers]) -> Worked:
-    before, each, sizes = impurity(branches.sum(axis=0)), impurity(branches), branches.sum(axis=1)
-    weighted = criteria.shares(sizes) * each
-    after, whole = weighted.sum(), impurity([9, 7])
+def _fall(values: Values, labels: Values, formula: Formula) -> Worked:
+    groups, before = quantities.branches(values, labels), functions.impurity(labels, formula).right
+    each = [functions.impurity(group, formula).right for group in groups]
+    left = functions.remainder(values, labels, formula).right
     slips = {
-        "unweighted": before - each.mean(),
-        "summed": before - each.sum(),
-        say("That is what is left after the split. Subtract it from the start."): after,
-        say("The subtraction is the wrong way round."): after - before,
-        say("The branches are added on. Subtract them."): before + after,
-        say("Start from the node's own impurity, and subtract the branches from it."): -after,
-        say("A weight is a share: divide by len(rows)."): before - sizes @ each,
-        say("That is only the first term. Is the return inside the loop?"): before - weighted[0],
+        "unweighted": before - sum(each) / len(each),
+        "summed": before - sum(each),
+        say("That is what is left after the split. Subtract it from the start."): left,
+        say("The branches are added on. Subtract them."): before + left,
+        say("Start from the node's own impurity, and subtract the branches from it."): -left,
+        _first_term(): before - len(groups[0]) / len(labels) * each[0],
         say("The branches count for nothing. Do you take their labels, row[target]?"): before,
         say("Nothing has changed. Check the impurity, and use each group's own rows."): 0,
-        say("Divide by len(rows), not by 16."): before - sizes @ each / 16,
-        say("Start from these rows, not from the whole table."): whole - after,
-        "natural_log": (before - after) * log(2),
+        say("Divide by len(rows), not by 16."): before - left * len(labels) / 16,
+        say("Start from these rows, not from the whole table."): formula(BANK_SHARES) - left,
     }
-    return Worked(before - after, slips)
+    return functions.fall(values, labels, formula).plus(slips)
 
 
 @by_rule
 def exercise_3(answer: Any) -> str:
-    _score_cases(answer, lambda branches: number(_fall(branches, criteria.entropy)))
+    def work(values: Values, labels: Values) -> Worked:
+        gain = _fall(values, labels, entropy_of)
+        return gain.plus({**quantities.in_other_bases(gain.right), "backwards": -gain.right})
+
+    try_cases(answer, list(_score_cases(work)), run_explained)
     return say("It works on the whole table, on a part of it, and on another table.")
 
 
@@ -186,26 +183,38 @@ def exercise_4(answer: Any) -> tuple[str, Picture]:
 
 @by_rule
 def exercise_5(answer: Any) -> str:
-    digits = {"a": {"x": 0, "y": 1}}
-    cases = [("p", "xxx", "p"), (NESTED, "xxx", "p"), (NESTED, "yzy", "q"), (NESTED, "yyx", "r")]
-    for tree, values, right in [*cases, (NESTED, "ywx", "?"), (digits, "xxx", 0)]:
+    small, digits = {"a": {"x": "p", "y": "q"}}, {"a": {"x": 0, "y": 1}}
+    cases = [("p", "xxx", "p"), (small, "yxx", "q"), (NESTED, "yyx", "r"), (NESTED, "yzy", "q")]
+    cases += [(small, "wxx", "?"), (NESTED, "ywx", "?")]
+    for tree, values, right in [*cases, (digits, "xxx", 0)]:
         row, advice = dict(zip("abc", values, strict=True)), {}
         if right == "?":
             advice["KeyError"] = say("A value with no branch raises KeyError. Return default.")
-        elif tree is digits:
-            advice["TypeError"] = advice["AttributeError"] = _any_label()
-        got = run_explained(answer, tree, row, "?", **advice)
-        insist(
-            not isinstance(got, dict),
-            say("It returns a subtree. Keep going until you reach a label."),
-        )
+        facts = {"tree": repr(tree), "row": row, "right": right}
+        try:
+            got = run_explained(answer, tree, row, "?", **advice)
+        except GaveNone:
+            got = None
+        except Wrong as trouble:
+            insist(callable(answer), str(trouble))
+            words = say("For {row} in {tree} the result should be {right!r}.", **facts)
+            hint = _any_label() if tree is digits else ""
+            raise Wrong(f"{words} {trouble} {hint}".strip()) from trouble
         if got != right:
-            insist(tree is not digits, _any_label())
-            insist(right != "?", say("When a value has no branch, return the argument default."))
-            insist(got != "?", say("It gives up too soon. The branches are in tree[column]."))
-            facts = {"tree": tree, "row": row, "got": got, "right": right}
-            raise Wrong(say("For {row} in {tree} you return {got!r}, not {right!r}.", **facts))
+            words = say("For {row} in {tree} you return {got!r}, not {right!r}.", got=got, **facts)
+            hint = _any_label() if tree is digits else _about_prediction(got, right)
+            raise Wrong(f"{words} {hint}".strip())
     return say("It follows short paths and long ones, and survives a new value.")
+
+
+def _about_prediction(got: Any, right: Any) -> str:
+    if isinstance(got, dict):
+        return say("It returns a subtree. Keep going until you reach a label.")
+    if right == "?":
+        return say("When a value has no branch, return the argument default.")
+    if got is None:
+        return say("It gives None. Every path through it must end by returning a result.")
+    return say("It gives up too soon. The branches are in tree[column].") if got == "?" else ""
 
 
 def _any_label() -> str:
@@ -214,23 +223,27 @@ def _any_label() -> str:
 
 @by_rule
 def exercise_6(answer: Any) -> str:
-    def ask(branches: np.ndarray) -> Question:
-        gain, q = criteria.information_gain(branches), criteria.entropy(branches.sum(axis=1))
-        if not q:
-            return number(0, {no_q: 1})
-        even = gain / log2(len(branches))
+    no_q = say("A column with one value has Q = 0. Return 0 for it.")
+
+    def work(values: Values, labels: Values) -> Worked:
+        gain, q = quantities.gain(values, labels).right, quantities.entropy(values).right
         slips = {
-            "over_entropy": gain / criteria.entropy(branches.sum(axis=0)),
-            "gain_for_ratio": gain,
             say("That is Q(A). Now divide the gain by it."): q,
             say("That multiplies by Q(A). Divide by it."): gain * q,
-            say("The fraction is upside down: the gain goes on top."): q / (gain or 1),
-            say("For Q(A), list the column's value in every row, repeats included."): even,
+            say("The fraction is upside down: the gain goes on top."): (
+                q / gain if gain > 1e-9 else nan
+            ),
+            say("For Q(A), list the column's value in every row, repeats included."): (
+                gain / log2(len(set(values))) if q else 0
+            ),
         }
-        return number(gain / q, slips)
+        return functions.gain_ratio(values, labels).plus(slips if q else {no_q: 1})
 
-    no_q = say("A column with one value has Q = 0. Return 0 for it.")
-    _score_cases(answer, ask, ZeroDivisionError=no_q)
+    def run(function: Any, rows: list[Row], column: str, target: str) -> Any:
+        advice = {"ZeroDivisionError": no_q} if len({row[column] for row in rows}) == 1 else {}
+        return run_explained(function, rows, column, target, **advice)
+
+    try_cases(answer, list(_score_cases(work)), run)
     return say("It also copes with a column that has one value.")
 
 
@@ -245,27 +258,23 @@ def exercise_7(answer: Any) -> tuple[str, Picture]:
 
 @by_rule
 def exercise_8(answer: Any) -> str:
+    nodes = say("That counts the inner nodes too. Add up the subtrees, and nothing for the node.")
+    keys = say("That counts the root's branches. Call your function on each subtree, not its key.")
+    sizes = [("p", 1, 1, 1), ({"a": {"x": "p", "y": "p"}}, 2, 3, 2), (NESTED, 5, 8, 2)]
     cases = [
-        ("p", 1, say("A label on its own is one leaf.")),
-        ({"a": {"x": "p", "y": "p"}}, 2, say("Add up the subtrees, and nothing for the node.")),
-        (NESTED, 5, say("Call your function on each subtree, not on its key.")),
+        Case(repr(tree), [tree], leaves, {nodes: n_nodes, keys: n_keys})
+        for tree, leaves, n_nodes, n_keys in sizes
     ]
-    for tree, right, advice in cases:
-        facts = {"tree": tree, "got": run_explained(answer, tree), "right": right, "advice": advice}
-        insist(
-            facts["got"] == right,
-            say("{tree!r} has {right}, but you count {got}. {advice}", **facts),
-        )
+    try_cases(answer, cases, run_explained)
     return say("Nearly every function on trees has this shape.")
 
 
 @by_rule
 def exercise_9(answer: Any) -> str:
-    def ask(branches: np.ndarray) -> Question:
-        worked = _fall(branches, criteria.gini)
+    def work(values: Values, labels: Values) -> Worked:
+        fall, gain = _fall(values, labels, gini_of), quantities.gain(values, labels)
         sign = say("The sign is wrong. Gini is 1 − Σp², and the node's own comes first.")
-        slips = {"entropy_for_gini": criteria.information_gain(branches), sign: -worked.right}
-        return number(worked, slips)
+        return fall.plus({"entropy_for_gini": gain.right, sign: -fall.right})
 
-    _score_cases(answer, ask)
+    try_cases(answer, list(_score_cases(work)), run_explained)
     return say("The largest fall in Gini is the smallest Gini index.")

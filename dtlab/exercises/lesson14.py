@@ -1,4 +1,4 @@
-"""From one tree to many. Each check tries the student's ensemble on the ten points."""
+"""From one tree to many. Each check tries the student's ensemble on two small tables."""
 
 from typing import Any
 
@@ -8,16 +8,22 @@ import pandas as pd
 from ..core.algorithms import regression_tree
 from ..core.criteria import Floats
 from ..data.bundled import load
-from ..wording import fixed, listing, say
-from .judging import Wrong, call, insist
+from ..wording import say
+from .cases import Case, try_cases
 from .question import Question, by_rule, number
 
+# Four rows come before the ten, so that a failure can be worked through by hand.
+FOUR = pd.DataFrame(
+    {"x": [1, 2, 3, 4], "z": [3, 1, 4, 2], "y": [2.0, 4, 10, 20]}, index=range(1, 5)
+)
+FOUR_DRAWS = [[1, 1, 2, 3], [2, 3, 4, 4]]
 DRAWS = [
     [1, 1, 1, 2, 4, 7, 7, 8, 9, 9],
     [2, 3, 3, 5, 5, 6, 6, 6, 10, 10],
     [1, 3, 4, 4, 5, 8, 8, 8, 9, 10],
 ]
 NEW = pd.DataFrame({"x": [1.2, 3.3, 6.2, 8.8], "z": [9.1, 2.2, 7.4, 3.6]})
+WITHIN = 1e-5
 
 
 def _points() -> pd.DataFrame:
@@ -28,20 +34,29 @@ def _answers(rows: pd.DataFrame, **limits: Any) -> Floats:
     return regression_tree(rows, **limits).predict(NEW).to_numpy()
 
 
-def _agree(got: Any, right: Floats, slips: dict[str, Floats]) -> None:
-    fits = np.shape(got) == right.shape and np.asarray(got).dtype.kind in "fi"
-    insist(fits, say("Return one number for each row of new, as tree.predict(new) does."))
-    if not np.allclose(got, right):
-        advice = next((words for words, wrong in slips.items() if np.allclose(got, wrong)), "")
-        facts = {"got": listing(map(fixed, got)), "right": listing(map(fixed, right))}
-        raise Wrong(f"{say('You predict {got}; it should be {right}.', **facts)} {advice}".strip())
+def _case(rows: pd.DataFrame, right: Floats, slips: dict[str, Floats], **second: Any) -> Case:
+    """`second` is the function's second argument, under its name."""
+    [(name, value)] = second.items()
+    facts = {"rows": rows.to_dict("list"), "new": NEW[rows.columns[:-1]].to_dict("list")}
+    words = say(
+        "rows = {rows} (numbered from 1), {name} = {value} and new = {new}",
+        name=name,
+        value=value,
+        **facts,
+    )
+    return Case(words, [rows, value, NEW], right, slips)
+
+
+def _lone_trees(each: list[Floats]) -> dict[str, Floats]:
+    return {
+        say("That is the first tree alone. Is the return inside the loop?"): each[0],
+        say("That is the last tree alone. Add the answers up as you go."): each[-1],
+    }
 
 
 def _averaging_slips(each: list[Floats], rows: pd.DataFrame) -> dict[str, Floats]:
-    return {
+    return _lone_trees(each) | {
         say("That is the sum. Divide by the number of trees."): np.sum(each, axis=0),
-        say("That is the first tree alone. Is the return inside the loop?"): each[0],
-        say("That is the last tree alone. Add the answers up as you go."): each[-1],
         say("Each tree must be grown on its own draw, not on all the rows."): _answers(rows),
     }
 
@@ -58,37 +73,43 @@ def exercise_1() -> Question:
 
 @by_rule
 def exercise_2(answer: Any) -> str:
-    rows = _points().drop(columns="z")
-    for draws in (DRAWS, DRAWS[:2]):
+    cases = []
+    for points, draws in [(FOUR, FOUR_DRAWS), (_points(), DRAWS)]:
+        rows = points.drop(columns="z")
         each = [_answers(rows.loc[draw]) for draw in draws]
-        _agree(call(answer, rows, draws, NEW), np.mean(each, axis=0), _averaging_slips(each, rows))
+        cases.append(_case(rows, np.mean(each, axis=0), _averaging_slips(each, rows), draws=draws))
+    try_cases(answer, cases, within=WITHIN)
     return say("That is all there is to bagging.")
 
 
 @by_rule
 def exercise_3(answer: Any) -> str:
-    rows, draws = _points(), list(zip(DRAWS, [["z"], ["x"], ["z"]], strict=True))
-    each = [_answers(rows.loc[draw, [*columns, "y"]]) for draw, columns in draws]
-    bagged = np.mean([_answers(rows.loc[draw]) for draw in DRAWS], axis=0)
-    slips = {say("Those trees saw every column. Give each only its own, with y last."): bagged}
-    _agree(
-        call(answer, rows, draws, NEW), np.mean(each, axis=0), slips | _averaging_slips(each, rows)
-    )
+    cases = []
+    for rows, numbers in [(FOUR, FOUR_DRAWS), (_points(), DRAWS)]:
+        draws = list(zip(numbers, [["z"], ["x"], ["z"]], strict=False))
+        each = [_answers(rows.loc[draw, [*columns, "y"]]) for draw, columns in draws]
+        bagged = np.mean([_answers(rows.loc[draw]) for draw in numbers], axis=0)
+        slips = {say("Those trees saw every column. Give each only its own, with y last."): bagged}
+        slips |= _averaging_slips(each, rows)
+        cases.append(_case(rows, np.mean(each, axis=0), slips, draws=draws))
+    try_cases(answer, cases, within=WITHIN)
     return say("A forest is bagging in which the trees are also kept from copying each other.")
 
 
 @by_rule
 def exercise_4(answer: Any) -> str:
-    rows = _points().drop(columns="z")
-    left, each = rows.copy(), []
-    for rounds in range(1, 5):
-        each.append(_answers(left, max_depth=1))
-        left["y"] -= regression_tree(left, max_depth=1).predict(left)
-        slips = {
-            say("Boosting adds its trees up. It does not average them."): np.mean(each, axis=0),
-            say("Every stump saw the same y. Fit the next to what is left."): rounds * each[0],
-            say("That is the last tree alone. Add the answers up as you go."): each[-1],
-            say("Each tree should be a stump: max_depth=1."): _answers(rows),
-        }
-        _agree(call(answer, rows, rounds, NEW), np.sum(each, axis=0), slips)
+    cases = []
+    for points, most in [(FOUR, 2), (_points(), 4)]:
+        rows = points.drop(columns="z")
+        left, each = rows.copy(), []
+        for rounds in range(1, most + 1):
+            each.append(_answers(left, max_depth=1))
+            left["y"] -= regression_tree(left, max_depth=1).predict(left)
+            slips = _lone_trees(each) | {
+                say("Boosting adds its trees up. It does not average them."): np.mean(each, axis=0),
+                say("Every stump saw the same y. Fit the next to what is left."): rounds * each[0],
+                say("Each tree should be a stump: max_depth=1."): _answers(rows),
+            }
+            cases.append(_case(rows, np.sum(each, axis=0), slips, rounds=rounds))
+    try_cases(answer, cases, within=WITHIN)
     return say("Add a small step size, and you have gradient boosting.")

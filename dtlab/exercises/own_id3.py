@@ -9,7 +9,7 @@ from ..core.from_dict import tree_from_dict
 from ..data.bundled import load
 from ..render.svg import Picture, draw
 from ..wording import language, say
-from .judging import Wrong, call, insist
+from .judging import Wrong, insist, run
 
 Measure = Callable[..., float]
 
@@ -19,16 +19,19 @@ def local_table(name: str) -> pd.DataFrame:
 
 
 def run_explained(function: Any, *arguments: Any, **advice: str) -> Any:
-    """Like `call`, but a familiar crash is explained. `advice` is by name of exception."""
+    """Like `run`, but a familiar crash is explained. `advice` is by name of exception."""
     try:
-        return call(function, *arguments)
+        return run(function, *arguments)
     except Wrong as wrong:
         error = wrong.__cause__
+        no_logarithm = say("log₂ 0 has no value. Count only labels that occur, and divide with /.")
         familiar = {
             "ellipsis": say(
                 "An earlier step still has its ... in it. Finish it, and run its cell."
             ),
             "unhashable type: 'dict'": say("Count labels, not rows: pick out row[target] first."),
+            "math domain": no_logarithm,
+            "expected a positive input": no_logarithm,  # from Python 3.14
             "for ^": say("A square is p ** 2 in Python, not p ^ 2."),
             "string indices": say("A loop over a dictionary gives its keys. Use .values()."),
         }

@@ -13,6 +13,8 @@ from .question import Worked
 
 Values = Sequence[Value]
 
+ALPHA_WITHIN = 0.0011  # an α is small, so its slips lie close to it
+
 
 @cache
 def _impurity(name: str, counts: tuple[int, ...]) -> float:
@@ -136,6 +138,18 @@ def split_error(xs: Values, ys: Values, cut: float) -> Worked:
         "overall_mean": sum((y - overall) ** 2 for y in ys),
     }
     return Worked(sum(errors), slips)
+
+
+def best_cut(xs: Values, ys: Values) -> Worked:
+    errors = {cut: split_error(xs, ys, cut) for cut in midpoints(xs)}
+    cut = min(errors, key=lambda s: errors[s].right)
+    slips = {
+        "not_midpoint": max(x for x in xs if x <= cut),
+        "highest_error": max(errors, key=lambda s: errors[s].right),
+        "mean_squared": min(errors, key=lambda s: errors[s].slips["mean_squared"]),
+        "error_for_cut": errors[cut].right,
+    }
+    return Worked(cut, slips)
 
 
 def alpha(saved: float, leaves: int, rows: float, total: float) -> Worked:

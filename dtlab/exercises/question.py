@@ -38,6 +38,9 @@ class Worked(NamedTuple):
     right: float
     slips: dict[str, float]
 
+    def plus(self, more: Mapping[str, float]) -> "Worked":
+        return Worked(self.right, {**self.slips, **more})
+
 
 @dataclass(frozen=True)
 class Exhibit:
@@ -112,7 +115,7 @@ class Question:
 def number(
     right: float | Worked, slips: Slips | None = None, *, within: float = WITHIN, praise: str = ""
 ) -> Question:
-    """Where two slips lead to one value, the first is named, and your own come first."""
+    """Where two slips lead to one value, both are named, and your own come first."""
     value, usual = right if isinstance(right, Worked) else (right, {})
     pairs = [[s, float(v)] for s, v in slip_pairs(slips or {}) + slip_pairs(usual)]
     if not isfinite(value):

@@ -1,5 +1,6 @@
 """The slips that feedback can name. Records hold these codes: add to them, never rename."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..wording import say
@@ -18,6 +19,15 @@ def slip_named(code: str) -> Slip:
     known = {**_of_entropy(), **_of_gini_and_regression(), **_of_pruning(), **_of_code()}
     known |= _of_held_out_rows_and_gaps()
     return Slip(*known.get(code, ("", code)))
+
+
+def any_of(codes: Iterable[str]) -> str:
+    """The one slip that fits an answer, or advice that gives them all: any may have been made."""
+    first, *others = dict.fromkeys(codes)
+    if not others:
+        return first
+    either = say("This fits more than one mistake. Either: {slip}", slip=slip_named(first))
+    return " ".join([either, *(say("Or: {slip}", slip=slip_named(code)) for code in others)])
 
 
 def _of_entropy() -> dict[str, tuple[str, str]]:
@@ -232,7 +242,43 @@ def _of_code() -> dict[str, tuple[str, str]]:
     return {
         "constant": (
             say("The same result for every input"),
-            say("The function must work its result out from its arguments."),
+            say("Does it ignore an argument, or look only for certain labels, such as 0 and 1?"),
+        ),
+        "term_per_row": (
+            say("A term for each row"),
+            say("Take one term for each class, not for each row."),
+        ),
+        "branch_per_row": (
+            say("A branch for each row"),
+            say("Take one term for each different value, not for each row."),
+        ),
+        "counts_for_shares": (
+            say("Counts in place of shares"),
+            say("Each p is a class's count divided by the number of labels."),
+        ),
+        "counts_for_weights": (
+            say("Counts in place of weights"),
+            say("A branch's weight is a share: divide its rows by all the rows."),
+        ),
+        "zero_one_labels": (
+            say("Labels taken to be 0 and 1"),
+            say("It is right for those, but not for others. Count whichever labels occur."),
+        ),
+        "yes_no_labels": (
+            say("Labels taken to be yes and no"),
+            say("It is right for those, but not for others. Count whichever labels occur."),
+        ),
+        "two_classes": (
+            say("Two classes only"),
+            say("It is right for two classes, but there may be more. Take a term for each."),
+        ),
+        "two_branches": (
+            say("Two branches only"),
+            say("It is right for two values, but a column may have more. Give each a branch."),
+        ),
+        "absent_class": (
+            say("A class with no rows"),
+            say("It fails where a branch lacks a class. Count only the labels in that branch."),
         ),
         "no_return": (say("No return"), say("The function gives None. Printing is not returning.")),
         "uses_dtlab": (

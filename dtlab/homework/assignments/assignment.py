@@ -96,10 +96,16 @@ def some_words(random: Random, kinds: int, n: int) -> list[str]:
     return random.choices(words, [random.uniform(1, 3) for _ in words], k=n)
 
 
+def some_labels(random: Random, kinds: int, n: int, nth: int) -> list[Any]:
+    """One input has 0 and 1, which tells a function that takes those for granted from others."""
+    return random.choices([0, 1], k=n) if nth == 6 else some_words(random, kinds, n)
+
+
 def some_column(random: Random, nth: int) -> list[Any]:
     """A column and its labels. The first has one value; later ones have up to three classes."""
     n = random.randint(7, 15)
-    return [some_words(random, 2 + nth % 3 if nth else 1, n), some_words(random, 2 + nth % 2, n)]
+    values = some_words(random, 2 + nth % 3 if nth else 1, n)
+    return [values, some_labels(random, 2 + nth % 2, n, nth)]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from dtlab.authoring import (
     Worked,
     Working,
     common,
+    functions,
     quantities,
     say,
     solves,
@@ -40,7 +41,7 @@ def assignment() -> Assignment:
         ),
         SOLUTION,
         [["a", "a", "b", "b", "b"], ["yes", "no", "no", "no", "no"]],
-        quantities.gain_ratio,
+        functions.gain_ratio,
         some_column,
     )
     covers = say("split information, gain ratio, pessimistic-error pruning (PEP)")

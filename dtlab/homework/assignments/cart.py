@@ -16,9 +16,10 @@ from dtlab.authoring import (
     Worked,
     Working,
     common,
+    functions,
     quantities,
     say,
-    some_words,
+    some_labels,
 )
 
 SOLUTION = """\
@@ -133,7 +134,7 @@ def _ask_ccp(draft: Draft, classes: list[str]) -> None:
             say("CCP: α({node})", node=node),
             say("What is α({node})?", node=node),
             alpha,
-            within=0.0011,
+            within=quantities.ALPHA_WITHIN,
             rounded=True,
         )
         for node, alpha in alphas.items()
@@ -176,7 +177,7 @@ def _ask_puzzle(draft: Draft) -> None:
 
 
 def _gini_at(values: list[float], labels: list[str], cut: float) -> Worked:
-    index = quantities.gini_index([value <= cut for value in values], labels)
+    index = functions.gini_index([value <= cut for value in values], labels)
     index.slips["strict_cut"] = quantities.gini_index(
         [value < cut for value in values], labels
     ).right
@@ -188,7 +189,7 @@ def _hidden(random: Random, nth: int) -> list[Any]:
     cut = random.choice(values) + (0.5 if nth % 4 else 0)
     if not min(values) < cut < max(values):
         raise Unsuitable
-    return [values, some_words(random, 2 + nth % 3, len(values)), cut]
+    return [values, some_labels(random, 2 + nth % 3, len(values), nth), cut]
 
 
 def work(questions: list[Question]) -> Working:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from math import isfinite
 from random import Random
 from typing import Any, Literal, Protocol, TypeVar
@@ -13,16 +14,20 @@ import pandas as pd
 from ...core.search import candidates, winners
 from ...core.tables import Value
 from ...core.tree import Node, Tree
+from ...exercises.judging import is_near
 from ...exercises.question import Exhibit, Question, Slips, Worked, choice, number, whole_tree
 from ...wording import check_choice, check_number, listing, refusal
 
 APART = 0.012  # two values this far apart cannot be confused, even at two decimals
+SLIPS_APART = 3.5  # tolerances, at which no answer with three decimals fits two values
 CLEAR = 0.03  # a winner's lead
 MUST_SHOW = {"natural_log", "unweighted", "over_entropy", "forgot_half"}
 MOST_DRAWS = 500
+IDLE_SPLIT = "a split whose leaves all agree"  # a student who merges them has not erred
 
 Part = TypeVar("Part")
 
+Flaw = tuple[str, str]  # a question's name, and what is poor about it
 Wanted = Sequence[int | Literal["number"]]  # for each column, how many categories, or numbers
 
 
@@ -50,6 +55,9 @@ class Draft:
         self.questions: list[Question] = []
         self._shown: list[Exhibit] = []
         self.waiting: list[Exhibit] = []  # for the next question
+        # The setter weighs these, since it sees other draws: see setting/problems.py.
+        self.flaws: set[Flaw] = set()
+        self.leaves: dict[str, int] = {}  # of each tree that is asked for
 
     def need(self, holds: object) -> None:
         if not holds:
@@ -109,8 +117,10 @@ class Draft:
         question = number(right, slips)
         gaps = [(slip, abs(wrong - question.right[0])) for slip, wrong in question.slips]
         self.prefer(not telling or all(gap > APART for slip, gap in gaps if slip in MUST_SHOW))
-        told = [pair for pair in question.slips if abs(pair[1] - question.right[0]) > APART / 3]
-        return self.add(topic, prompt, question, right=[*question.right, *tied], slips=told, **more)
+        name = self.add(topic, prompt, question, right=[*question.right, *tied], **more)
+        self.questions[-1] = asked = _without_harmless_slips(self.questions[-1])
+        self.flaws |= {(name, slips) for slips in _confusable(asked)}
+        return name
 
     def choice(
         self,
@@ -124,16 +134,26 @@ class Draft:
         """`right` is one of the options, or a list of those that tie."""
         question = choice(options, right, slips)
         self.need(0 < len(question.right) < len(question.form["options"]))
-        return self.add(topic, prompt, question, **more)
+        name, wrongs = self.add(topic, prompt, question, **more), [w for _, w in question.slips]
+        if any(wrongs.count(wrong) > 1 for wrong in wrongs):
+            self.flaws.add((name, "two slips choose alike"))
+        return name
 
     def tree(self, topic: str, prompt: str, right: Tree, **more: Any) -> str:
-        """The table is drawn again until no tie leaves room for another tree."""
+        """The table is drawn again until no tie leaves room for another tree.
+
+        If it can be, it is also drawn until every split matters, and the tree is of the usual size.
+        """
         question = whole_tree(right)
         shown = {name for exhibit in self._shown for name in exhibit.table or ()}
         if unseen := [name for name in question.form["columns"] if name not in shown]:
             raise refusal("No table that was shown has: {names}.", names=listing(unseen))
         self.need(not any(_is_tied(right, node) for node in right))
-        return self.add(topic, prompt, question, **more)
+        name = self.add(topic, prompt, question, **more)
+        self.leaves[name] = right.n_leaves
+        if any(_leaves_agree(right, node) for node in right.inner_nodes):
+            self.flaws.add((name, IDLE_SPLIT))
+        return name
 
     def written(self, topic: str, prompt: str, model_answer: str = "", **more: Any) -> str:
         return self.add(topic, prompt, Question({"kind": "written"}, [str(model_answer)]), **more)
@@ -169,6 +189,31 @@ def _check_formula(formula: Any) -> None:
 
 def as_plain(value: Any) -> Any:
     return json.loads(json.dumps(value, default=lambda number: number.tolist()))
+
+
+def _without_harmless_slips(question: Question) -> Question:
+    told = [
+        [slip, wrong]
+        for slip, wrong in question.slips
+        if not any(is_near(wrong, right, question.within, False) for right in question.right)
+    ]
+    return replace(question, slips=told)
+
+
+def _confusable(question: Question) -> list[str]:
+    """Each slip whose value is so near another's, or the right one, that an answer may fit both."""
+    values = [["right", question.right[0]], *question.slips]
+    if all(value.is_integer() for _, value in values):
+        return []  # small counts are bound to meet
+    return [
+        f"{one} and {other}"
+        for (one, a), (other, b) in combinations(values, 2)
+        if one != other and abs(a - b) <= SLIPS_APART * question.within
+    ]
+
+
+def _leaves_agree(tree: Tree, node: Node) -> bool:
+    return len({below.prediction for below in tree.walk(node.name) if below.is_leaf}) == 1
 
 
 def _is_tied(tree: Tree, node: Node) -> bool:

@@ -17,9 +17,10 @@ from dtlab.authoring import (
     Working,
     common,
     fixed,
+    functions,
     quantities,
     say,
-    some_words,
+    some_labels,
 )
 
 
@@ -33,7 +34,7 @@ def assignment() -> Assignment:
         ),
         common.ENTROPY_SOURCE,
         [["yes", "yes", "yes", "no"]],
-        quantities.entropy,
+        functions.entropy,
         _hidden,
     )
     covers = say("information content, entropy, conditional entropy, gain")
@@ -116,7 +117,7 @@ def _rarer(labels: list[str]) -> str:
 
 
 def _hidden(random: Random, nth: int) -> list[Any]:
-    return [some_words(random, 2 + nth % 4 if nth else 1, random.randint(5, 20))]
+    return [some_labels(random, 2 + nth % 4 if nth else 1, random.randint(5, 20), nth)]
 
 
 def work(questions: list[Question]) -> Working:

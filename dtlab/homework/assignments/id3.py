@@ -11,6 +11,7 @@ from dtlab.authoring import (
     Question,
     Working,
     common,
+    functions,
     quantities,
     say,
     solves,
@@ -28,7 +29,7 @@ def assignment() -> Assignment:
         ),
         common.GAIN_SOURCE,
         [["a", "a", "a", "b", "b"], ["yes", "yes", "no", "no", "no"]],
-        quantities.gain,
+        functions.gain,
         some_column,
     )
     covers = say("gains, the root and the next split")

@@ -47,7 +47,7 @@ def assignment() -> Assignment:
         ),
         SOLUTION,
         [[1, 2, 3, 4], [5, 6, 6, 12]],
-        _best_cut,
+        quantities.best_cut,
         _hidden,
     )
     covers = say("squared error, the best cut, prediction")
@@ -58,18 +58,6 @@ def _errors(xs: list[float], ys: list[float]) -> dict[float, Worked]:
     return {cut: quantities.split_error(xs, ys, cut) for cut in quantities.midpoints(xs)}
 
 
-def _best_cut(xs: list[float], ys: list[float]) -> Worked:
-    errors = _errors(xs, ys)
-    cut = min(errors, key=lambda s: errors[s].right)
-    slips = {
-        "not_midpoint": max(x for x in xs if x <= cut),
-        "highest_error": max(errors, key=lambda s: errors[s].right),
-        "mean_squared": min(errors, key=lambda s: errors[s].slips["mean_squared"]),
-        "error_for_cut": errors[cut].right,
-    }
-    return Worked(cut, slips)
-
-
 def _is_clear(errors: dict[float, Worked]) -> bool:
     least, second, *_ = sorted(error.right for error in errors.values())
     return second > 1.15 * least
@@ -77,7 +65,7 @@ def _is_clear(errors: dict[float, Worked]) -> bool:
 
 def ask(draft: Draft) -> None:
     (x, xs), (y, ys) = draft.show(draft.source.measured(draft.random, 8))
-    errors, best = _errors(xs, ys), _best_cut(xs, ys)
+    errors, best = _errors(xs, ys), quantities.best_cut(xs, ys)
     draft.prefer(_is_clear(errors))
     tied = quantities.lowest({cut: error.right for cut, error in errors.items()})
     trial = draft.random.choice([cut for cut in list(errors)[2:-2] if cut != best.right])
@@ -150,7 +138,7 @@ def _ask_puzzle(draft: Draft, xs: list[float], ys: list[float], y: str, best: li
     spread = max(ys) - min(ys)
     value = draft.random.uniform(min(ys) - spread / 2, max(ys) + spread / 2)
     value = round(value) if spread >= 8 else float(f"{value:.3g}")
-    cut = _best_cut(xs, [*ys[: row - 1], value, *ys[row:]]).right
+    cut = quantities.best_cut(xs, [*ys[: row - 1], value, *ys[row:]]).right
     puzzle = {"rule": "move_cut", "given": {"xs": xs, "ys": ys, "row": row, "cut": cut}}
     draft.prefer(cuts.index(cut) not in (row - 2, row - 1))
     draft.need(cut not in best and solves(puzzle, value)[0] and (value >= 0 or min(ys) < 0))

@@ -16,6 +16,7 @@ from dtlab.authoring import (
     Worked,
     Working,
     common,
+    functions,
     quantities,
     say,
     some_column,
@@ -43,7 +44,7 @@ def assignment() -> Assignment:
         ),
         SOLUTION,
         [["a", "a", "?", "b", "b"], ["yes", "yes", "no", "no", "no"]],
-        _gain_with_gaps,
+        _in_code,
         _hidden,
     )
     covers = say("a whole tree, pre-pruning, reduced-error pruning (REP), missing values")
@@ -195,6 +196,13 @@ def _gain_with_gaps(values: list[str], labels: list[str]) -> Worked:
     slips = {"unscaled": gain, "gap_as_category": quantities.gain(values, labels).right}
     scaled = gain * len(known) / len(values)
     return Worked(scaled, slips | quantities.in_other_bases(scaled))
+
+
+def _in_code(values: list[str], labels: list[str]) -> Worked:
+    known = [i for i, value in enumerate(values) if value != GAP]
+    gain = functions.gain([values[i] for i in known], [labels[i] for i in known])
+    scaled = {slip: wrong * len(known) / len(values) for slip, wrong in gain.slips.items()}
+    return _gain_with_gaps(values, labels).plus(scaled)
 
 
 def _hidden(random: Random, nth: int) -> list[Any]:

@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from ...exercises import quantities
+from ...exercises.diagnosis import Trial, diagnose
 from ...exercises.forms import BadForm, Form, as_code, example_call, resembles, tidy
 from ...exercises.judging import Mark, fits, is_near, judge, slips_behind
 from ...exercises.question import Question
-from ...exercises.slips import slip_named
+from ...exercises.slips import any_of, slip_named
 from ...wording import listing, say, short
 from ..puzzles import solves
 from .answers import CRASHED, FAILED, NO_PACKAGE, TIMED_OUT
@@ -36,9 +37,7 @@ def mark_answers(questions: Sequence[Question], answers: Mapping[str, Written]) 
         if question.kind == "written":
             mark = _to_be_read(written)
         else:
-            mark = _mark(question, written, marks) if written else Mark("blank", 0)
-        if mark.outcome == "wrong" and isinstance(mark.value, float) and not mark.slip:
-            mark = _among_rivals(question, mark, questions)
+            mark = _mark(question, written, marks, questions) if written else Mark("blank", 0)
         marks[question.name] = mark
     return marks
 
@@ -52,7 +51,9 @@ def _to_be_read(written: Written | None) -> Mark:
     return Mark("unchecked", None, answer=written.text, status=AWAITING)
 
 
-def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
+def _mark(
+    question: Question, written: Written, earlier: dict[str, Mark], questions: Sequence[Question]
+) -> Mark:
     value = written.value
     if value is None and question.kind == "choice":
         with suppress(BadForm):  # an option such as `length (cm)` is known by its spelling
@@ -63,7 +64,7 @@ def _mark(question: Question, written: Written, earlier: dict[str, Mark]) -> Mar
         mark, *others = (_mark_function(question, each) for each in (value, *written.others))
         mark = next((other for other in others if other.share == 1), mark)
     else:
-        mark = _mark_value(question, replace(written, value=value), earlier)
+        mark = _mark_value(question, replace(written, value=value), earlier, questions)
     if written.trouble and written.value is not None and mark.share != 1:
         return _unread(written)  # the q1 = 0 above a loop that failed is not a wrong answer
     return replace(mark, answer=written.text)
@@ -76,7 +77,9 @@ def _unread(written: Written) -> Mark:
     return Mark("unchecked", None, comment, answer=written.text, status=written.trouble)
 
 
-def _mark_value(question: Question, written: Written, earlier: dict[str, Mark]) -> Mark:
+def _mark_value(
+    question: Question, written: Written, earlier: dict[str, Mark], questions: Sequence[Question]
+) -> Mark:
     mark = judge(question, value := written.value)
     if mark.outcome == "wrong" and written.text.endswith("/ 100") and isinstance(value, float):
         as_percent = judge(question, round(value * 100, 10))  # 62.5%, for a question in percent
@@ -89,7 +92,7 @@ def _mark_value(question: Question, written: Written, earlier: dict[str, Mark]) 
         solved, news = solves(question.puzzle, mark.value)
         mark = Mark("right" if solved else "wrong", int(solved), news, value=mark.value)
     elif mark.outcome == "wrong":
-        mark = _after_earlier_answers(question, mark, earlier)
+        mark = _after_earlier_answers(question, _among_rivals(question, mark, questions), earlier)
     # Scratch work may have taken the name, or the cells may have been run in another order.
     shown = [*written.others, written.earlier] if written.computed else written.others
     if mark.share == 0 and (right := [v for v in shown if judge(question, v).outcome == "right"]):
@@ -109,11 +112,15 @@ def _among_rivals(question: Question, mark: Mark, questions: Sequence[Question])
     def among(scores: Iterable[float]) -> bool:
         return any(is_near(mark.value, score, question.within / 2) for score in scores)
 
+    # The highest Gini is another split's score too, and its own name says more.
+    slips = slips_behind(question, mark.value)
+    if question.kind != "number" or "highest_gini" in slips:
+        return mark
     for scores in _scores_of_splits(questions[0]):
         if scores and math.isclose(min(scores), question.right[0]) and among(scores):
-            return replace(mark, comment="", slip="other_split")
+            return replace(mark, comment="", slip=any_of([*slips, "other_split"]))
     others = [other.right[0] for other in questions if other.kind == "number" and not other.puzzle]
-    return replace(mark, comment="") if not question.puzzle and among(others) else mark
+    return replace(mark, comment="") if among(others) else mark
 
 
 def _scores_of_splits(first: Question) -> list[list[float]]:
@@ -142,11 +149,11 @@ def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Ma
             earlier=listing(name[1:] for name in slipped),
         )
         return Mark("follows", 1, comment, value=value)
-    made = {other.slip for other in earlier.values()}
-    again = [slip for slip in slips_behind(question, value) if slip in made]
-    if question.kind == "number" and again:
+    # To fit an earlier slip among others is no repeat: the very same must fit both answers.
+    again = mark.slip in {other.slip for other in earlier.values()}
+    if question.kind == "number" and again and slips_behind(question, value):
         comment = say("The same mistake as before, so half credit.")
-        return Mark("part", REPEAT, comment, again[0], value=value)
+        return Mark("part", REPEAT, comment, mark.slip, value=value)
     return mark
 
 
@@ -169,14 +176,28 @@ def _mark_function(question: Question, results: Sequence[Mapping[str, Any]]) -> 
         return Mark("unchecked", None, on_example(question.form, example)[1], status=UNREAD)
     if all(result.get("type") == "NoneType" for result in own):
         return Mark("wrong", 0, slip="no_return")
+    code = diagnose(_trials(question, example.get("value"), values), question.within)
     if len(set(values) - {None}) == 1 and None not in values:
-        return Mark("wrong", 0, slip="constant")
-    code = next((code for code, wrong in question.slips if agreeing(wrong) == n), "")
+        return Mark("wrong", 0, slip=code or "constant")
     lines = [say("Right on {passed} of {n} inputs.", passed=passed, n=n)]
     if errors := sorted({result["error"] for result in own if "error" in result}):
         lines.append(say("On some it raised {errors}.", errors=listing(errors)))
     lines.append(on_example(question.form, example)[1])
     return Mark("part" if passed else "wrong", passed / n, " ".join(lines), code)
+
+
+def _trials(question: Question, on_the_example: float | None, values: list[Any]) -> list[Trial]:
+    def named(arguments: list[Any]) -> dict[str, Any]:
+        return dict(zip(question.form["parameters"], arguments, strict=False))
+
+    unknown = {code: math.nan for code, _ in question.slips}
+    trials = [
+        Trial(named(question.form["example"]), on_the_example, question.form["gives"], unknown)
+    ]
+    for n, ((arguments, right), got) in enumerate(zip(question.hidden, values, strict=True)):
+        slips = {code: results[n] for code, results in question.slips}
+        trials.append(Trial(named(arguments), got, right, slips))
+    return trials
 
 
 def on_example(form: Form, result: Mapping[str, Any]) -> tuple[bool, str]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from itertools import combinations_with_replacement
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...exercises.judging import fits
+from ...exercises.judging import roundings, slips_behind
 from ...exercises.question import Question
-from ...exercises.slips import slip_named
+from ...exercises.slips import any_of, slip_named
 from ...render.page import Block, Bold, Paragraph
 from ...render.style import printable
 from ...wording import label, refusal, say
@@ -75,22 +76,38 @@ def _safe(text: str) -> str:
 
 
 def _numbers(question: Question) -> Iterator[Answer]:
-    """The first answer that fits wins, so the right ones come first."""
-    values = [("=", right, say("✓ Right.")) for right in question.right]
-    values += [("%0%", wrong, str(slip_named(slip))) for slip, wrong in question.slips]
-    for credit, value, words in values:
-        yield credit, f"{value:.10g}:{question.within:g}", words
-        rounded = {round(value, 2), round(value, 1), float(f"{value:.3g}")}
-        for other in sorted(rounded):  # the roundings that dtlab's own marking accepts
-            if abs(other - value) > question.within and fits(question, other, value):
-                yield credit, f"{other:.10g}:0", words
+    """The first answer that fits wins: the right ones, then those that the most slips lead to."""
+    for right in question.right:
+        yield "=", _range(right, question.within), say("✓ Right.")
+        for near in _far_roundings(question, right):
+            yield "=", _range(near, 0), say("✓ Right.")
+    wrongs = sorted({wrong for _, wrong in question.slips})
+    for near in sorted({near for wrong in wrongs for near in _far_roundings(question, wrong)}):
+        yield "%0%", _range(near, 0), _advice(slips_behind(question, near))
+    for low, high in sorted(combinations_with_replacement(wrongs, 2), key=lambda p: p[0] - p[1]):
+        if (overlap := question.within - (high - low) / 2) >= 0:
+            slips = [slip for slip, wrong in question.slips if low <= wrong <= high]
+            yield "%0%", _range((low + high) / 2, overlap), _advice(slips)
     yield "%0%", "*", say("✗ Not yet.")
 
 
+def _range(value: float, within: float) -> str:
+    return f"{value:.15g}:{within:.12g}"
+
+
+def _far_roundings(question: Question, value: float) -> list[float]:
+    """Those that dtlab's own marking accepts, and that the tolerance does not take in."""
+    accepted = roundings(value, question.within) if question.rounded else []
+    return [near for near in accepted if abs(near - value) > question.within]
+
+
 def _options(question: Question) -> Iterator[Answer]:
-    slips = {label(wrong): str(slip_named(slip)) for slip, wrong in reversed(question.slips)}
     for option in question.form["options"]:
         if option in question.right:
             yield "=", label(option), say("✓ Right.")
         else:
-            yield "%0%", label(option), slips.get(label(option), "")
+            yield "%0%", label(option), _advice(slips_behind(question, option))
+
+
+def _advice(slips: list[str]) -> str:
+    return str(slip_named(any_of(slips))) if slips else ""

@@ -1,21 +1,33 @@
 """Draw problems until one suits, and is unlike those the class already has."""
 
 import time
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from functools import cached_property
+from itertools import count, islice
 from random import Random
+from statistics import median_low
+from typing import NamedTuple
 
 from ...exercises.question import Question
 from ...render.page import Page, Table
 from ...wording import DtlabError, refusal, say
 from ..assignments import MODULES, find_assignment
 from ..assignments.assignment import Assignment
-from ..assignments.draft import Draft, Source, Unsuitable
+from ..assignments.draft import IDLE_SPLIT, Draft, Flaw, Source, Unsuitable
 from .stories import Stories
 
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
 MOST_SECONDS = 20  # to find a first one
+SAMPLE_TREES = 15  # from which the usual size is taken
+
+
+class Spare(NamedTuple):
+    """A problem that will do, if no better is drawn."""
+
+    questions: list[Question]
+    flaws: set[Flaw]
 
 
 class ProblemSetter:
@@ -28,6 +40,7 @@ class ProblemSetter:
         self.repeats = 0  # problems whose table someone else has too
         self.patience = PATIENCE
         self.flawless_tries = source.tries
+        self.unavoidable: set[Flaw] = set()  # flaws, as of a table that never changes
         for questions in already_set:
             self._note(questions)
 
@@ -48,25 +61,63 @@ class ProblemSetter:
         return draft.questions
 
     def new_problem(self, seed: str) -> list[Question]:
-        """New answers if possible; failing that new rows; failing that, any suitable table."""
-        random, spares = Random(seed), []
+        """New answers and no flaw if possible; failing that new rows, and the fewest flaws."""
+        random, spares = Random(seed), list[Spare]()
         for flawless in (True, False):
-            for _ in range(self.flawless_tries if flawless else self.source.tries):
-                draft = Draft(random, self.source, flawless)
-                with suppress(Unsuitable):
-                    self.assignment.ask(draft)
-                    found = draft.questions
-                    if _rows(found) not in self.tables and _answers(found) not in self.answers:
-                        return self._note(found)
-                    spares.append(found)
-                if len(spares) > self.patience:
+            tries = self.flawless_tries if flawless else self.source.tries
+            for draft in islice(self._drafts(random, flawless, tries), PATIENCE):
+                spares.append(found := Spare(draft.questions, self._flaws(draft)))
+                if self._is_new(found) and not found.flaws:
+                    return self._note(found.questions)
+                if sum(not spare.flaws for spare in spares) > self.patience:
                     break
+            if any(map(self._is_new, spares)):
+                break
             # A small table runs out of good samples, and a long search for each student is futile.
             self.flawless_tries = max(self.flawless_tries * 3 // 4, 2 * LEAST_PATIENCE)
         self.patience = max(self.patience // 2, LEAST_PATIENCE)
         if not spares:
             raise _unfair(self.source)
-        return self._note(min(spares, key=lambda spare: _rows(spare) in self.tables))
+        if len(spares) >= PATIENCE:
+            self.unavoidable |= set.intersection(*(spare.flaws for spare in spares))
+        return self._note(min(spares, key=self._drawbacks).questions)
+
+    def _is_new(self, spare: Spare) -> bool:
+        found = spare.questions
+        return _rows(found) not in self.tables and _answers(found) not in self.answers
+
+    def _drawbacks(self, spare: Spare) -> tuple[bool, int, bool]:
+        """The gravest first."""
+        return _rows(spare.questions) in self.tables, len(spare.flaws), not self._is_new(spare)
+
+    def _drafts(self, random: Random, flawless: bool, tries: int) -> Iterator[Draft]:
+        for _ in range(tries):
+            with suppress(Unsuitable):
+                self.assignment.ask(draft := Draft(random, self.source, flawless))
+                yield draft
+
+    def _flaws(self, draft: Draft) -> set[Flaw]:
+        odd = {
+            (name, "a tree of another size")
+            for name, leaves in draft.leaves.items()
+            if leaves - self._usual_leaves.get(name, leaves) not in (0, 1)
+        }
+        return (draft.flaws | odd) - self.unavoidable
+
+    @cached_property
+    def _usual_leaves(self) -> dict[str, int]:
+        """Of each tree question. The seed is fixed, so that a late student's tree is alike too."""
+        drafts = self._drafts(Random(0), False, self.source.tries)
+        fair = (
+            draft
+            for draft in islice(drafts, PATIENCE)
+            if IDLE_SPLIT not in {flaw for _, flaw in draft.flaws}
+        )
+        sizes = defaultdict(list)
+        for draft in islice(fair, SAMPLE_TREES):
+            for name, leaves in draft.leaves.items():
+                sizes[name].append(leaves)
+        return {name: median_low(leaves) for name, leaves in sizes.items()}
 
     def _note(self, questions: list[Question]) -> list[Question]:
         self.repeats += _rows(questions) in self.tables
