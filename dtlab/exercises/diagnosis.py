@@ -14,7 +14,8 @@ from .quantities import branches, is_numeric
 from .slips import any_of
 
 GAP = "?"  # a missing value, which gets no branch
-OF_LABELS = ("zero_one_labels", "yes_no_labels")
+OF_LABELS = {"zero_one_labels", "yes_no_labels"}
+OF_TWO = {"two_classes", "two_branches"}
 
 
 class Trial(NamedTuple):
@@ -63,11 +64,14 @@ def _assumptions_made(trials: Sequence[Trial], within: float) -> list[str]:
     if numbers:  # an absent class leads to log 0 or a missing key, and so to no number
         suspects -= {"absent_class"}
     if not all(agree(number, numbers[0], within) for number in numbers):
-        suspects -= {*OF_LABELS}  # with none of its labels to count, it would give one result
+        suspects -= OF_LABELS  # with none of its labels to count, it would give one result
     # It may pass by luck where an assumption is broken, as when a third branch is pure.
-    luck = {code: sum(code in broken for broken in passed) for code in sorted(suspects)}
-    rare = {code: n for code, n in luck.items() if n < len(passed) and 2 * n < len(failed)}
-    return [code for code, n in rare.items() if n == min(rare.values())]
+    luck = {code: sum(code in broken for broken in passed) for code in suspects}
+    rare = {code: n for code, n in luck.items() if n < min(len(passed), len(failed))}
+    found = {code for code, n in rare.items() if n == min(rare.values())}
+    if found & OF_TWO:  # unless a failure rules the other out, luck cannot tell them apart
+        found |= suspects & OF_TWO
+    return sorted(found)
 
 
 def _broken(given: Mapping[str, Any]) -> set[str]:

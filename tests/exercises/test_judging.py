@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import dtlab
+from dtlab.course.site.verdicts import verdicts_on
 from dtlab.exercises import find_exercise, quantities
 from dtlab.exercises.judging import judge
 from dtlab.exercises.question import choice, number
@@ -53,6 +54,25 @@ def test_no_slip_that_homework_names_is_taken_for_right(assignment):
 
 def test_two_decimals_are_enough_but_one_is_not():
     assert [dtlab.check("3.3", answer).correct for answer in (0.24, 0.23, 0.2)] == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "value, right, wrong",
+    [
+        (1, [0.998, 1.002], [0.9979, 0.99]),
+        (0.125, [0.12, 0.13, 0.123], [0.122, 0.1, 0.14]),
+        (-0.375, [-0.37, -0.38], [-0.36]),
+        (12.25, [12.2, 12.3], [12, 12.4]),
+        (1225, [1220, 1230], [1200, 1226]),
+    ],
+)
+def test_a_tolerance_has_its_ends_and_a_half_rounds_either_way(value, right, wrong):
+    question = number(value)
+    line = verdicts_on(question)
+    for answer in right + wrong:
+        assert (judge(question, answer).outcome == "right") == (answer in right)
+        point, at, after = max(row for row in line["line"] if row[0] <= answer)  # as the site does
+        assert line["said"][at if point == answer else after][0] == (answer in right)
 
 
 def test_a_question_takes_a_few_lines():

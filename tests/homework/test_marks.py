@@ -7,6 +7,7 @@ from statistics import linear_regression, median
 
 import by_hand as h
 import pytest
+from buggy import BUGS
 from classroom import ASSIGNMENTS
 
 from dtlab.exercises import slips
@@ -132,8 +133,10 @@ def test_a_planted_mistake_is_named(code, assignment, n, plant):
         if code in ON_EVERY_TABLE or mark.outcome != "right":  # a slip can be harmless
             assert mark.share == 0
             named.append(mark.slip)
-    # Two slips can lead to one value, and then the commoner is named.
-    assert named.count(code) > len(named) * (0.8 if code in ON_EVERY_TABLE else 0.5)
+    if code == "other_split":  # of only two scores, the second is the highest
+        named = [slip for slip in named if slip != "highest_gini"]
+    advice = slips.slip_named(code).advice
+    assert named and all(advice in slips.slip_named(slip).advice for slip in named)
 
 
 def run_here(assignment, function):
@@ -162,6 +165,7 @@ def test_every_named_mistake_is_planted_somewhere():
     named = {*slips._of_entropy(), *slips._of_gini_and_regression()}
     named |= {*slips._of_pruning(), *slips._of_code()}
     planted = {row[0] for row in PLANTED + PLANTED_IN_CODE} | {"uses_dtlab"}  # in test_recording.py
+    planted |= set(BUGS)  # in test_true_feedback.py
     assert named == planted
 
 

@@ -10,9 +10,10 @@ import pytest
 from classroom import ASSIGNMENTS, Classroom, cell_of, code_cell, words_of
 
 import dtlab
-from dtlab.authoring import whole_tree
+from dtlab.authoring import Assignment, whole_tree
 from dtlab.cli import main
 from dtlab.exercises.judging import judge
+from dtlab.exercises.slips import slip_named
 from dtlab.homework.assignments import find_assignment
 from dtlab.homework.setting.moodle import question_bank
 from dtlab.homework.setting.problems import ProblemSetter
@@ -264,10 +265,25 @@ def test_moodle_marks_as_dtlab_does(name):
                 assert {a for credit, a, _ in answers if credit == "="} == set(map(str, q.right))
                 continue
             for value in (*q.right, *(wrong for _, wrong in q.slips)):
-                for typed in (round(value, 3), round(value, 2)):
-                    is_right, feedback = moodle_marks(answers, typed)
-                    assert is_right == (judge(q, typed).outcome == "right")
+                for typed in (round(value + k / 1000, n) for k in range(-7, 8) for n in (2, 3)):
+                    (is_right, feedback), mark = moodle_marks(answers, typed), judge(q, typed)
+                    assert is_right == (mark.outcome == "right")
+                    assert is_right or feedback == (str(slip_named(mark.slip)) or "✗ Not yet.")
                 assert moodle_marks(answers, value)[1] != "✗ Not yet."
+
+
+def test_moodle_rounds_a_half_either_way_and_gives_both_slips_that_fit():
+    def ask(draft):
+        draft.number("a", "An eighth?", 0.125, {"Low.": 0.3, "High.": 0.303})
+
+    [question] = ProblemSetter(assignment := Assignment("t", ask), Stories()).sample()
+    _, cloze = ElementTree.fromstring(question_bank(assignment, [[question]], {"q1": 1}))
+    [(_, _, answers)] = gaps_of(cloze.findtext("questiontext/text"))
+    assert answers[0][:2] == ["=", "0.125:0.002"]  # the one that Moodle shows as right
+    marks = [moodle_marks(answers, typed)[0] for typed in (0.12, 0.13, 0.123, 0.122, 0.14)]
+    assert marks == [True, True, True, False, False]
+    said = [moodle_marks(answers, typed)[1] for typed in (0.299, 0.301, 0.304)]
+    assert said[::2] == ["Low.", "High."] and said[1].endswith("Either: Low. Or: High.")
 
 
 def test_text_stays_text_in_moodle(tmp_path, capsys):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 from random import Random
 from typing import Any
 
@@ -98,14 +98,20 @@ def some_words(random: Random, kinds: int, n: int) -> list[str]:
 
 def some_labels(random: Random, kinds: int, n: int, nth: int) -> list[Any]:
     """One input has 0 and 1, which tells a function that takes those for granted from others."""
-    return random.choices([0, 1], k=n) if nth == 6 else some_words(random, kinds, n)
+    return [0, 1, *random.choices([0, 1], k=n - 2)] if nth == 6 else some_words(random, kinds, n)
 
 
 def some_column(random: Random, nth: int) -> list[Any]:
     """A column and its labels. The first has one value; later ones have up to three classes."""
-    n = random.randint(7, 15)
-    values = some_words(random, 2 + nth % 3 if nth else 1, n)
-    return [values, some_labels(random, 2 + nth % 2, n, nth)]
+    n, kinds, classes = random.randint(6, 10), 2 + nth % 3 if nth else 1, 2 + nth % 2
+    while True:
+        values, labels = some_words(random, kinds, n), some_labels(random, classes, n, nth)
+        if (len(set(values)), len(set(labels))) == (kinds, classes):
+            break
+    rows = list(zip(values, labels, strict=True))
+    if nth not in (5, 7):  # every class in every branch, or a branch left out might not show
+        rows += product(sorted(set(values)), sorted(set(labels)))
+    return [list(column) for column in zip(*random.sample(rows, len(rows)), strict=True)]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from dtlab.authoring import (
     Exhibit,
     Function,
     Question,
+    Unsuitable,
     Worked,
     Working,
     common,
@@ -208,7 +209,10 @@ def _in_code(values: list[str], labels: list[str]) -> Worked:
 def _hidden(random: Random, nth: int) -> list[Any]:
     values, labels = some_column(random, nth + 1)
     lost = random.sample(range(len(values)), nth % 4)
-    return [[GAP if i in lost else value for i, value in enumerate(values)], labels]
+    values = [GAP if i in lost else value for i, value in enumerate(values)]
+    if _gain_with_gaps(values, labels).right < 0.01:  # most bugs would pass
+        raise Unsuitable
+    return [values, labels]
 
 
 def work(questions: list[Question]) -> Working:

@@ -69,7 +69,7 @@ class ProblemSetter:
                 spares.append(found := Spare(draft.questions, self._flaws(draft)))
                 if self._is_new(found) and not found.flaws:
                     return self._note(found.questions)
-                if sum(not spare.flaws for spare in spares) > self.patience:
+                if len(spares) > self.patience and not all(spare.flaws for spare in spares):
                     break
             if any(map(self._is_new, spares)):
                 break
