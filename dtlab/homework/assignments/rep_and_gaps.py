@@ -13,9 +13,11 @@ from dtlab.authoring import (
     Exhibit,
     Function,
     Question,
+    Unsuitable,
     Worked,
     Working,
     common,
+    functions,
     quantities,
     say,
     some_column,
@@ -43,7 +45,7 @@ def assignment() -> Assignment:
         ),
         SOLUTION,
         [["a", "a", "?", "b", "b"], ["yes", "yes", "no", "no", "no"]],
-        _gain_with_gaps,
+        _in_code,
         _hidden,
     )
     covers = say("a whole tree, pre-pruning, reduced-error pruning (REP), missing values")
@@ -197,10 +199,20 @@ def _gain_with_gaps(values: list[str], labels: list[str]) -> Worked:
     return Worked(scaled, slips | quantities.in_other_bases(scaled))
 
 
+def _in_code(values: list[str], labels: list[str]) -> Worked:
+    known = [i for i, value in enumerate(values) if value != GAP]
+    gain = functions.gain([values[i] for i in known], [labels[i] for i in known])
+    scaled = {slip: wrong * len(known) / len(values) for slip, wrong in gain.slips.items()}
+    return _gain_with_gaps(values, labels).plus(scaled)
+
+
 def _hidden(random: Random, nth: int) -> list[Any]:
     values, labels = some_column(random, nth + 1)
     lost = random.sample(range(len(values)), nth % 4)
-    return [[GAP if i in lost else value for i, value in enumerate(values)], labels]
+    values = [GAP if i in lost else value for i, value in enumerate(values)]
+    if _gain_with_gaps(values, labels).right < 0.01:  # most bugs would pass
+        raise Unsuitable
+    return [values, labels]
 
 
 def work(questions: list[Question]) -> Working:
