@@ -121,7 +121,7 @@ def test_a_mark_given_by_hand_stands_and_is_pointed_out(tmp_path, capsys):
 
 @pytest.mark.parametrize("name", [*ASSIGNMENTS, "pruning"])
 def test_a_built_ins_template_gives_its_own_key_again(tmp_path, name):
-    room = Classroom(tmp_path, name, 2)
+    room = Classroom(tmp_path, name, 4 if name == "regression" else 2)  # its puzzle is random
     assert main(["assign", name, "--template", str(path := tmp_path / "t.py")]) == 0
     room.grade("--remark", path, inbox=[])
     assert load_record(room.out).students == room.record.students

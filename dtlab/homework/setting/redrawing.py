@@ -7,7 +7,7 @@ only from a draft that shows exactly what the student saw.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from random import Random
 
@@ -15,6 +15,7 @@ from ...exercises.question import Exhibit, Question
 from ...wording import DtlabError, language, refusal, say, speaking
 from ..assignments.assignment import Assignment
 from ..assignments.draft import Draft, Unsuitable, Wanted, as_plain
+from ..puzzles import solves
 from ..record import Record, Student
 from .own_table import OwnTable
 from .problems import PATIENCE
@@ -56,7 +57,7 @@ def questions_again(assignment: Assignment, record: Record, student: Student) ->
             pairs = enumerate(zip_longest(shown, map(_shown, questions)))
             differing = next((n for n, (old, new) in pairs if old != new), None)
             if differing is None:
-                return questions
+                return list(map(_with_same_example, student.questions, questions))
             nearest = max(nearest, differing)
     raise _another_problem(student.title, f"q{nearest + 1}")
 
@@ -102,6 +103,13 @@ def _asked(assignment: Assignment, draft: Draft) -> Problem | None:
     except Unsuitable:
         return None
     return draft.questions
+
+
+def _with_same_example(old: Question, new: Question) -> Question:
+    """An open puzzle's key is one solution of many, which may have been drawn at random."""
+    if new.puzzle and new.kind != "choice" and solves(new.puzzle, old.right[0])[0]:
+        return replace(new, right=old.right)
+    return new
 
 
 def _shown(question: Question) -> object:
