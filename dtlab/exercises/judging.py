@@ -86,10 +86,13 @@ def _judge_tree(question: Question, value: Value) -> Mark:
     return Mark("right", 1, " ".join(words).strip(), value=value)
 
 
-def findings_on(question: Question, tree: Value) -> list[Finding]:
+def tree_judge(question: Question) -> TreeJudge:
     rows, near = question.given.get("rows", []), partial(fits, question)
-    judge = TreeJudge(question.form["columns"], rows, near, question.within)
-    return list(judge.findings(tree, question.right[0]))
+    return TreeJudge(question.form["columns"], rows, near, question.within)
+
+
+def findings_on(question: Question, tree: Value) -> list[Finding]:
+    return list(tree_judge(question).findings(tree, question.right[0]))
 
 
 def fits(question: Question, answer: Value, value: Value) -> bool:

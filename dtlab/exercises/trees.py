@@ -102,6 +102,15 @@ class TreeJudge:
         elif words := self._at_leaf(answer, right, at.words):
             yield Finding(words, size(right), at.branches)
 
+    def answer(self, tree: Nested, row: Row) -> Nested:
+        """None if the row finds no branch."""
+        while isinstance(tree, dict):
+            [(column, below)] = tree.items()
+            tree = next(
+                (below[k] for k, part in self._parts(column, below, [row]).items() if part), None
+            )
+        return tree
+
     def _at_leaf(self, answer: Nested, right: Nested, place: str) -> str:
         if isinstance(answer, dict):
             return say("{place}, growth should stop.", place=place)

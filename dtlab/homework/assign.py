@@ -146,7 +146,7 @@ def _other_editions(
     for lang in {*wanted, *record.editions} - {record.lang}:
         with speaking(lang):
             editions[lang] = other = find_assignment(request.assignment)
-        record.editions[lang] = [other.title, other.function.prompt if other.function else ""]
+        record.editions[lang] = [other.title, other.task.prompt if other.task else ""]
     return editions
 
 

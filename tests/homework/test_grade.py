@@ -148,6 +148,19 @@ def test_copied_answers_are_reported_to_the_teacher_only(tmp_path):
     assert source in words_of(room.out / "summary.html")
 
 
+def test_the_same_code_is_reported_and_the_code_that_was_handed_out_is_not(tmp_path):
+    room = Classroom(tmp_path, "entropy", 5)
+    code = "def entropy(labels):\n    # " + "my very own words " * 9 + "\n    return 0"
+    for id in room.ids:
+        room.hand_in(f"{id}.ipynb", room.done(id, code=code if id in room.ids[:2] else "pass"))
+    grades = room.grade()
+    assert [id for id, row in grades.items() if "word for word" in row["note"]] == room.ids[:1]
+    assert (
+        room.ids[1] in grades[room.ids[0]]["note"]
+        and room.ids[2] not in grades[room.ids[0]]["note"]
+    )
+
+
 def test_feedback_and_summary_name_the_mistake(room):
     for student in room.record.students[:2]:
         in_nats = student.questions[0].right[0] * 0.693147

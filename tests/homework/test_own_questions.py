@@ -3,6 +3,7 @@
 import ast
 import html
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -55,6 +56,99 @@ def test_a_template_is_the_built_in_and_takes_the_questions_that_it_suggests(tmp
     assert {(g["status"], g["total"], g["possible"]) for g in grades} == {
         ("awaiting mark", "22", "25")
     }
+
+
+@pytest.mark.parametrize("name", [*ASSIGNMENTS, "pruning"])
+def test_a_template_uses_only_names_that_the_manual_explains(tmp_path, name):
+    assert main(["assign", name, "--template", str(path := tmp_path / "t.py")]) == 0
+    source = path.read_text(encoding="utf-8")
+    imports = [n for n in ast.parse(source).body if getattr(n, "module", "") == "dtlab.authoring"]
+    used = {name.name for each in imports for name in each.names} - {
+        "common",
+        "functions",
+        "quantities",
+    }
+    used |= set(re.findall(r"\b(?:draft|common|functions|quantities)\.\w+", source))
+    manual = (Path(__file__).parents[2] / "docs/your-own-course.md").read_text(encoding="utf-8")
+    assert [name for name in used if not re.search(rf"`[^`]*\b{name}\b", manual)] == []
+
+
+PLAIN = """from math import sqrt
+from dtlab.authoring import Assignment
+import dtlab
+def assignment():
+    return Assignment("Mine", lambda draft: draft.number("n", "Rows?", 12), function=f)
+def mean(ys):
+    return sum(ys) / len(ys)
+"""
+
+
+@pytest.mark.parametrize(
+    ("head", "example", "result"),
+    [
+        ("labels", "", "labels.count(labels[0]) / len(labels)"),
+        ("xs, ys", "", "sqrt(mean([x * y for x, y in zip(xs, ys, strict=True)]))"),
+        ("points, cut", ">>> f([1.5, 4.0, 9.0], cut=3)", "mean([p for p in points if p <= cut])"),
+        ("shares", ">>> f([0.25, 0.75])\n    0.625", "sum(p * p for p in shares)"),
+        ("words, w", ">>> f(['a', 'b', 'b'], 'b')", "words.count(w) / len(words)"),
+        ("table", ">>> f([[3, 1], [2, 4]])", "table[0][0] / sum(map(sum, table))"),
+    ],
+)
+def test_a_plain_function_with_a_docstring_is_a_question(tmp_path, head, example, result):
+    source = f'def f({head}):\n    """Write f.\n\n    {example}\n    """\n    return {result}\n'
+    (path := tmp_path / "mine.py").write_text(PLAIN + source, encoding="utf-8")
+    room = Classroom(tmp_path, str(path), 2)
+    assert room.record.function.prompt == "Write f."
+    key = {}
+    exec(room.record.function.right[0], key)
+    problem = dtlab.practice(str(path), 1)
+    assert problem.check(q2=key["f"]).correct and not problem.check(q2=lambda *_: 0.5).correct
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def f(labels):\n    return 1", "docstring, which says"),
+        ("def f(things):\n    'Write f.'", "Put an example"),
+        ("def f(labels):\n    'Write f.'\n    return dtlab.gini(labels)", "without calling dtlab"),
+    ],
+)
+def test_a_plain_function_that_cannot_be_a_question(tmp_path, source, words):
+    (path := tmp_path / "mine.py").write_text(PLAIN + source, encoding="utf-8")
+    with pytest.raises(dtlab.DtlabError, match=words):
+        dtlab.practice(str(path), 1)
+
+
+def test_a_pasted_tree_and_prose_are_listed_and_change_no_mark(tmp_path, capsys):
+    room = own(tmp_path, students=8)
+    source, copier, *_ = students = room.record.students
+    prose = "A pure node has an entropy of nothing, so no split of it can ever gain anything."
+    for student in students:
+        tree = (source if student is copier else student).questions[1].right[0]
+        notebook = room.done(student.id, q2=f"q2 = {tree}")
+        cell_of(notebook, "q3")["source"] = prose if student in (source, copier) else "It is pure."
+        room.hand_in(f"{student.id}.ipynb", notebook)
+    grades = room.grade()
+    page = words_of(room.out / "summary.html")
+    assert "right for their table" in page and "word for word" in page
+    assert "like another student's: 2" in capsys.readouterr().out
+    assert source.id in grades[copier.id]["note"] and grades[source.id]["q2"] == "4"
+    assert source.id not in room.feedback(copier.id)
+
+
+def test_the_summary_counts_a_slip_once_and_leaves_out_what_is_unmarked(tmp_path):
+    body = ASKS.replace('"Off by 1."', 'f"Off by 1, in table {draft.random.random()}."')
+    room = own(tmp_path, body)
+    for student, prose in zip(room.record.students, ["Pure.", "Pure.", "Pure.", ""], strict=True):
+        notebook = room.done(student.id, q1="q1 = 11" if prose else "q1 = 12")
+        cell_of(notebook, "q3")["source"] = prose
+        room.hand_in(f"{student.id}.ipynb", notebook)
+    room.grade()
+    page = (room.out / "summary.html").read_text(encoding="utf-8")
+    assert re.search(r'alt="Off by 1[^;"]*: 3"', page) and "q3  why" not in page
+    assert (
+        "Mean 4.2 and median 4, out of 5. That is for 4 of the 4 students. It leaves out q3" in page
+    )
 
 
 def test_written_answers_are_gathered_and_marked_through_adjustments(tmp_path):

@@ -1,9 +1,13 @@
 """An assignment: how to ask its questions and work their solutions, and its function to write."""
 
+import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, product
+from math import isfinite
 from random import Random
 from typing import Any
 
@@ -11,6 +15,7 @@ from ...exercises.question import Question, Worked
 from ...render.page import Block, Paragraph
 from ...wording import listing, refusal, say
 from .draft import APART, MOST_DRAWS, Draft, Unsuitable, as_plain
+from .plain_function import WORDS, example_of, like, prompt_of, source_of
 
 HIDDEN_INPUTS = 8
 
@@ -29,6 +34,22 @@ class Function:
     worked: Callable[..., Worked | float]  # the right result, perhaps with those of slips
     arguments: Callable[[Random, int], list[Any]]  # the nth hidden input
     points: float = 5
+
+    @classmethod
+    def of(cls, function: Callable[..., float]) -> "Function":
+        """From a plain function, whose docstring is the question."""
+        example = example_of(function)
+
+        def arguments(random: Random, nth: int) -> list[Any]:
+            drawn = like(example, random, nth)
+            with suppress(ArithmeticError, ValueError, LookupError):
+                if isfinite(function(*deepcopy(drawn))):
+                    return drawn
+            raise Unsuitable  # such as a cut that leaves one side empty
+
+        name, parameters = function.__name__, list(inspect.signature(function).parameters)
+        words, key = prompt_of(function), source_of(function)
+        return cls(name, parameters, words, key, example, function, arguments)
 
     def question(self, name: str, random: Random) -> Question:
         for _ in range(MOST_DRAWS):
@@ -92,7 +113,7 @@ def untold(function: Question) -> list[str]:
 
 def some_words(random: Random, kinds: int, n: int) -> list[str]:
     """Labels or categories for a hidden input, unevenly mixed."""
-    words = random.sample(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"], kinds)
+    words = random.sample(WORDS, kinds)
     return random.choices(words, [random.uniform(1, 3) for _ in words], k=n)
 
 
@@ -119,12 +140,16 @@ class Assignment:
     title: str
     ask: Callable[[Draft], None]
     work: Callable[[list[Question]], Working] | None = None
-    function: Function | None = None  # the last question
+    function: Function | Callable[..., float] | None = None  # the last question
     covers: str = ""
     measured: bool = False  # it draws tables with a number to predict
 
+    @cached_property
+    def task(self) -> Function | None:
+        return Function.of(self.function) if callable(self.function) else self.function
+
     def function_after(self, questions: list[Question], random: Random) -> Question | None:
-        return self.function.question(f"q{len(questions) + 1}", random) if self.function else None
+        return self.task.question(f"q{len(questions) + 1}", random) if self.task else None
 
     def working(self, questions: list[Question]) -> Working:
         """By each question's name. Of several with one topic, the last gets it."""

@@ -114,7 +114,7 @@ class Draft:
         **more: Any,
     ) -> str:
         """A `telling` question is one on which the commonest slips must change the answer."""
-        question = number(right, slips)
+        question = _noting(number(right, slips), slips)
         gaps = [(slip, abs(wrong - question.right[0])) for slip, wrong in question.slips]
         self.prefer(not telling or all(gap > APART for slip, gap in gaps if slip in MUST_SHOW))
         name = self.add(topic, prompt, question, right=[*question.right, *tied], **more)
@@ -132,7 +132,7 @@ class Draft:
         **more: Any,
     ) -> str:
         """`right` is one of the options, or a list of those that tie."""
-        question = choice(options, right, slips)
+        question = _noting(choice(options, right, slips), slips)
         self.need(0 < len(question.right) < len(question.form["options"]))
         name, wrongs = self.add(topic, prompt, question, **more), [w for _, w in question.slips]
         if any(wrongs.count(wrong) > 1 for wrong in wrongs):
@@ -178,6 +178,11 @@ class Draft:
         self.questions.append(replace(placed, **plain).after(self.waiting))
         self.waiting = []
         return name
+
+
+def _noting(question: Question, slips: Slips | None) -> Question:
+    """The place of a piece of advice says which slip it is, whatever its language or numbers."""
+    return replace(question, given={"advice": list(slips)}) if slips else question
 
 
 def _check_formula(formula: Any) -> None:

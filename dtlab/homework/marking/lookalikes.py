@@ -1,48 +1,108 @@
-"""Submissions whose numbers are wrong for their own table but right for someone else's."""
+"""Work that is right for another student's table, or that has another student's very words."""
 
-from collections.abc import Sequence
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...exercises.judging import is_near
-from ..record import Student
+from ...exercises.judging import judge, tree_judge
+from ...exercises.question import Question
+from ...wording import listing, say
+from ..record import Record, Student
 from .results import Result
+from .typed import statements_in
 
 # Small tables share values by chance, so most answers must fit, and some have no other cause.
 FEWEST_FITTING, LEAST_SHARE, FEWEST_UNEXPLAINED = 3, 0.7, 2
 BY_CHANCE = ("", "other_split")  # a table has so many splits that one fitting explains little
+SHORTEST = {"written": 60, "function": 120}  # bytes; less may well be the same by chance
 
 
 @dataclass(frozen=True)
 class Lookalike:
     result: Result
     others: list[Student]
-    fitting: list[str]  # the questions, for the first of the others
-    answered: int
+    evidence: str
 
 
-def find_lookalikes(results: Sequence[Result]) -> list[Lookalike]:
+def find_lookalikes(record: Record, results: Sequence[Result]) -> list[Lookalike]:
     students = [result.student for result in results]
-    return [found for result in results if (found := _lookalike(result, students))]
+    found = [each for result in results for each in _fitting_others(result, students)]
+    return [*found, *_same_words(record, results)]
 
 
-def _lookalike(result: Result, students: list[Student]) -> Lookalike | None:
-    asked = [q.name for q in result.student.questions if q.kind == "number" and not q.puzzle]
+def _fitting_others(result: Result, students: list[Student]) -> Iterator[Lookalike]:
+    asked = {q.name: q for q in result.student.questions if q.kind != "written" and not q.puzzle}
     marks = {n: m for n, m in result.marks.items() if n in asked and m.value is not None}
-    unexplained = {n for n, m in marks.items() if m.outcome == "wrong" and m.slip in BY_CHANCE}
+    unexplained = {n for n, m in marks.items() if m.share != 1 and m.outcome != "follows"}
+    unexplained = {name for name in unexplained if marks[name].slip in BY_CHANCE}
+    # A tree that has columns of another table is not even read, and has only what was typed.
+    typed = result.files[0].work if result.files else {}
+    trees = {n: typed[n].value for n, q in asked.items() if q.kind == "tree" and n in typed}
+    trees = {
+        name: tree
+        for name, tree in trees.items()
+        if _is_foreign(asked[name], result.marks[name].value)
+    }
+    for name, tree in trees.items():
+        if others := [other for other in students if _is_right(other, name, tree)]:
+            words = say("The tree in {name} is wrong here, and right for their table.", name=name)
+            yield Lookalike(result, others, words)
+    answers = {n: typed[n].value for n, q in asked.items() if q.kind == "choice" and n in typed}
+    unexplained |= {name for name in answers if name not in marks}  # another table's column
+    answers |= {name: mark.value for name, mark in marks.items()}
     if len(unexplained) < FEWEST_UNEXPLAINED:
-        return None
+        return
     fits = []
     for other in students:
-        fitting = [
-            q.name
-            for q in other.questions
-            if q.name in marks and is_near(marks[q.name].value, q.right[0], q.within)
-        ]
-        enough = len(fitting) >= max(FEWEST_FITTING, LEAST_SHARE * len(marks))
+        fitting = [name for name in asked if _is_right(other, name, answers.get(name))]
+        enough = len(fitting) >= max(FEWEST_FITTING, LEAST_SHARE * len(answers))
         if enough and len(unexplained.intersection(fitting)) >= FEWEST_UNEXPLAINED:
             fits.append((other, fitting))
-    if not fits:
-        return None
-    most = max((fitting for _, fitting in fits), key=len)
-    others = [other for other, fitting in fits if len(fitting) == len(most)]
-    return Lookalike(result, others, most, len(marks))
+    if fits:
+        most = max((fitting for _, fitting in fits), key=len)
+        words = say(
+            "{n} of {all} answers fit the table of that student: {names}.",
+            n=len(most),
+            all=len(answers),
+            names=listing(most),
+        )
+        yield Lookalike(result, [other for other, each in fits if len(each) == len(most)], words)
+
+
+def _is_foreign(question: Question, tree: object) -> bool:
+    """A wrong tree that was grown on the student's own rows still answers them as the key does."""
+    if tree is None:
+        return True
+    judged = tree_judge(question)
+    differing = [judged.answer(tree, r) != judged.answer(question.right[0], r) for r in judged.rows]
+    unlike = sum(differing) >= FEWEST_UNEXPLAINED or not judged.rows
+    return unlike and judge(question, tree).share != 1
+
+
+def _is_right(student: Student, name: str, answer: object) -> bool:
+    question = next(question for question in student.questions if question.name == name)
+    return answer is not None and judge(question, answer).outcome == "right"
+
+
+def _same_words(record: Record, results: Sequence[Result]) -> Iterator[Lookalike]:
+    """Each group once. Who wrote it first cannot be told."""
+    groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in results:
+        for question in record.questions(result.student):
+            if question.kind in SHORTEST and question.name in result.marks:
+                text = "".join(_words_of(result, question).casefold().split())
+                if len(text.encode(errors="replace")) >= SHORTEST[question.kind]:
+                    groups[question.name, text].append(result)
+    for (name, _), (first, *others) in groups.items():
+        if others:
+            words = say("{name} is the same, word for word.", name=name)
+            yield Lookalike(first, [other.student for other in others], words)
+
+
+def _words_of(result: Result, question: Question) -> str:
+    if question.kind == "written":
+        return result.marks[question.name].answer
+    contents = result.files[0].contents if result.files else None
+    statements = statements_in(cell.source for cell in contents.code) if contents else []
+    return "".join(text for text, node in statements if isinstance(node, ast.FunctionDef))

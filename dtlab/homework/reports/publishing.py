@@ -15,10 +15,12 @@ def write_reports(
     record: Record, book: MarkBook, results: list[Result], journal: Journal
 ) -> list[str]:
     """Gives the lines to tell the teacher."""
-    lookalikes = find_lookalikes(results)
+    lookalikes = find_lookalikes(record, results)
     for alike in lookalikes:
         others = listing([other.title for other in alike.others], 3)
-        alike.result.notes.append(say("The answers fit the table of {others}.", others=others))
+        alike.result.notes.append(
+            say("Like the work of {others}: {evidence}", others=others, evidence=alike.evidence)
+        )
     rows = grade_sheet.rows(record, results)
     written = [
         journal.write("grades.csv", grade_sheet.as_csv(rows)),
@@ -31,7 +33,7 @@ def write_reports(
     archive, news = returning.feedback_zip(record, results, pages)
     written += [journal.folder / "feedback", journal.write(returning.FILE, archive)]
     if lookalikes:
-        news.append(say("Submissions that fit another student's table: {n}", n=len(lookalikes)))
+        news.append(say("Cases of work like another student's: {n}", n=len(lookalikes)))
     return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in written)]
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
+from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...render.chart import Chart
 from ...render.page import Block, Heading, Paragraph, Table, Verdict
@@ -30,36 +31,58 @@ def summary_page(
     marked = [result for result in results if result.marks and result.trouble != UNCLEAR]
     facts = {"n": len(results), "graded": sum(result.status == GRADED for result in results)}
     blocks: list[Block] = [Verdict(say("Students: {n}. Fully graded: {graded}.", **facts))]
-    blocks += _totals(record, results) + _hardest(record, marked) + _commonest(marked)
+    blocks += _totals(record, results) + _hardest(record, marked) + _commonest(record, marked)
     blocks += _to_look_at(results, book) + _late_or_adjusted(results)
     blocks += _fitting_others(lookalikes)
     return report(say("Class summary: {title}", title=record.title), blocks)
 
 
 def _totals(record: Record, results: list[Result]) -> list[Block]:
+    """Until written work is marked, only those who left it blank have a total. So leave it out."""
+    unread = _unread(results)
     totals = [result.total or 0 for result in results if result.is_settled]
-    if not totals:
+    if unread:
+        counted = (r for r in results if r.marks and not r.trouble and {*r.unchecked} <= {*unread})
+        totals = [r.sum - sum(r.earned(name) or 0 for name in unread) for r in counted]
+    possible = record.possible - sum(record.points[name] for name in unread)
+    if not totals or not possible:
         return []
-    step = record.possible / BINS
+    step = possible / BINS
     counts = Counter(min(int(total / step + 1e-9), BINS - 1) for total in totals)
     y = (say("students"), (0, max(*counts.values(), 5) * 1.25))
-    chart = Chart((say("total points"), (0, record.possible)), y, (620, 240))
+    chart = Chart((say("total points"), (0, possible)), y, (620, 240))
     for place, n in sorted(counts.items()):
         chart.area((place * step, (place + 1) * step), (0, n), PALETTE[1], PAPER)
         chart.note(((place + 0.5) * step, n), str(n))
-    facts = {"mean": fmean(totals), "median": median(totals), "most": record.possible}
+    facts = {"mean": fmean(totals), "median": median(totals), "most": possible}
     words = say(
         "Mean {mean} and median {median}, out of {most}.",
         **{name: short(value, 1) for name, value in facts.items()},
     )
-    return [Heading(say("Totals")), Paragraph(words), chart.picture(words)]
+    whose = say("That is for {n} of the {all} students.", n=len(totals), all=len(results))
+    if unread:
+        whose += " " + say(
+            "It leaves out {names}, which you have yet to mark.", names=listing(unread)
+        )
+    return [Heading(say("Totals")), Paragraph(f"{words} {whose}"), chart.picture(words)]
+
+
+def _unread(results: list[Result]) -> list[str]:
+    """The written questions that some student still has no mark for."""
+    names = (
+        q.name
+        for r in results
+        for q in r.student.questions
+        if q.kind == "written" and q.name in r.unchecked
+    )
+    return list(dict.fromkeys(names))
 
 
 def _hardest(record: Record, marked: list[Result]) -> list[Block]:
-    bars = []
+    bars, unread = [], _unread(marked)
     for question in record.questions(min(record.students, key=lambda student: student.lang)):
         shares = [s for r in marked if (s := r.marks[question.name].share) is not None]
-        if shares:
+        if shares and question.name not in unread:
             mean = fmean(shares)
             bars.append((f"{question.name}  {question.topic}", mean, f"{mean:.0%}"))
     if not bars:
@@ -71,9 +94,13 @@ def _hardest(record: Record, marked: list[Result]) -> list[Block]:
     ]
 
 
-def _commonest(marked: list[Result]) -> list[Block]:
-    made = [dict.fromkeys(mark.slip for mark in result.marks.values()) for result in marked]
-    counts = Counter(code for codes in made for code in codes if code).most_common(MOST_MISTAKES)
+def _commonest(record: Record, marked: list[Result]) -> list[Block]:
+    wording: dict[object, str] = {}  # for each slip, the first, and in the teacher's language
+    made = []
+    for result in sorted(marked, key=lambda r: r.student.lang not in ("", record.lang)):
+        slips = (_slip_made(result, q) for q in record.questions(result.student))
+        made.append({wording.setdefault(slip, words): None for slip, words in slips if words})
+    counts = Counter(code for codes in made for code in codes).most_common(MOST_MISTAKES)
     heading = Heading(say("The commonest mistakes"))
     if not counts:
         return [heading, Paragraph(say("None was found."))]
@@ -81,6 +108,18 @@ def _commonest(marked: list[Result]) -> list[Block]:
     about = say("How many of the {n} marked students made each one.", n=len(marked))
     advice = Table([say("mistake"), say("what they were told")], [slip_named(c) for c, _ in counts])
     return [heading, Paragraph(about), _bars(bars, PALETTE[5]), advice]
+
+
+def _slip_made(result: Result, question: Question) -> tuple[object, str]:
+    """What tells it from other slips, and its code or words."""
+    slip, advice = result.marks[question.name].slip, question.given.get("advice", [])
+    if not slip or slip_named(slip).name:
+        return slip, slip
+    if slip in advice:
+        return (question.name, advice.index(slip)), slip
+    if all(slip != known for known, _ in question.slips):  # the student was told of several
+        return None, say("An answer that fits more than one mistake")
+    return slip, slip
 
 
 def _to_look_at(results: Sequence[Result], book: MarkBook) -> list[Block]:
@@ -110,18 +149,14 @@ def _listed(results: Iterable[Result]) -> list[Block]:
 
 
 def _fitting_others(lookalikes: list[Lookalike]) -> list[Block]:
-    heading = Heading(say("Answers that fit another student's table"))
+    heading = Heading(say("Work that is like another student's"))
     if not lookalikes:
         return [heading, Paragraph(say("None was found."))]
     rows = [
-        [
-            found.result.student.title,
-            listing([other.title for other in found.others], 3),
-            f"{len(found.fitting)} / {found.answered}: {listing(found.fitting)}",
-        ]
+        [found.result.student.title, listing([s.title for s in found.others], 3), found.evidence]
         for found in lookalikes
     ]
-    header = [say("student"), say("fits the table of"), say("numbers that fit")]
+    header = [say("student"), say("is like"), say("in what")]
     caution = say("This is a reason to ask, not proof. No mark was changed because of it.")
     return [heading, Table(header, rows), Paragraph(caution)]
 
