@@ -32,7 +32,8 @@ def diagnose(trials: Sequence[Trial], within: float) -> str:
     codes = _slips_made(trials, within) or _assumptions_made(trials, within)
     if codes:
         return any_of(codes)
-    return "constant" if all(agree(t.got, trials[0].got, 0) for t in trials) else ""
+    is_constant = all(agree(trial.got, trials[0].got, 0) for trial in trials)
+    return "constant" if is_constant and "labels" in trials[0].given else ""
 
 
 def agree(got: Any, expected: Any, within: float) -> bool:

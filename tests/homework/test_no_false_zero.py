@@ -241,5 +241,5 @@ def test_less_than_for_at_most_and_another_splits_score_are_named():
     [function] = problem._functions
     exec(function.right[0].replace("<= cut", "< cut").replace("> cut", ">= cut"), names)
     assert "< instead of ≤" in repr(problem.check(q11=names["gini_index"]))
-    told = repr(problem.check(q3=0.486))
+    told = repr(problem.check(q3=0.371))
     assert "Another split's score" in told and "decimals" not in told

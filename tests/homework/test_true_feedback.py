@@ -11,11 +11,13 @@ from buggy import BUGS, Student
 
 import dtlab
 from dtlab.authoring import Assignment, Exhibit, number, quantities
+from dtlab.exercises import judging
 from dtlab.exercises.finding import exercises_of
 from dtlab.exercises.slips import slip_named
 from dtlab.homework.assignments import MODULES, find_assignment
 from dtlab.homework.marking.marks import mark_answers, remark
 from dtlab.homework.marking.typed import Written
+from dtlab.homework.record import load_record, save_record
 from dtlab.homework.recorder import results_of
 from dtlab.homework.setting.problems import ProblemSetter
 from dtlab.homework.setting.stories import Stories
@@ -168,6 +170,21 @@ def test_an_answer_that_fits_two_slips_is_told_both_and_is_no_repeat_of_one():
     marks = marked(questions, q1=0.3, q2=0.101, q3=0.3)
     assert [mark.share for mark in marks.values()] == [0, 0, 0.5]
     assert re.search("Either: Gain ratio over H.*Or: Gain instead", remark(marks["q2"])[1])
+
+
+def test_marking_again_takes_back_no_half_marks(room, monkeypatch):
+    """The two slips meet in question 2, as they may in a problem that an earlier release drew."""
+    record = load_record(room.out)
+    first, second, *_ = record.students[0].questions
+    first.slips[:], second.slips[:] = [["log_ten", 7.0]], [["log_ten", 8.0], ["summed", 8.0]]
+    save_record(record, room.out)
+    room.hand_in("a.ipynb", room.done(room.ids[0], q1="q1 = 7", q2="q2 = 8"))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(judging, "any_of", lambda slips: slips[0])
+        then = room.grade()[room.ids[0]]
+    assert then["q2"] == "1" and room.grade("--remark")[room.ids[0]] == then
+    assert "more than one mistake" in room.feedback(room.ids[0])
+    assert room.grade("--start-over")[room.ids[0]]["q2"] == "0"
 
 
 @cache

@@ -14,7 +14,7 @@ from ..setting.handout import recording
 from .answers import FAILED, Work, read_work
 from .cells import Contents
 from .collecting import Submission
-from .marks import TO_BE_RUN, UNCONFIRMED, mark_answers
+from .marks import TO_BE_RUN, UNCONFIRMED, keeping_half, mark_answers
 from .sandbox import Sandbox
 from .typed import NOT_RUN
 
@@ -51,7 +51,10 @@ class Marker:
     def mark(self, file: Submission) -> None:
         student = self.students[file.owner]
         with speaking(student.lang or self.record.lang):
-            file.marks = mark_answers(self.record.all_questions(student), file.work)
+            marks = mark_answers(self.record.all_questions(student), file.work)
+        file.marks = {
+            name: keeping_half(mark, file.marks.get(name)) for name, mark in marks.items()
+        }
 
     def needs_running(self, file: Submission, check: bool) -> bool:
         """With `check`, so does code that has a record."""

@@ -157,6 +157,13 @@ def _after_earlier_answers(question: Question, mark: Mark, earlier: dict[str, Ma
     return mark
 
 
+def keeping_half(mark: Mark, given: Mark | None) -> Mark:
+    """Half marks that were given for a repeat are not taken back because another slip fits too."""
+    had_half = given and given.share == REPEAT and given.value == mark.value
+    is_slip = mark.slip and isinstance(mark.value, float)
+    return replace(mark, outcome="part", share=REPEAT) if had_half and is_slip else mark
+
+
 def _mark_function(question: Question, results: Sequence[Mapping[str, Any]]) -> Mark:
     """The first result is on the example, and the rest are on the student's own inputs."""
     example, *own = results
