@@ -1,6 +1,5 @@
 """Work that is right for another student's table, or that has another student's very words."""
 
-import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from ...exercises.question import Question
 from ...wording import listing, say
 from ..record import Record, Student
 from .results import Result
-from .typed import statements_in
+from .typed import BLANK
 
 # Small tables share values by chance, so most answers must fit, and some have no other cause.
 FEWEST_FITTING, LEAST_SHARE, FEWEST_UNEXPLAINED = 3, 0.7, 2
@@ -104,5 +103,5 @@ def _words_of(result: Result, question: Question) -> str:
     if question.kind == "written":
         return result.marks[question.name].answer
     contents = result.files[0].contents if result.files else None
-    statements = statements_in(cell.source for cell in contents.code) if contents else []
-    return "".join(text for text, node in statements if isinstance(node, ast.FunctionDef))
+    cells = (cell.source for cell in contents.code) if contents else ()
+    return "".join(BLANK.sub("", cell) for cell in cells if f"def {question.form['name']}(" in cell)
