@@ -242,7 +242,7 @@ def test_every_bad_row_is_named_and_nothing_is_written(marked, capsys):
         "2024000,q2,1-Feb,": "The mark is '1-Feb'",
         "2.024E+06,q1,1,": "Excel has rounded",
         "2024000,q3,0,5,half": "under no heading",
-        "2024001,q1,0,": "Line 2 gives this question another mark",
+        "2024001,q1,0,": "Line 2 (adjustments.csv) gives this question another mark",
     }
     marked.adjust("2024001,q1,1,", *rows)
     before = (marked.out / "grades.csv").read_bytes()
