@@ -172,7 +172,8 @@ class Explorer:
     ) -> ui.Widget:
         control = ui.Button(description=text, layout={"width": "auto"})
         control.button_style = "primary" if main else ""
-        control.add_class(f"dtlab-{name}").on_click(lambda _: self.act(action))
+        control.add_class("-".join(["dtlab", *name.split()]))  # a class's name has no spaces
+        control.on_click(lambda _: self.act(action))
         self.controls[name] = control
         return control
 

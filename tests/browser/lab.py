@@ -53,6 +53,19 @@ def lessons_to_drive(lang):
     return [path for path in lessons(lang) if path.stem == "03_entropy"]
 
 
+def listen_for_errors(page):
+    """A list that grows by each error in the page's console, logged or thrown."""
+    errors = []
+
+    def on_console(message):
+        if message.type == "error":
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    page.on("console", on_console)
+    page.on("pageerror", lambda error: errors.append(error.stack or str(error)))
+    return errors
+
+
 def command(page, name, **arguments):
     call = "async call => void await jupyterapp.commands.execute(...call)"
     page.evaluate(call, [name, arguments])
@@ -63,10 +76,22 @@ class Lab:
     def __init__(self, browser, server, course):
         self.window = browser.new_context(viewport={"width": 1280, "height": 720})
         self.server, self.course, self.kept = server, course, None
+        self.errors = {}  # for each page
+
+    @contextmanager
+    def working_on(self, page):
+        """Fails on any error in the console, and closes the page's notebooks afterwards."""
+        try:
+            yield page
+            assert not self.errors[page], self.errors[page]
+        finally:
+            page.evaluate(CLOSE_ALL)
+            self.errors[page].clear()
 
     def load(self, name):
         site, token = self.server["url"], self.server["token"]
         page = self.window.new_page()
+        self.errors[page] = listen_for_errors(page)
         page.set_default_timeout(PATIENCE)
         page.goto(f"{site}lab/tree/{name}?reset&token={token}" if name else self.server["opens"])
         page.wait_for_function(IDLE)
@@ -75,11 +100,8 @@ class Lab:
     @contextmanager
     def visit(self, name=None):
         """The page of a notebook, or the one that `dtlab start` leads to, on a laptop's screen."""
-        with self.load(name) as page:
-            try:
-                yield page
-            finally:
-                page.evaluate(CLOSE_ALL)
+        with self.load(name) as page, self.working_on(page):
+            yield page
 
     @contextmanager
     def run(self, name):
@@ -87,11 +109,9 @@ class Lab:
         page = self.kept = self.kept or self.load(name)
         page.set_default_timeout(PATIENCE)  # the last test may have shortened it
         command(page, "docmanager:open", path=name)
-        try:
+        with self.working_on(page):
             command(page, "notebook:run-all-cells")
             yield page
-        finally:
-            page.evaluate(CLOSE_ALL)
 
 
 @contextmanager

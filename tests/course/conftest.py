@@ -1,7 +1,7 @@
 import shlex
 
 import pytest
-from lab import FLAGS, find_chromium, needs_chromium
+from lab import FLAGS, find_chromium, listen_for_errors, needs_chromium
 
 import dtlab
 from dtlab.cli import main
@@ -46,10 +46,9 @@ def window(browser):
 
 @pytest.fixture
 def phone(window):
-    """A narrow touch screen with no network. An error in a script fails the test."""
-    errors = []
+    """A narrow touch screen with no network. An error in the console fails the test."""
     with window.new_page() as page:
-        page.on("pageerror", lambda error: errors.append(error))
+        errors = listen_for_errors(page)
         yield page
         page.evaluate("localStorage.clear()")
     assert errors == []
