@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..data.bundled import lessons_for
-from .traces import BOOKMARK, RUN
+from .traces import RUN
 
 ONE_COPYING = 2  # seconds: files this close in time were copied together
 
@@ -22,11 +22,11 @@ def last_worked_on(course: Path) -> str:
 
 def lab_arguments(course: Path, lesson: str, lang: str, extra: list[str]) -> list[str]:
     """Nothing here touches authentication, so Jupyter asks for its token as usual."""
-    place = f"#cell-id={BOOKMARK}" if _was_run(course / lesson) else ""
     ours = [
         f"--ServerApp.root_dir={course.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{quote(lesson)}{place}",
+        f"--LabApp.default_url=/lab/tree/{quote(lesson)}",
         f"--LabApp.app_settings_dir={Path(__file__).with_name('settings') / lang}",
+        f"--LabApp.extra_labextensions_path={Path(__file__).with_name('extensions')}",
         "--ServerApp.contents_manager_class=dtlab.course.server.LessonFiles",
         "--ServerApp.kernel_spec_manager_class=dtlab.course.server.OwnPython",
     ]
@@ -39,9 +39,6 @@ def lab_arguments(course: Path, lesson: str, lang: str, extra: list[str]) -> lis
 def open_lab(course: Path, lesson: str, lang: str, extra: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    from .server import LessonServer
-
-    LabApp.serverapp_class = LessonServer
     LabApp.launch_instance(lab_arguments(course, lesson, lang, extra))
 
 

@@ -4,24 +4,21 @@ On JupyterHub: c.ServerApp.contents_manager_class = "dtlab.course.server.LessonF
 """
 
 import re
+from html import escape
+from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbformat.v4 import new_markdown_cell
 
+from ..data import memory
+from ..render.guess import guess_name
 from ..wording import say, speaking
 from .traces import BOOKMARK, RUN, SERVED, drop_live_views
 
 LESSON_CELL = re.compile(r"\d\d-\d{3}")
-
-
-class LessonServer(ServerApp):
-    @property
-    def display_url(self) -> str:
-        """Jupyter puts its token after the bookmark's #, where a browser would not send it."""
-        return re.sub(r"(#[^\s?]*)(\?\S*)", r"\2\1", super().display_url)
+GUESS_BOX = re.compile(r'<input size="20" disabled(?: value="[^"]*")?>')
 
 
 class OwnPython(KernelSpecManager):
@@ -34,8 +31,10 @@ class OwnPython(KernelSpecManager):
 class LessonFiles(AsyncLargeFileManager):
     async def get(self, *arguments: Any, **options: Any) -> Any:
         model = await super().get(*arguments, **options)
-        if model["type"] == "notebook" and model["content"]:
-            as_opened(model["content"])
+        # The editor names the type. To export, copy or trust a notebook, Jupyter does not.
+        if options.get("type") == "notebook" and model["content"]:
+            folder = Path(self.root_dir, model["path"]).parent
+            as_opened(model["content"], memory.recall("guesses", folder))
         return model
 
     async def save(self, model: Any, path: str = "") -> Any:
@@ -44,10 +43,11 @@ class LessonFiles(AsyncLargeFileManager):
         return await super().save(model, path)
 
 
-def as_opened(notebook: dict[str, Any]) -> None:
+def as_opened(notebook: dict[str, Any], guesses: dict[str, str]) -> None:
     """A lesson comes with every cell numbered. Show numbers only where the student ran one."""
     cells = notebook["cells"]
     drop_live_views(cells)
+    _fill_in(cells, guesses)
     if not any(LESSON_CELL.fullmatch(cell.get("id", "")) for cell in cells):
         return
     for cell in _code(cells):
@@ -63,6 +63,7 @@ def as_saved(notebook: dict[str, Any]) -> None:
     """Undo `as_opened`, so that `dtlab check` finds the file as it was, and note what was run."""
     cells = notebook["cells"] = [cell for cell in notebook["cells"] if cell.get("id") != BOOKMARK]
     drop_live_views(cells)
+    _fill_in(cells, {})
     if not any(SERVED in cell["metadata"] for cell in cells):
         return
     run_now = []
@@ -81,6 +82,18 @@ def as_saved(notebook: dict[str, Any]) -> None:
 
 def _code(cells: list[Any]) -> list[Any]:
     return [cell for cell in cells if cell["cell_type"] == "code"]
+
+
+def _fill_in(cells: list[Any], guesses: dict[str, str]) -> None:
+    """Put each guess into its stored box, where it shows before the cell is run again."""
+    for cell in _code(cells):
+        stored = [output.get("data", {}) for output in cell["outputs"]]
+        boxed = [data for data in stored if GUESS_BOX.search(str(data.get("text/html")))]
+        for place, data in enumerate(boxed, 1):
+            typed = guesses.get(guess_name(cell.get("id", ""), place))
+            value = f' value="{escape(str(typed))}"' if typed else ""
+            before, after = GUESS_BOX.split("".join(data["text/html"]), maxsplit=1)
+            data["text/html"] = f'{before}<input size="20" disabled{value}>{after}'
 
 
 def _number(cell: dict[str, Any], count: int | None) -> None:

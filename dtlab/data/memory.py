@@ -1,7 +1,8 @@
 """What a student has done, kept in the course folder from one day to the next.
 
 {"format": "dtlab progress", "version": 1, "exercises": {"5.4": "right" or "tried"},
- "explorers": {name and a fingerprint of the table: the moves made}}
+ "explorers": {name and a fingerprint of the table: the moves made},
+ "guesses": {a cell's id and the guess's place in that cell: what was typed}}
 """
 
 import json
@@ -23,10 +24,10 @@ LESSONS = "[0-9][0-9]_*.ipynb"
 _unsaved: dict[tuple[Path, str], dict[str, Any]] = defaultdict(dict)
 
 
-def recall(part: str) -> dict[str, Any]:
+def recall(part: str, folder: Path = Path()) -> dict[str, Any]:
     if os.environ.get(FORGET):
         return {}
-    return (_stored() or {}).get(part, {}) | _unsaved[Path.cwd(), part]
+    return (_stored(folder) or {}).get(part, {}) | _unsaved[folder.absolute(), part]
 
 
 def keep(part: str, name: str, value: Any) -> None:
@@ -51,13 +52,13 @@ def is_lasting() -> bool:
     )
 
 
-def _stored() -> dict[str, Any] | None:
+def _stored(folder: Path = Path()) -> dict[str, Any] | None:
     """None if the file is damaged, or comes from a newer dtlab."""
-    if not Path(FILE).exists():
+    if not (folder / FILE).exists():
         return dict(FORMAT)
     with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads(Path(FILE).read_bytes())
-        parts = [stored.get(part, {}) for part in ("exercises", "explorers")]
+        stored = json.loads((folder / FILE).read_bytes())
+        parts = [stored.get(part, {}) for part in ("exercises", "explorers", "guesses")]
         if FORMAT.items() <= stored.items() and all(isinstance(part, dict) for part in parts):
             return dict(stored)
     return None

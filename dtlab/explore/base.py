@@ -16,11 +16,11 @@ from ..data import memory
 from ..render.fonts import lacks_font
 from ..render.images import save_image
 from ..render.page import TONES, Block, Page, Paragraph
+from ..render.shell import script_in_widget
 from ..wording import DtlabError, label, refusal, say, without_hints
 
 WHOLE_LABEL = {"description_width": "initial"}
 PROBLEM = f"padding:6px 10px;border-left:4px solid {TONES['wrong']}"
-PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 
 
 class Explorer:
@@ -211,13 +211,9 @@ class Explorer:
 
 
 def _style_and_keys() -> ui.Widget:
-    """Invisible. The script rides on a picture, so that no front-end extension is needed."""
-    style, script = (
-        Path(__file__).with_name(name).read_text(encoding="utf-8")
-        for name in ("explorer.css", "keys.js")
-    )
-    html = f'<style>{style}</style><img alt="" src="{PIXEL}" onload="{escape(script)}">'
-    return ui.HTML(html, layout={"display": "none"})
+    style = Path(__file__).with_name("explorer.css").read_text(encoding="utf-8")
+    script = script_in_widget(Path(__file__).with_name("keys.js"))
+    return ui.HTML(f"<style>{style}</style>{script}", layout={"display": "none"})
 
 
 def wrapping(controls: Iterable[ui.Widget], align: str = "center") -> ui.Widget:

@@ -15,10 +15,16 @@ WHOLE, HALF, HEIGHT = 840, 410, 490  # pixels to spare at 1280×720, beside the 
 LEAST_SCALE = 0.92  # which leaves the smallest text at 11 pixels
 
 
-def fitted(tree: Drawable, width: float = WHOLE, height: float = HEIGHT, **options: Any) -> Picture:
+def fitted(
+    tree: Drawable,
+    width: float = WHOLE,
+    height: float = HEIGHT,
+    small: bool = False,
+    **options: Any,
+) -> Picture:
     """With full cards if they fit, or else with small ones, folded as far as it takes."""
     tries = [(FULL, MAX_LEAVES), *((TIGHT, leaves) for leaves in (16, 12, 10, 8, 6, 4))]
-    for sizes, leaves in tries:
+    for sizes, leaves in tries[1:] if small else tries:
         cards = diagram(tree, max_leaves=leaves, **options)
         scene = lay_out(cards if sizes is FULL else brief(cards), sizes)
         if scene.width * LEAST_SCALE <= width and scene.height <= height:

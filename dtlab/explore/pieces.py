@@ -54,8 +54,8 @@ def thinned(values: np.ndarray, most: int) -> np.ndarray:
     return values[:: len(values) // (most + 1) + 1]
 
 
-def some_rows(table: pd.DataFrame) -> list[Block]:
-    return [as_block(table.head(MOST_ROWS)), *more_rows(len(table) - MOST_ROWS)]
+def some_rows(table: pd.DataFrame, most: int = MOST_ROWS) -> list[Block]:
+    return [as_block(table.head(most)), *more_rows(len(table) - most)]
 
 
 def training_error(tree: Tree) -> float:

@@ -1,5 +1,7 @@
 """Growth and pruning, one decision at a time."""
 
+import pandas as pd
+
 from ..core.prune.ccp import CcpPruning
 from ..core.prune.rep import RepPruning
 from ..core.prune.result import Pruning
@@ -12,10 +14,13 @@ from ..render.cards import Drawable
 from ..render.page import Beside, Block, Fold, Heading, Paragraph, Table, Verdict
 from ..wording import say
 from .base import Explorer
-from .pictures import fitted, shares
-from .pieces import rows_reaching, some_rows
+from .pictures import HALF, fitted, shares, width_of
+from .pieces import MOST_ROWS, rows_reaching, some_rows
 
 ROOM = 440  # for the picture; the arithmetic has the rest
+UNDER_CONTROLS, ROW = 548, 18  # heights in pixels, at 1280×720
+AROUND_ROWS = 52  # the height of the line above a table, and of its header
+FEWEST_ROWS = 3
 
 
 class GrowthSteps:
@@ -33,7 +38,8 @@ class GrowthSteps:
         name = self.nodes[i].name
         words = say("Predict: will {node} stop, or split? On which column?", node=name)
         picture = fitted(self.tree_after(i), ROOM, highlight=name)
-        return [Beside([[picture], [_asking(words), *_rows_at(self.tree, name)]], shares(ROOM))]
+        rows = _rows_at(self.tree, name, UNDER_CONTROLS - 4 * ROW)  # less the question
+        return [Beside([[picture], [_asking(words), *rows]], shares(ROOM))]
 
     def view(self, i: int) -> list[Block]:
         node = self.nodes[i]
@@ -43,8 +49,8 @@ class GrowthSteps:
         headings = [place for place, block in enumerate(blocks) if isinstance(block, Heading)]
         if folds:
             blocks = [*blocks[: headings[1]], *blocks[headings[-1] + 1 :], *folds]
-        picture = fitted(self.tree_after(i + 1), ROOM, highlight=node.name)
-        return [Beside([[picture, *_rows_at(self.tree, node.name)], blocks], shares(ROOM))]
+        left = _picture_over_rows(self.tree_after(i + 1), node.name)
+        return [Beside([left, blocks], shares(ROOM))]
 
 
 class PruningSteps:
@@ -81,7 +87,7 @@ class PruningSteps:
             result = [Heading(say("The result")), Verdict(news), *steps_table(pruning)]
             return [Beside([[fitted(pruning, ROOM)], result], shares(ROOM))]
         name, now = pruning.records[self.steps[i]].node, pruning.after(self.steps[i] + 1)
-        left = [fitted(tree, ROOM, pruned=now, highlight=name), *_rows_at(now, name)]
+        left = _picture_over_rows(tree, name, pruned=now)
         return [Beside([left, _verdict_first(work_step(pruning, self.steps[i]))], shares(ROOM))]
 
 
@@ -129,11 +135,32 @@ def _verdict_first(blocks: list[Block]) -> list[Block]:
     return [heading, *sorted(rest, key=lambda block: not isinstance(block, Verdict))]
 
 
-def _rows_at(tree: Tree, name: str) -> list[Block]:
+def _picture_over_rows(tree: Tree, name: str, pruned: Tree | None = None) -> list[Block]:
+    """Where both do not fit on the screen, the cards shrink first, and then rows are left out."""
+    picture = fitted(tree, ROOM, highlight=name, pruned=pruned)
+    if (now := pruned or tree).data is None:
+        return [picture]
+    rows = rows_reaching(now, name)
+    if _fitting(rows, UNDER_CONTROLS - picture.scene.height) < len(rows):
+        picture = fitted(tree, ROOM, small=True, highlight=name, pruned=pruned)
+    return [picture, *_rows_at(now, name, UNDER_CONTROLS - picture.scene.height)]
+
+
+def _rows_at(tree: Tree, name: str, height: float) -> list[Block]:
     if tree.data is None:
         return []
     rows = rows_reaching(tree, name)
-    return [Paragraph(say("The training rows at {node}", node=name)), *some_rows(rows)]
+    most = _fitting(rows, height)
+    if most < len(rows):
+        most = max(_fitting(rows, height - 2 * ROW), FEWEST_ROWS)  # less “… and 5 more rows”
+    return [Paragraph(say("The training rows at {node}", node=name)), *some_rows(rows, most)]
+
+
+def _fitting(rows: pd.DataFrame, height: float) -> int:
+    """How many of the rows fit. In a wide table, a cell of several words takes two lines."""
+    words = any(" " in str(cell) for cell in rows.head(MOST_ROWS).to_numpy().flat)
+    lines = 2 if words and width_of(rows) >= HALF else 1
+    return min(int((height - AROUND_ROWS) // (lines * ROW)), MOST_ROWS)
 
 
 class StepThrough(Explorer):

@@ -89,11 +89,13 @@ class Lab:
             self.errors[page].clear()
 
     def load(self, name):
+        """A name opens that notebook alone. "/" is a student's bookmark of the server."""
         site, token = self.server["url"], self.server["token"]
         page = self.window.new_page()
         self.errors[page] = listen_for_errors(page)
         page.set_default_timeout(PATIENCE)
-        page.goto(f"{site}lab/tree/{name}?reset&token={token}" if name else self.server["opens"])
+        doors = {None: self.server["opens"], "/": f"{site}?token={token}"}
+        page.goto(doors.get(name, f"{site}lab/tree/{name}?reset&token={token}"))
         page.wait_for_function(IDLE)
         return page
 
@@ -189,7 +191,8 @@ OUT_OF_VIEW = """explorer => {
             size = Math.min(...sizes.map(found => found[1])) * box.width / e.naturalWidth;
         }
         if (size < 10.95) faults.push(`${size.toFixed(1)} px: ${name}`);
-        if (e.matches('img, button, select, .noUi-handle') && box.bottom - top > room)
+        if (e.matches('img, button, select, .noUi-handle, .dtlab-StepThrough tr')
+            && box.bottom - top > room)
             faults.push(`${Math.round(box.bottom - top - room)} below the fold: ${name}`);
         if (e.matches('.noUi-base') && box.width < 80) faults.push('a squeezed slider');
     }

@@ -1,6 +1,7 @@
 """A student's second day, and the keys that a student's fingers press, in real JupyterLab."""
 
 import json
+import shutil
 
 import nbformat
 import pytest
@@ -61,6 +62,90 @@ def test_a_lesson_is_saved_and_carried_on_after_a_restart(tmp_path, lang):
         command(page, "docmanager:save")
 
     assert [cell.id for cell in nbformat.read(lab.course / LESSON, 4).cells] == ids
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_guess_outlasts_shift_enter_a_second_run_and_a_restart(tmp_path, lang):
+    needs_chromium()
+    typed = '0 : 4 "是" <b>&amp; \\1'
+    with speaking(lang):
+        why = say("Run this cell to type in the box.")
+
+    with open_lab(tmp_path, lang) as lab, lab.visit(LESSON) as page:
+        cells = nbformat.read(lab.course / LESSON, 4).cells
+        place = [cell.id for cell in cells].index("05-017")
+        guess = page.locator(".guess").first
+        box, answer = guess.locator("input"), guess.locator("table")
+        assert box.is_disabled() and why in guess.inner_text()
+        select(page, place + 1)
+        command(page, "notebook:run-all-above")
+        page.set_default_timeout(30_000)  # sooner than Jupyter saves by itself
+        box.fill(typed)
+        box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+        assert not answer.is_visible()
+        prompts = page.locator(".jp-InputPrompt").all_inner_texts()
+        box.click()
+        box.press("Shift+Enter")
+        page.locator(".after-guess[open]").wait_for()
+        assert answer.is_visible() and box.input_value() == typed
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and LESSON in response.url
+        ):
+            box.press("Control+s")
+        box.press("Shift+Enter")
+        page.wait_for_function(f"{ACTIVE} === {place + 1}")
+        assert page.locator(".jp-InputPrompt").all_inner_texts() == prompts  # nothing ran
+        select(page, place)
+        command(page, "notebook:run-cell")
+        page.locator(".guess:not(:has([open])) input:enabled").wait_for()
+        assert box.input_value() == typed
+        command(page, "docmanager:save")
+
+    with open_lab(tmp_path, lang) as lab, lab.visit() as page:
+        boxes = page.locator(".guess input")
+        assert [box.input_value() for box in boxes.all()] == [typed, "", ""]
+        command(page, "docmanager:save")
+        assert nbformat.read(lab.course / LESSON, 4).cells[place].outputs[0].data == (
+            cells[place].outputs[0].data  # or `dtlab check` would fail
+        )
+        command(page, "notebook:run-all-cells")
+        page.locator(".guess input:enabled").nth(2).wait_for()
+        assert [box.input_value() for box in boxes.all()] == [typed, "", ""]
+
+
+def note_is_in_view(page):
+    page.wait_for_function(
+        """() => {
+            const note = jupyterapp.shell.currentWidget.node.querySelector('.jp-mod-active .alert');
+            const box = note?.getBoundingClientRect();
+            return box && box.top > 80 && box.bottom < innerHeight;
+        }""",
+        timeout=30_000,
+    )
+
+
+def test_every_way_back_leads_to_the_note_and_no_export_holds_it(tmp_path):
+    needs_chromium()
+    with open_lab(tmp_path) as lab, lab.visit(LESSON) as page:
+        select(page, 40)
+        command(page, "notebook:run-all-above")
+        command(page, "docmanager:save")
+    shutil.rmtree(tmp_path / "JUPYTERLAB_WORKSPACES_DIR", ignore_errors=True)  # the saved layout
+
+    with open_lab(tmp_path) as lab:
+        with lab.load(None) as page:
+            note_is_in_view(page)
+            other = "03_entropy.ipynb"
+            in_front = f'"current":"notebook:{other}"'
+            with page.expect_response(lambda sent: in_front in (sent.request.post_data or "")):
+                command(page, "docmanager:open", path=other)
+        with lab.visit("/") as page:
+            note_is_in_view(page)
+            assert page.locator(".jp-NotebookPanel").count() == 2
+            assert LESSON in page.url and lab.server["token"] not in page.url
+            export = f"{lab.server['url']}nbconvert/html/{LESSON}?token={lab.server['token']}"
+            exported = page.request.get(export).text()
+            assert "Cold diagnosis" in exported and "You stopped here" not in exported
 
 
 def test_saved_work_neither_reaches_check_and_refresh_nor_is_written_by_them(tmp_path):

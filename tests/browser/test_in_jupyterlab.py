@@ -5,7 +5,7 @@ import pytest
 from lab import OUT_OF_VIEW, lessons_to_drive, needs_chromium, open_lab
 from nbformat.v4 import new_code_cell, new_notebook
 
-from dtlab import explore
+from dtlab import c45, explore, load
 from dtlab.data.bundled import lessons
 
 LESSONS = lessons("en")
@@ -83,12 +83,32 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lang, lesson):
             assert explorer.evaluate(OUT_OF_VIEW) == []
             operate(explorer)
             assert explorer.evaluate(OUT_OF_VIEW) == []
-        assert page.locator(".guess > details[open], .after-guess[open]").count() == 0
-        for box in page.locator(".guess input").all():
+        assert page.locator(".guess details[open], .after-guess[open]").count() == 0
+        boxes = page.locator(".guess input:enabled")
+        assert boxes.count() == sum("after_guess(" in cell.source for cell in cells)
+        for box in boxes.all():
             box.press("Enter")
         page.wait_for_function("!document.querySelector('.after-guess:not([open])')")
         assert page.locator(f"{FAULTS}, .dtlab-explorer [role=alert]").all_inner_texts() == []
         assert page.evaluate("() => [...document.images].every(i => !i.src || i.naturalWidth)")
+
+
+@pytest.mark.parametrize("table", ["cold", "dragon_boat", "loan_default"])
+def test_every_step_of_growth_has_all_its_rows_on_the_screen(lab, lang, table):
+    source = f"import dtlab\ndtlab.set_language('{lang}')\n"
+    source += f"dtlab.explore.StepThrough(dtlab.c45(dtlab.load('{table}')), predict=True)"
+    name = f"{table}.ipynb"
+    nbformat.write(new_notebook(cells=[new_code_cell(source)], metadata=KERNEL), lab.course / name)
+    tree = c45(load(table))
+    with lab.run(name) as page:
+        stepper = page.locator(".dtlab-explorer")
+        for step, node in enumerate(tree):
+            for presses in (min(step, 1), 1):  # to the question, and to its answer
+                if presses:
+                    press(stepper, stepper.locator(".dtlab-next"), "Enter")
+                assert stepper.evaluate(OUT_OF_VIEW) == []
+                rows = stepper.locator("table").first.locator("tbody tr")
+                assert rows.count() == node.n_rows
 
 
 def test_typing_in_the_grid_and_text_that_looks_like_a_formula(lab):

@@ -203,6 +203,25 @@ def test_a_guess_hides_its_answer_and_the_paragraph_about_it(site, phone):
     assert answer.is_visible()
 
 
+def test_a_guess_is_kept_until_it_is_forgotten(site, phone):
+    boxes, typed = phone.locator(".guess input"), '0 : 4 "是" <b>'
+    visit(phone, site / "05_cold_diagnosis.html")
+    assert "Run this cell" not in phone.inner_text(".guess")
+    boxes.nth(1).fill(typed)
+    boxes.nth(1).press("Shift+Enter")
+    phone.locator(".after-guess[open]").wait_for()
+    visit(phone, site / "03_entropy.html")
+    assert {box.input_value() for box in boxes.all()} == {""}
+    visit(phone, site / "05_cold_diagnosis.html")
+    assert [box.input_value() for box in boxes.all()] == ["", typed, ""]
+    visit(phone, site / "index.html")
+    phone.once("dialog", lambda dialog: dialog.accept())
+    with phone.expect_navigation():
+        phone.click("main > button")
+    visit(phone, site / "05_cold_diagnosis.html")
+    assert {box.input_value() for box in boxes.all()} == {""}
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_the_slides_show_the_whole_lesson(site, phone, name):
     phone.set_viewport_size({"width": 1280, "height": 720})

@@ -82,6 +82,45 @@ def test_no_answer_shows_before_it_is_asked_for(path):
             assert "after_guess(" in cell.source
 
 
+def in_sight(cell):
+    """What a reader sees of a cell without opening anything."""
+    shown = [o.get("text") or o.data["text/plain"] for o in cell.get("outputs", [])]
+    if "after_guess(" in cell.source:
+        shown = []
+    return re.sub(r"(?s)<details.*?</details>", "", "\n".join([cell.source, *shown]))
+
+
+# For a guess's cell: what would give it away, in that cell or the next four.
+TELLTALES = {
+    "01-018": r"tree, saturday",
+    "02-013": r"four suspects|四枚",
+    "03-103": r"0\.469",
+    "04-042": r"idxmin|lowest|最小",
+    "06-009": r"were close|很接近",
+    "06-028": r"t4 is|t4 被|t4 成为",
+    "07-020": r"6\.5",
+    "07-042": r"0\.0623|ten leaves|十个叶结点",
+    "08-037": r"four of the six|判对了四位",
+    "08-040": r"useless|毫无用处",
+    "09-032": r"useless|无用|1 leaf,|1 个叶结点",
+    "09-041": r"CCP the|CCP 更",
+    "10-045": r"worthless|失去了",
+    "11-042": r"is needed|不可缺少",
+    "12-007": r"\[t1;",
+    "12-029": r"texture|纹理",
+    "13-013": r"ID3",
+}
+
+
+@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("guess", TELLTALES)
+def test_nothing_near_a_guess_gives_it_away(guess, edition):
+    lesson = nbformat.read(next((NOTEBOOKS / edition).glob(f"{guess[:2]}_*")), 4).cells
+    place = [cell.id for cell in lesson].index(guess)
+    near = lesson[place].source + "".join(map(in_sight, lesson[place + 1 : place + 5]))
+    assert re.findall(TELLTALES[guess], near) == []
+
+
 @each_lesson
 def test_the_code_is_plain(path):
     code = "\n".join(cell.source for cell in cells(path, "code"))

@@ -17,7 +17,7 @@ from ...render.page import Bold, Page, Verdict
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
 from ..traces import drop_live_views
-from .live import add_recordings, add_verdicts, mark_unspoken
+from .live import add_recordings, add_verdicts, mark_unspoken, open_guesses
 from .mathml import mathml
 from .running_lessons import Recordings, role_of
 
@@ -95,6 +95,7 @@ def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
     _name_headings(page)
     cells, code, exercises = page.select(".cell.code"), code_cells(notebook), []
     mark_unspoken(cells, code)
+    open_guesses(cells, code, path.stem)
     if recordings is not None:
         add_recordings(cells, recordings)
         exercises = add_verdicts(cells, code, path.parent)

@@ -97,15 +97,19 @@ function recall() {
   }
 }
 
-function keep(name, typed, right) {
+function keep(part, name, value) {
   const kept = recall();
   if (!kept.exercises) return;
-  const before = kept.exercises[name] ?? {};
-  typed = { ...before.typed, [document.documentElement.lang]: typed };
-  kept.exercises[name] = { typed, done: right || Boolean(before.done) };
+  kept[part] = { ...kept[part], [name]: value };
   try {
     localStorage.setItem(KEPT, JSON.stringify(kept));
   } catch {}
+}
+
+function keepAnswer(name, typed, right) {
+  const before = recall().exercises?.[name] ?? {};
+  typed = { ...before.typed, [document.documentElement.lang]: typed };
+  keep("exercises", name, { typed, done: right || Boolean(before.done) });
 }
 
 function showProgress() {
@@ -121,6 +125,17 @@ function forget() {
   if (!confirm(SITE.sure)) return;
   localStorage.removeItem(KEPT);
   location.reload();
+}
+
+// Guesses
+
+function takeGuess(box) {
+  box.value = recall().guesses?.[box.name] ?? "";
+  box.oninput = () => keep("guesses", box.name, box.value);
+  box.onkeydown = (event) => {
+    // While a Chinese word is being composed, Enter only ends the word.
+    if (event.key == "Enter" && !event.isComposing) box.parentNode.nextElementSibling.open = true;
+  };
 }
 
 // Exercises
@@ -156,7 +171,7 @@ function markExercise(cell) {
   input.oninput = () => told.replaceChildren(); // a verdict must not stand under another answer
   form.onsubmit = (event) => {
     event.preventDefault();
-    keep(name, input.value, tell());
+    keepAnswer(name, input.value, tell());
     showProgress();
   };
   input.value = recall().exercises?.[name]?.typed[document.documentElement.lang] ?? "";
@@ -165,6 +180,7 @@ function markExercise(cell) {
   cell.append(form);
 }
 
+document.querySelectorAll(".guess > label > input").forEach(takeGuess);
 document.querySelectorAll("[data-exercise]").forEach(markExercise);
 document.querySelector(".contents")?.after(button(SITE.forget, forget, "live"));
 showProgress();

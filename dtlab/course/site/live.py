@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from ...data.own_code import naming_lines
 from ...exercises.finding import OWN_FILE, find_exercise
+from ...render.guess import guess_name
 from ...wording import say, short
 from ..proofreading import CHECK
 from .running_lessons import Recordings
@@ -60,6 +61,16 @@ def _work_out_solution(cell: Tag, value: float) -> None:
     folded = next(filter(None, (text.select("details pre") for text in below)), None)
     if folded and not A_PLAIN_NUMBER.search(folded[-1].text):
         folded[-1].append(f"# = {short(value)}")
+
+
+def open_guesses(cells: list[Tag], code: list[NotebookNode], lesson: str) -> None:
+    """Here a box needs no Python. The browser keeps its guess under the box's name."""
+    for number, (cell, stored) in enumerate(zip(cells, code, strict=True)):
+        for place, box in enumerate(cell.select(".guess > label > input"), 1):
+            name = guess_name(stored.get("id", str(number)), place)
+            box.attrs = {"name": f"{lesson} {name}", "size": "20", "autocomplete": "off"}
+        for advice in cell.select(".guess > label > small"):
+            advice.decompose()
 
 
 def mark_unspoken(cells: list[Tag], code: list[NotebookNode]) -> None:

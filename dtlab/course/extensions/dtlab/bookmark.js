@@ -1,0 +1,29 @@
+// Scrolls each lesson to "You stopped here" when it first comes to the front.
+// A # in the address cannot do this: JupyterLab acts on it before the lesson is open.
+{
+  const BOOKMARK = "you-stopped-here"; // as in traces.py
+  const seen = new WeakSet();
+
+  async function goToBookmark(panel) {
+    if (!panel?.content?.model?.cells || seen.has(panel)) return;
+    seen.add(panel);
+    await Promise.all([panel.context.ready, panel.revealed]);
+    if ([...panel.content.model.cells].some((cell) => cell.id === BOOKMARK))
+      panel.setFragment(`#cell-id=${BOOKMARK}`);
+  }
+
+  const plugin = {
+    id: "dtlab:bookmark",
+    autoStart: true,
+    activate({ shell, restored }) {
+      restored.then(() => {
+        shell.currentChanged.connect(() => goToBookmark(shell.currentWidget));
+        goToBookmark(shell.currentWidget);
+      });
+    },
+  };
+
+  // JupyterLab asks no more of an extension than these two functions, so nothing needs building.
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB.dtlab = { init() {}, get: async () => () => ({ __esModule: true, default: plugin }) };
+}
