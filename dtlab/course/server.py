@@ -55,8 +55,11 @@ def as_opened(notebook: dict[str, Any], guesses: dict[str, str]) -> None:
         if RUN not in cell["metadata"]:
             _number(cell, None)
     if last := [n for n, cell in enumerate(cells) if cell["metadata"].get(RUN) == "last"]:
+        place = last[-1] + 1
+        if place < len(cells) and 'class="after-guess"' in cells[place]["source"]:
+            place += 1  # a guess opens this paragraph only while it is the very next cell
         with speaking(notebook["metadata"].get("dtlab", {}).get("lang", "en")):
-            cells.insert(last[-1] + 1, _bookmark())
+            cells.insert(place, _bookmark())
 
 
 def as_saved(notebook: dict[str, Any]) -> None:

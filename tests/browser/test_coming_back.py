@@ -111,6 +111,8 @@ def test_a_guess_outlasts_shift_enter_a_second_run_and_a_restart(tmp_path, lang)
         command(page, "notebook:run-all-cells")
         page.locator(".guess input:enabled").nth(2).wait_for()
         assert [box.input_value() for box in boxes.all()] == [typed, "", ""]
+        boxes.first.press("Enter")
+        page.locator(".after-guess[open]").wait_for()  # the note has not come between them
 
 
 def note_is_in_view(page):
