@@ -15,7 +15,7 @@ from nbformat.v4 import new_markdown_cell
 from ..data import memory
 from ..render.guess import guess_name
 from ..wording import say, speaking
-from .traces import BOOKMARK, RUN, SERVED, drop_live_views
+from .traces import BOOKMARK, RUN, SERVED, drop_live_views, show_kept_work
 
 LESSON_CELL = re.compile(r"\d\d-\d{3}")
 GUESS_BOX = re.compile(r'<input size="20" disabled(?: value="[^"]*")?>')
@@ -31,10 +31,12 @@ class OwnPython(KernelSpecManager):
 class LessonFiles(AsyncLargeFileManager):
     async def get(self, *arguments: Any, **options: Any) -> Any:
         model = await super().get(*arguments, **options)
-        # The editor names the type. To export, copy or trust a notebook, Jupyter does not.
-        if options.get("type") == "notebook" and model["content"]:
+        if model["type"] == "notebook" and model["content"]:
             folder = Path(self.root_dir, model["path"]).parent
-            as_opened(model["content"], memory.recall("guesses", folder))
+            # The editor names the type. To export, copy or trust a notebook, Jupyter does not.
+            if options.get("type") == "notebook":
+                as_opened(model["content"], memory.recall("guesses", folder))
+            show_kept_work(model["content"]["cells"], folder)
         return model
 
     async def save(self, model: Any, path: str = "") -> Any:

@@ -2,9 +2,14 @@
 
 {"format": "dtlab progress", "version": 1, "exercises": {"5.4": "right" or "tried"},
  "explorers": {name and a fingerprint of the table: the moves made},
- "guesses": {a cell's id and the guess's place in that cell: what was typed}}
+ "stills": {the same: {"text/html" or "text/plain": the explorer after its last move}},
+ "guesses": {a cell's id and the guess's place in that cell: what was typed},
+ "uploads": {a file, a sheet or a table: what was settled about it; see explore/sources.py}}
+
+Any part may be absent. A part that this dtlab does not know is left as it is.
 """
 
+import hashlib
 import json
 import os
 from collections import defaultdict
@@ -17,6 +22,7 @@ from .files import write_atomically
 
 FILE = ".dtlab-progress.json"
 FORMAT = {"format": "dtlab progress", "version": 1}
+PARTS = ("exercises", "explorers", "stills", "guesses", "uploads")
 FORGET = "DTLAB_FORGET"  # set while notebooks are checked or refreshed, which must start clean
 LESSONS = "[0-9][0-9]_*.ipynb"
 
@@ -24,14 +30,18 @@ LESSONS = "[0-9][0-9]_*.ipynb"
 _unsaved: dict[tuple[Path, str], dict[str, Any]] = defaultdict(dict)
 
 
+def is_off() -> bool:
+    return bool(os.environ.get(FORGET))
+
+
 def recall(part: str, folder: Path = Path()) -> dict[str, Any]:
-    if os.environ.get(FORGET):
+    if is_off():
         return {}
     return (_stored(folder) or {}).get(part, {}) | _unsaved[folder.absolute(), part]
 
 
 def keep(part: str, name: str, value: Any) -> None:
-    if os.environ.get(FORGET) or recall(part).get(name) == value:
+    if is_off() or recall(part).get(name) == value:
         return
     unsaved = _unsaved[Path.cwd(), part]
     unsaved[name] = value
@@ -40,6 +50,11 @@ def keep(part: str, name: str, value: Any) -> None:
         with suppress(DtlabError):
             write_atomically(FILE, json.dumps(stored).encode())
             unsaved.clear()
+
+
+def fingerprint(content: bytes | str) -> str:
+    content = content.encode(errors="replace") if isinstance(content, str) else content
+    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def in_a_course() -> bool:
@@ -58,7 +73,7 @@ def _stored(folder: Path = Path()) -> dict[str, Any] | None:
         return dict(FORMAT)
     with suppress(OSError, ValueError, AttributeError):
         stored = json.loads((folder / FILE).read_bytes())
-        parts = [stored.get(part, {}) for part in ("exercises", "explorers", "guesses")]
+        parts = [stored.get(part, {}) for part in PARTS]
         if FORMAT.items() <= stored.items() and all(isinstance(part, dict) for part in parts):
             return dict(stored)
     return None
