@@ -75,9 +75,11 @@ class PruningSteps:
             words = say("Predict: which node is the weakest link?")
             return [_asking(words), fitted(pruning.original, pruned=before)]
         words = say("Predict: will {node} be pruned, or kept?", node=name)
+        if not isinstance(pruning, RepPruning):
+            return [_asking(words), fitted(pruning.original, pruned=before, highlight=name)]
         evidence = [b for b in work_step(pruning, self.steps[i]) if isinstance(b, Table)]
-        picture = fitted(pruning.original, pruned=before, highlight=name)
-        return [_asking(words), picture, *(evidence if isinstance(pruning, RepPruning) else [])]
+        picture = fitted(pruning.original, ROOM, pruned=before, highlight=name)
+        return [Beside([[picture], [_asking(words), *evidence]], shares(ROOM))]
 
     def view(self, i: int) -> list[Block]:
         pruning, tree = self.pruning, self.pruning.original

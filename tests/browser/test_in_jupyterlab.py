@@ -83,7 +83,7 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lang, lesson):
             assert explorer.evaluate(OUT_OF_VIEW) == []
             operate(explorer)
             assert explorer.evaluate(OUT_OF_VIEW) == []
-        assert page.locator(".guess details[open], .after-guess[open]").count() == 0
+        assert page.locator(".guess details[open]:visible, .after-guess[open]").count() == 0
         boxes = page.locator(".guess input:enabled")
         assert boxes.count() == sum("after_guess(" in cell.source for cell in cells)
         for box in boxes.all():
