@@ -96,7 +96,7 @@ def test_a_lesson_runs_and_its_widgets_answer(lab, lang, lesson):
 @pytest.mark.parametrize("table", ["cold", "dragon_boat", "loan_default"])
 def test_every_step_of_growth_has_all_its_rows_on_the_screen(lab, lang, table):
     source = f"import dtlab\ndtlab.set_language('{lang}')\n"
-    source += f"dtlab.explore.StepThrough(dtlab.c45(dtlab.load('{table}')), predict=True)"
+    source += f"dtlab.explore.StepThrough(dtlab.c45(dtlab.load('{table}', '{lang}')), predict=True)"
     name = f"{table}.ipynb"
     nbformat.write(new_notebook(cells=[new_code_cell(source)], metadata=KERNEL), lab.course / name)
     tree = c45(load(table))

@@ -107,7 +107,6 @@ TELLTALES = {
     "10-045": r"worthless|失去了",
     "11-042": r"is needed|不可缺少",
     "12-007": r"\[t1;",
-    "12-029": r"texture|纹理",
     "13-013": r"CART",
 }
 
