@@ -32,7 +32,7 @@ def correct_key(record: Record, path: Path, folder: Path, results: Sequence[Resu
         lang = student.lang or record.lang
         student.questions = questions_again(editions[lang], record, student)
         student.function = student.function and function_again(editions[lang], student.function)
-    if record.function or editions[record.lang].function:
+    if record.function or editions[record.lang].task:
         record.function = function_again(editions[record.lang], record.function)
 
     pairs = [

@@ -47,9 +47,9 @@ def test_the_homework():
     answers = {cell.id: cell for cell in key.cells if re.fullmatch(r"q\d", cell.id)}
     work.cells = [answers.get(cell.id, cell) for cell in work.cells]
     nbformat.write(work, "submissions/007.ipynb")
-    assert main(SET[2]) == 0 and grade() == [("awaiting mark", "6")]
+    assert main(SET[2]) == 0 and grade() == [("awaiting mark", "11")]
     write("week3/adjustments.csv", "student_id,question,mark,comment\n007,q3,2.5,Nearly.")
-    assert main(["grade", "week3"]) == 0 and grade() == [("graded", "8.5")]
+    assert main(["grade", "week3"]) == 0 and grade() == [("graded", "13.5")]
 
 
 def test_the_course(capfd):

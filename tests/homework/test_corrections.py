@@ -111,6 +111,18 @@ def test_a_file_that_asks_something_else_changes_nothing(tmp_path, capsys, old, 
     assert words in capsys.readouterr().err and stored(room) == before
 
 
+def test_the_manuals_plain_function_is_corrected_on_the_inputs_that_were_run(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/your-own-course.md").read_text(encoding="utf-8")
+    right = re.search(r"(?s)```py\n(.*?)```", manual)[1]
+    (path := tmp_path / "mine.py").write_text(right.replace("** 2", "** 3"), encoding="utf-8")
+    room = Classroom(tmp_path, str(path), 1)
+    code = re.search(r"(?s)def gini.*?\n\n", right)[0]
+    room.hand_in("a.ipynb", room.done(room.ids[0], code=code))
+    assert column(room.grade(), "q4") == ["0"]
+    path.write_text(right, encoding="utf-8")
+    assert column(room.grade("--remark", path, inbox=[]), "q4") == ["5"]
+
+
 def test_a_mark_given_by_hand_stands_and_is_pointed_out(tmp_path, capsys):
     room, path = set_with(tmp_path, wrong(RIGHT))
     room.adjust(f"{room.ids[0]},q1,1,")

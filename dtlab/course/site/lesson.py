@@ -18,7 +18,7 @@ from ...render.prose import Prose
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
 from ..traces import drop_live_views
-from .live import add_recordings, add_verdicts, mark_unspoken
+from .live import add_recordings, add_verdicts, mark_unspoken, open_guesses
 from .running_lessons import Recordings, role_of
 
 # nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
@@ -82,6 +82,7 @@ def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
     _name_headings(page)
     cells, code, exercises = page.select(".cell.code"), code_cells(notebook), []
     mark_unspoken(cells, code)
+    open_guesses(cells, code, path.stem)
     if recordings is not None:
         add_recordings(cells, recordings)
         exercises = add_verdicts(cells, code, path.parent)

@@ -64,8 +64,8 @@ def questions_again(assignment: Assignment, record: Record, student: Student) ->
 
 def function_again(assignment: Assignment, old: Question | None) -> Question:
     """On the same inputs, since those are what the students' notebooks ran."""
-    if old and assignment.function:
-        new = assignment.function.on(old.name, old.inputs)
+    if old and assignment.task:
+        new = assignment.task.on(old.name, old.inputs)
         if _shown(new) == _shown(old):
             return new
     raise _another_problem(say("the class"), say("the function"))
