@@ -96,9 +96,9 @@ def _add_grade(commands: _SubParsersAction) -> None:
 
     group = grade.add_argument_group("sending marks back")
     add = group.add_argument
-    add("--gradebook", type=_path, metavar="EXPORT", help="write a filled-in copy to DIR/upload")
+    add("--gradebook", type=_path, metavar="EXPORT", help="write its marks to DIR/upload")
     add("--column", metavar="HEADING", help="the column to fill")
-    add("--out-of", type=float, metavar="POINTS", help="scale the totals to that column's points")
+    add("--out-of", type=float, metavar="POINTS", help="its maximum, if the export does not say")
     add_reading(group, only=OF_ANY_SHEET)
     grade.set_defaults(run=_grade)
 

@@ -81,7 +81,7 @@ def _assign(request: Request, out: Path) -> list[str]:
         files = students_files(record, editions)  # a fault in the working leaves nothing written
         out.mkdir(parents=True, exist_ok=True)
         save_record(record, out)  # first, so that no notebook exists without its answers
-        news += write_files(files, out)
+        news += write_files(record, files, out)
         facts = {"title": record.title, "new": added, "old": len(record.students) - added}
         return [
             *news,

@@ -5,7 +5,7 @@ The roster is one, and so is a gradebook.
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,8 +24,10 @@ idnumber sisuserid matriculationnumber matricno rollnumber rollno 学生编号 �
 userid id username 账号 用户名 编号 sisloginid emailaddress email 电子邮件地址 电子邮件 电子邮箱
 邮箱 identifier 标识符 識別碼"""
 NAMES = "name 姓名 studentname fullname 学生姓名 學生姓名 全名 名字 student 学生"
-GIVEN, FAMILY = "firstname givenname 名", "lastname surname familyname 姓"
+GIVEN, FAMILY = "firstname givenname 名 名字", "lastname surname familyname 姓 姓氏"
 NOT_A_STUDENT = re.compile(r"(?i)^(student, ?test|test,? student|测试学生)$|_previewuser")
+ROLES = "role roles 角色 身份"
+STAFF = re.compile(r"(?i)teach|instructor|lecturer|tutor|manager|\bTA\b|[老教][师師]|助教|管理")
 MOST_TITLES = 20  # lines above the header
 
 
@@ -43,6 +45,7 @@ class ClassList:
     headings: list[str]  # in their places in the file
     ids: list[str]  # the headings of identifiers, the likeliest first
     names: list[str]
+    titles: list[str]  # the first cell of each line above the header
     below_header: list[dict[str, str]]  # such as Canvas's "Points Possible"
     content: bytes
     sheet: str | None
@@ -55,16 +58,16 @@ def read_class_list(
 ) -> ClassList:
     content, notes = read_file(path), list[str]()
     options, grid, separator = _sheet_with_ids(content, options, id_column, notes)
-    headings, rows = _rows(grid, separator, options, id_column, notes)
+    header = _header(grid, id_column) if options.header is None else options.header
+    headings, rows = _rows(grid, separator, replace(options, header=header), notes)
     for column in filter(None, (id_column, name_column)):
         if column not in headings:
             hint = choices(column, filter(None, headings))
             raise refusal(
                 "'{path}' has no column '{name}'. {hint}", path=path, name=column, hint=hint
             )
-    ids = [id_column] if id_column else _found(headings, IDS)
-    names = [name_column] if name_column else _found(headings, NAMES)[:1]
-    names = names or [*_found(headings, GIVEN)[:1], *_found(headings, FAMILY)[:1]]
+    ids = [id_column] if id_column else headed(headings, IDS)
+    names = [name_column] if name_column else _name_columns(headings)
     entries = [
         Entry(line, next((as_id(row[h]) for h in ids if row[h]), ""), _name(row, names), row)
         for line, row in rows.items()
@@ -74,7 +77,18 @@ def read_class_list(
     students = _only_students([entry for entry in entries if entry not in extra], notes)
     below = [entry.cells for entry in extra]
     sheet = None if options.sheet is None else str(options.sheet)
-    return ClassList(students, headings, ids, names, below, content, sheet, separator, notes)
+    above = dict(zip(grid.lines.tolist(), grid.cells[:, 0], strict=True))
+    titles = [above.get(line, "") for line in range(1, header or 1)]
+    return ClassList(
+        students, headings, ids, names, titles, below, content, sheet, separator, notes
+    )
+
+
+def _name_columns(headings: list[str]) -> list[str]:
+    """名字 is the whole name, unless a surname stands beside it."""
+    given, family = headed(headings, GIVEN)[:1], headed(headings, FAMILY)[:1]
+    whole = [heading for heading in headed(headings, NAMES) if not (family and heading in given)]
+    return whole[:1] or given + family
 
 
 def _sheet_with_ids(
@@ -104,23 +118,22 @@ def _header(grid: Grid, id_column: str | None) -> int | None:
     """The first line with a heading for IDs, and more than a title would have."""
     top = grid.cells[:MOST_TITLES]
     lines = [
-        (bool(_found(cells, f"{NAMES} {GIVEN} {FAMILY}")), int(line))
+        (bool(headed(cells, f"{NAMES} {GIVEN} {FAMILY}")), int(line))
         for line, cells in zip(grid.lines, top, strict=False)
-        if (id_column in cells if id_column else _found(cells, IDS))
+        if (id_column in cells if id_column else headed(cells, IDS))
     ]
     return max(lines, key=lambda line: line[0])[1] if lines else None
 
 
 def _rows(
-    grid: Grid, separator: str, options: Options, id_column: str | None, notes: list[str]
+    grid: Grid, separator: str, options: Options, notes: list[str]
 ) -> tuple[list[str], dict[int, dict[str, str]]]:
     """The headings, and each line's cells under them."""
-    header = _header(grid, id_column) if options.header is None else options.header
     headings: list[str] = []
-    if header and header in grid.lines:
+    if (header := options.header) and header in grid.lines:
         at = int(grid.lines.searchsorted(header))
         grid.texts[grid.codes[at]] = headings = _numbered(grid.line(at).tolist())
-    options = replace(options, header=header, as_text=True)
+    options = replace(options, as_text=True)
     names, body = find_table(grid, options, notes, delimited=bool(separator))
     rows = (dict(zip(names, cells, strict=True)) for cells in body.cells)
     return headings or names, dict(zip(body.lines.tolist(), rows, strict=True))
@@ -140,6 +153,7 @@ def _only_students(entries: list[Entry], notes: list[str]) -> list[Entry]:
         return bool(re.fullmatch(rf"[{CHINESE}]+|\D+:.*", entry.id) or SUMMARY.fullmatch(entry.id))
 
     left_out = [e for e in entries if NOT_A_STUDENT.search(e.name) or "_previewuser" in e.id]
+    left_out += [entry for entry in entries if _teaches(entry)]
     kept = [entry for entry in entries if entry not in left_out]
     while kept and in_words(kept[-1]) and not in_words(kept[0]):
         left_out.append(kept.pop())
@@ -155,7 +169,23 @@ def _only_students(entries: list[Entry], notes: list[str]) -> list[Entry]:
     return kept
 
 
-def _found(headings: Iterable[str], wanted: str) -> list[str]:
+def _teaches(entry: Entry) -> bool:
+    """Moodle's list of participants has no roles, so there only a name can say."""
+    roles = [
+        role for h in headed(entry.cells, ROLES) for role in re.split("[,，、]", entry.cells[h])
+    ]
+    if is_participants_list(entry.cells):
+        return bool(re.search(r"(?i)\bteacher\b|[老教][师師]", entry.name))
+    return bool(roles) and all(map(STAFF.search, roles))
+
+
+def is_participants_list(headings: Collection[str]) -> bool:
+    has_all = all(headed(headings, words) for words in (GIVEN, FAMILY, "groups 小组 群組"))
+    return has_all and not headed(headings, ROLES)
+
+
+def headed(headings: Iterable[str], wanted: str) -> list[str]:
+    """The headings that are among these words, in the words' order."""
     keys = [(heading_key(heading), heading) for heading in headings]
     return [heading for word in wanted.split() for key, heading in keys if key == word]
 

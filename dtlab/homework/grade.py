@@ -21,8 +21,9 @@ from .marking.sandbox import Sandbox
 from .marking.standing import passed_over, standing
 from .marking.typed import read_typed
 from .record import Record, load_record, locked
-from .reports.gradebook import Gradebook, filled_in, learnt_identifiers, read_gradebook
+from .reports.gradebook import read_gradebook
 from .reports.publishing import write_reports
+from .reports.uploading import check_is_export, write_upload
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,11 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     folder, marker = marking.folder, Marker(record)
     book, converted = (MarkBook(), False) if marking.start_over else open_book(folder, record)
     adjustments = read_adjustments(folder, record)
-    gradebook = marking.gradebook and read_gradebook(
-        marking.gradebook, marking.column, marking.reading, record
-    )
-    book.identifiers |= learnt_identifiers(gradebook) if gradebook else {}
+    gradebook = None
+    if export := marking.gradebook:
+        check_is_export(export, folder)
+        gradebook = read_gradebook(export, marking.column, marking.out_of, marking.reading, record)
+        book.learn(gradebook.identifiers)
     record.learn(book.identifiers)
     book.keys = [*dict.fromkeys(book.keys + [file.path for file in found if file.is_key])]
     batch, news = book.batch, list[str]()
@@ -76,6 +78,7 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
         )
         news.append(words)
     apply_rulings(marking.rulings, record, book)
+    book.call_late(gradebook.late if gradebook else [])
     if (marking.start_over or converted) and (folder / markbook.FILE).exists():
         news.append(say("The earlier marks are kept in {path}", path=keep_a_copy(folder)))
 
@@ -95,8 +98,8 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     results, journal = standing(record, book, adjustments), Journal(folder)
     news = [*_overview(results, book), *_unasked(record, named), *news]
     news += _moves(before, results) if before else []
-    news += _uploads(gradebook or None, marking, record, book, results, journal)
-    return news + write_reports(record, book, results, journal)
+    steps = write_upload(gradebook, record.possible, book, results, journal)
+    return news + write_reports(record, book, results, journal) + steps
 
 
 def _collect(marking: Marking) -> list[Submission]:
@@ -158,27 +161,6 @@ def _no_sandbox(notebooks: int, fresh: bool) -> str:
         "Linux with bubblewrap, or add --unconfined to run them with your own rights.",
         n=notebooks,
     )
-
-
-def _uploads(
-    gradebook: Gradebook | None,
-    marking: Marking,
-    record: Record,
-    book: MarkBook,
-    results: list[Result],
-    journal: Journal,
-) -> list[str]:
-    settled, news = {r.student.id: r.total or 0 for r in results if r.is_settled}, list[str]()
-    if gradebook:
-        content, news = filled_in(gradebook, results, record.possible, marking.out_of)
-        path = journal.write(f"upload/{gradebook.path.name}", content)
-        book.uploads[path.name] = settled
-        save_book(book, marking.folder)
-        news.append(say("To upload: {path}", path=path))
-    for name, totals in book.uploads.items():
-        if totals != settled and (old := marking.folder / "upload" / name).exists():
-            news.append(say("{path} is out of date. Give --gradebook again.", path=old))
-    return news
 
 
 def _moves(before: list[Result], after: list[Result]) -> list[str]:

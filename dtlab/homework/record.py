@@ -68,7 +68,7 @@ class Record:
     def learn(self, identifiers: Mapping[str, dict[str, str]]) -> None:
         """More columns for each student, as a gradebook has them."""
         for student in self.students:
-            student.columns = identifiers.get(student.id, {}) | student.columns
+            student.columns = student.columns | identifiers.get(student.id, {})
 
     def derived(self, purpose: str) -> str:
         """A seed or a ticket that cannot be guessed without the secret."""

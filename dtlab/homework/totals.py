@@ -5,17 +5,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..wording import listing, refusal, say, speaking
-from .identities import Directory, as_id, other_person
+from .class_list import IDS, headed
+from .identities import PARTICIPANT, Directory, id_key, other_person
 from .journal import Journal
 from .marking.adjustments import read_adjustments
 from .marking.migration import open_book
 from .marking.results import GRADED, MISSING, Result, status_in_words
 from .marking.standing import standing
 from .record import Student, load_record
-from .reports.grade_sheet import Cell, as_csv, as_xlsx
+from .reports.grade_sheet import UNSETTLED, Cell, as_csv, as_xlsx
 
 WRITERS = {".csv": as_csv, ".xlsx": as_xlsx}
 OWN = ("student_id", "name", "status", "total", "possible", "note")
+BELONGING = """section class group groups department institution major programme program 班级 班級
+行政班 教学班 小组 专业 院系 学院 系别 机构 年级"""
 
 
 @dataclass
@@ -56,7 +59,7 @@ def _enter(rows: dict[str, TermRow], title: str, results: list[Result]) -> None:
     """Rosters change during a term, and may call the same student by another identifier."""
     directory = Directory(row.student for row in rows.values())
     for result in results:
-        student = result.student
+        student = replace(result.student, columns=_who(result.student))
         known = directory.known(student.id, student.name, student.columns) or student
         row = rows.setdefault(known.id, TermRow(replace(known)))
         if other_person(student.name, known) or title in row.results:
@@ -71,21 +74,34 @@ def _enter(rows: dict[str, TermRow], title: str, results: list[Result]) -> None:
         row.results[title] = result
 
 
+def _who(student: Student) -> dict[str, str]:
+    """Not an export's marks, nor Moodle's participant number, which is for one assignment."""
+    kept = headed(student.columns, f"{IDS} {BELONGING}")
+    return {
+        h: cell for h, cell in student.columns.items() if h in kept and not PARTICIPANT.match(cell)
+    }
+
+
+def _other_columns(students: list[Student]) -> list[str]:
+    """Each must tell something new: two exports may head the same addresses differently."""
+    others, told = [], {(student.id, id_key(student.id)) for student in students}
+    for heading in dict.fromkeys(heading for student in students for heading in student.columns):
+        cells = {(s.id, id_key(s.columns[heading])) for s in students if s.columns.get(heading)}
+        if not cells <= told:
+            others.append(heading)
+            told |= cells
+    return others
+
+
 def _table(rows: list[TermRow], possible: dict[str, float]) -> list[list[Cell]]:
-    students = [row.student for row in rows]
-    headings = dict.fromkeys(heading for student in students for heading in student.columns)
-    others = [
-        heading
-        for heading in headings
-        if any(as_id(s.columns.get(heading, s.id)) not in (s.id, as_id(s.name)) for s in students)
-    ]
+    others = _other_columns([row.student for row in rows])
     renamed = [f"{h} (roster)" if h in (*OWN, *possible) else h for h in others]
     table: list[list[Cell]] = [[*OWN[:3], *renamed, *possible, *OWN[3:]]]
     for row in rows:
         marks = [r.total if (r := row.results.get(t)) and r.is_settled else None for t in possible]
         known = [mark for mark in marks if mark is not None]
         status = GRADED if len(known) == len(marks) else MISSING
-        status = "unsettled" if _waiting(row) else status
+        status = UNSETTLED if _waiting(row) else status
         total = round(sum(known), 4) if known and not _waiting(row) else None
         kept = [row.student.columns.get(heading, "") for heading in others]
         notes = " · ".join(

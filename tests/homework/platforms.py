@@ -48,7 +48,8 @@ def as_csv(rows, **dialect):
 def export(platform, people):
     """The gradebook, which is also the roster, and the heading of the column to fill."""
     if platform == "Moodle":
-        header = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Feedback comments"
+        header = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,"
+        header += "Last modified (grade),Feedback comments"
         rows = [
             [
                 f"Participant {700 + p.n}",
@@ -57,6 +58,7 @@ def export(platform, people):
                 "",
                 "",
                 "20.00",
+                "-",
                 "Hi, you",
             ]
             for p in people

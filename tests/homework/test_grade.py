@@ -171,11 +171,11 @@ def test_ids_and_names_survive_excel_and_html(tmp_path):
     assert (room.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent_id,name,status,")
     rows = read_grades(room.out / "grades.csv").values()
     assert [(row["student_id"], row["name"]) for row in rows] == [
-        ("\t007", "张三"),
-        ("\t202401020304", "\t=1+1"),
+        ("007", "张三"),
+        ("202401020304", "\t=1+1"),
         ("42", "<b>May</b>"),
-        ("\t1E5", "May"),
-        ("\t3-4", "\t@x"),
+        ("1E5", "May"),
+        ("3-4", "\t@x"),
     ]
     cells = list(openpyxl.load_workbook(room.out / "grades.xlsx").active.iter_rows(min_row=2))
     assert {row[0].value: row[1].value for row in cells} == students

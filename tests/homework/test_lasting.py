@@ -108,16 +108,6 @@ def test_an_adjustment_that_is_older_than_the_work_is_pointed_out(marked, n, row
     assert marked.grade()[id]["status"] == "graded"
 
 
-def test_a_stale_upload_is_named(marked, capsys):
-    (export := marked.inbox.parent / "export.csv").write_text(
-        "id,Grade\n2024001,", encoding="utf-8"
-    )
-    marked.grade("--gradebook", export)
-    marked.adjust("2024001,q1,0.5,")
-    marked.grade()
-    assert "export.csv is out of date" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize("folder", ["inbox", "elsewhere/inbox"])
 @pytest.mark.parametrize("torn", [False, True])
 def test_a_worse_file_of_the_same_name_displaces_nothing(marked, folder, torn):

@@ -236,10 +236,13 @@ def gaps_of(text):
     """Each gap's weight, kind and (credit, answer, feedback), by Moodle's rules."""
     for weight, kind, body in re.findall(r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", text):
         parts = (re.fullmatch(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", part) for part in body.split("~"))
-        answers = [
-            [html.unescape(re.sub(r"\\([}#])", r"\1", s)) for s in p.groups("")] for p in parts
-        ]
-        yield int(weight), kind, answers
+        yield int(weight), kind, [list(map(as_moodle_shows, part.groups(""))) for part in parts]
+
+
+def as_moodle_shows(text):
+    """It decodes the text, and a browser then reads that as HTML."""
+    page = html.unescape(re.sub(r"\\([}#])", r"\1", text))
+    return html.unescape(re.sub(r"<[a-z][^>]*>?", "", page))
 
 
 def moodle_marks(answers, typed):
@@ -269,10 +272,20 @@ def test_moodle_marks_as_dtlab_does(name):
                 assert {a for credit, a, _ in answers if credit == "="} == set(map(str, q.right))
                 continue
             for value in (*q.right, *(wrong for _, wrong in q.slips)):
-                for typed in (round(value, 3), round(value, 2)):
+                for typed in (round(value, 3), *(round(value + k / 100, 2) for k in (-1, 0, 1))):
                     is_right, feedback = moodle_marks(answers, typed)
                     assert is_right == (judge(q, typed).outcome == "right")
                 assert moodle_marks(answers, value)[1] != "✗ Not yet."
+
+
+def test_moodle_takes_a_half_rounded_either_way(tmp_path):
+    body = "    draft.number('t', 'How much?', 0.125)\n"
+    (path := tmp_path / "mine.py").write_text(HEAD + body + ASKS, encoding="utf-8")
+    command = ["assign", str(path), "--moodle", str(bank := tmp_path / "b.xml"), "--variants", "1"]
+    assert main(command) == 0
+    (_, _, answers), _ = gaps_of(ElementTree.parse(bank).findtext("question/questiontext/text"))
+    typed = (0.1, 0.11, 0.12, 0.125, 0.13, 0.14)
+    assert [n for n in typed if moodle_marks(answers, n)[0]] == [0.12, 0.125, 0.13]
 
 
 def test_text_stays_text_in_moodle(tmp_path, capsys):

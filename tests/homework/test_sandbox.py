@@ -139,7 +139,7 @@ def test_with_no_sandbox_nothing_is_run(room, tmp_path, monkeypatch, capsys, why
     row = room.grade("--gradebook", export)[room.ids[0]]
     assert (row["status"], row["total"], row["q9"]) == ("code not run", "15", "")
     assert capsys.readouterr().out.count("--unconfined") == 1 and not trace.exists()
-    assert (room.out / "upload/export.csv").read_bytes() == export.read_bytes()
+    assert not (room.out / "upload/export.csv").exists()
     assert room.grade("--unconfined", inbox=[])[room.ids[0]]["total"] == "20" and trace.exists()
 
 

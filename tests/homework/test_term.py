@@ -8,12 +8,12 @@ import zipfile
 import zlib
 
 import openpyxl
+import pandas as pd
 import pytest
 from classroom import Classroom, read_grades
 from nbclient import NotebookClient
 from nbformat import read
 from platforms import PLATFORMS, Person, download, export, zipped
-from spreadsheets import as_xls
 
 from dtlab.data.reading import read_cells
 from dtlab.data.reading.options import Options
@@ -55,16 +55,20 @@ def test_a_whole_term(tmp_path, platform):
         ("missing", ""),
     ]
 
-    before, after = cells_of(content), cells_of((first.out / "upload/roster.csv").read_bytes())
-    at = next(row.index(column) for row in before if column in row)
-    rows = zip(before, after, strict=True)
-    changed = [
-        (x, new)
-        for a, b in rows
-        for x, (old, new) in enumerate(zip(a, b, strict=True))
-        if old != new
-    ]
-    assert changed == [(at, "20"), (at, "19.5"), (at, "15")]
+    *above, a, b, c = cells_of((first.out / "upload/roster.csv").read_bytes())
+    assert (
+        above
+        == {
+            "Moodle": [
+                ["Identifier", "Full name", "Email address", "Grade", "Last modified (grade)"]
+            ],
+            "Canvas": [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]],
+            "Blackboard": [["Last Name", "First Name", "Username", "Student ID", column]],
+            "Chaoxing": [["作业", "", "", ""], ["学号/工号", "学生姓名", "班级", "分数"]],
+        }[platform]
+    )
+    assert [row[above[-1].index(column)] for row in (a, b, c)] == ["20", "19.5", "15"]
+    assert all(id in row for id, row in zip(ids, (a, b, c), strict=False))
     assert first.roster.read_bytes() == content
 
     with zipfile.ZipFile(first.out / "upload/feedback.zip") as archive:
@@ -86,8 +90,15 @@ def test_a_whole_term(tmp_path, platform):
         ("", "20", "", "unsettled"),
         ("", "", "", "missing"),
     ]
-    kept = {"Moodle": "Status", "Canvas": "Section", "Blackboard": "Username", "Chaoxing": "班级"}
-    assert kept[platform] in term[ids[0]]
+    assert (
+        list(term[ids[0]])[3:-5]
+        == {
+            "Moodle": [],
+            "Canvas": ["ID", "SIS Login ID", "Section"],
+            "Blackboard": ["Username"],
+            "Chaoxing": ["班级"],
+        }[platform]
+    )
 
 
 @pytest.fixture
@@ -95,69 +106,6 @@ def marked(tmp_path):
     room = Classroom(tmp_path, "entropy", {"007": "张三", "008": "Bo Birch", "009": "Cy Cedar"})
     room.adjust("007,total,17.5,", "008,total,20,")
     return room
-
-
-def filled(room, content, *options):
-    (path := room.inbox.parent / "export").write_bytes(content)
-    room.grade("--gradebook", path, *options, inbox=[])
-    return (room.out / "upload/export").read_bytes()
-
-
-@pytest.mark.parametrize(
-    "before, after, encoding",
-    [
-        ('学号,姓名,HW,备注\r\n7,张三,,"缺席\r\n一次"\r\n8,Bo Birch,3', None, "gbk"),
-        ('id;name;HW;x\n="007";张三;;1,25\n009;Cy Cedar;4;\n', "17,5", "utf-8-sig"),
-        ("name\tid\tHW\n张三\t007\n\nBo Birch\t008\tEX\n", None, "utf-16"),
-    ],
-)
-def test_only_the_marks_change_byte_for_byte(marked, before, after, encoding):
-    expected = before.replace("张三,,", "张三,17.5,").replace("Birch,3", "Birch,20")
-    expected = expected.replace("张三;;", f"张三;{after};").replace("007\n", "007\t17.5\n")
-    assert filled(marked, before.encode(encoding), "--column", "HW") == expected.encode(encoding)
-
-
-def test_a_workbook_keeps_its_other_sheets_formulas_and_styles(marked):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Read me", "first"])
-    sheet = book.create_sheet("class")
-    for row in (
-        ["Term marks"],
-        ["学号", "姓名", "得分", "得分", "sum"],
-        ["007", "张三", 1, None, "=C3+D3"],
-    ):
-        sheet.append(row)
-    sheet["D3"].number_format = "0.0"
-    book.save(file)
-    book = openpyxl.load_workbook(
-        io.BytesIO(filled(marked, file.getvalue(), "--column", "得分 #2"))
-    )
-    assert [cell.value for cell in book["class"][3]] == ["007", "张三", 1, 17.5, "=C3+D3"]
-    assert book["class"]["D3"].number_format == "0.0" and book.active["A1"].value == "Read me"
-
-
-def test_other_points_are_pointed_out_and_scaled_only_when_asked(marked, capsys):
-    content = b'Student,ID,Section,HW (5)\n    Points Possible,,,100.00\n"Birch, Bo",41,A,\n'
-    assert filled(marked, content, "--column", "HW").endswith(b"A,20\n")
-    assert "add --out-of 100" in capsys.readouterr().out
-    assert filled(marked, content, "--column", "HW", "--out-of", "100").endswith(b"A,100\n")
-
-
-@pytest.mark.parametrize(
-    "content, column, cause",
-    [
-        (b"id,name,HW1\n008,Bo Birch,\n", "HW2", "Did you mean|Choose from: HW1"),
-        (b"id,name,HW,HW\n008,Bo Birch,,\n", "HW", "HW #1, HW #2"),
-        (b"id,name,HW\n008,Bo Birch,\n", "name", "Choose from: HW"),
-        (b"id,name,HW\n008,Di Elm,\n", "HW", "No row of"),
-        (as_xls([["a", "b"], [1, 2]])[:900], "HW", "damaged"),
-    ],
-    ids=range(5),
-)
-def test_a_gradebook_that_does_not_fit_is_refused(marked, capsys, content, column, cause):
-    (path := marked.inbox.parent / "export").write_bytes(content)
-    assert marked.run("grade", marked.out, "--gradebook", path, "--column", column) == 2
-    assert re.search(cause, capsys.readouterr().err) and not (marked.out / "upload").exists()
 
 
 def test_totals_leave_an_edited_sheet_alone_and_refuse_another_class(marked, tmp_path, capsys):
@@ -204,6 +152,57 @@ def test_what_is_posted_holds_no_name_id_answer_or_secret(tmp_path):
     private += [word for p in PEOPLE for word in (p.id, p.login, f"{p.family}, ")]
     private += [f"= {s.questions[0].right[0]:.4f}" for s in room.record.students]
     assert [word for word in private if word in opened] == [] and notebooks.count("q1 = ...") == 5
+
+
+def unpacked(room, id, monkeypatch):
+    monkeypatch.chdir(room.inbox)
+    exec(read(room.out / "handout.ipynb", 4).cells[-1].source, {"my_id": id})
+    return (room.inbox / f"id3-{id}.ipynb").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "old, new, is_posted",
+    [
+        ("Question 1", "Question 1, corrected", True),
+        ("Question 1", "Question 1, dear Student 001", False),
+        ("q1 = ...", "q1 = 0.971", False),
+        ('"cells"', "torn", False),
+    ],
+)
+def test_an_edited_notebook_is_posted_or_named(room, monkeypatch, capsys, old, new, is_posted):
+    path = room.out / "students/2024001.ipynb"
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    assert room.assign(room.roster.read_bytes()) == 0
+    assert ("2024001.ipynb" in capsys.readouterr().out) != is_posted
+    mine = unpacked(room, "2024001", monkeypatch)
+    assert (new in mine) == is_posted and "Student 001" not in mine and "For 2024001 " in mine
+    assert new not in unpacked(room, "2024002", monkeypatch)
+
+
+def test_whoever_hands_in_the_handout_is_told_so(room):
+    room.hand_in("2024001/homework.ipynb", (room.out / "handout.ipynb").read_bytes())
+    row = room.grade()["2024001"]
+    assert (row["status"], row["total"]) == ("unreadable", "") and "is the handout" in row["note"]
+    assert "You handed in handout.ipynb" in room.feedback("2024001")
+
+
+def test_a_chinese_teachers_workbooks_are_chinese_and_the_csv_keeps_its_keys(tmp_path):
+    room = Classroom(tmp_path, "entropy", {"007": "张三", "008": "李四"}, "--lang", "zh")
+    room.adjust("007,total,17,")
+    assert [row["status"] for row in room.grade().values()] == ["graded", "missing"]
+    assert room.run("totals", room.out, "--out", tmp_path / "term.xlsx") == 0
+    for path in (room.out / "grades.xlsx", tmp_path / "term.xlsx"):
+        header, first, _ = openpyxl.load_workbook(path)["成绩"].values
+        assert [h for h in header if not re.fullmatch(r"q\d|hw", h)][:5] == [
+            *("学号", "姓名", "状态", "总分", "满分")
+        ]
+        assert first[:4] == ("007", "张三", "已批改", 17) and header[-1] == "备注"
+
+
+def test_the_csv_joins_to_the_roster(marked):
+    marked.grade()
+    roster, grades = (pd.read_csv(p, dtype=str) for p in (marked.roster, marked.out / "grades.csv"))
+    assert roster.merge(grades, on="student_id")["student_id"].tolist() == ["007", "008", "009"]
 
 
 def test_totals_name_an_assignment_that_was_never_marked(room, tmp_path, capsys):

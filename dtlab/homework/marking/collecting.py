@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -20,6 +20,7 @@ from .cells import OURS, Contents, contents_of, text_of
 from .typed import Written
 
 TICKET = re.compile(rb"dtlab-[0-9a-f]{12}")
+UNPACKS = b"print(unpack(my_id, "  # in the notebook that is posted
 SOLUTION = re.compile(r"q\d+-solution")  # the id of a key's cell
 NOTEBOOKS = (".ipynb", ".json", ".txt", "")  # browsers and chat programs rename them
 # What dtlab writes in an assignment's folder. The teacher may keep submissions there too.
@@ -43,9 +44,11 @@ class Submission:
     is_key: bool = False
     source: str = ""  # the name of the folder or zip that it came in
     place: str = ""  # where that was
+    is_handout: bool = False  # the notebook that was posted, which only unpacks the homework
     # The rest is decided once, and kept in the mark book.
     batch: int = 0  # the run that brought it
     late: bool = False
+    excused: bool = False  # by the teacher, whatever a platform says
     withdrawn: bool = False
     owner: str = ""  # a student's ID
     doubt: str = ""  # about the owner, in words
@@ -134,7 +137,8 @@ def _read(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
     if suffix == ".zip" and depth < MOST_NESTING:
         yield from _unzip(name, io.BytesIO(file.read(MOST_BYTES)) if depth else file, depth)
     elif suffix in NOTEBOOKS or ".ipynb" in name.lower():
-        yield read_notebook(name, file.read(MOST_BYTES))
+        content = file.read(MOST_BYTES)
+        yield replace(read_notebook(name, content), is_handout=UNPACKS in content)
     else:
         yield Submission(name)
 

@@ -4,7 +4,7 @@ Each is decided once. Sheets and pages are views of this book and adjustments.cs
 of dtlab changes no mark. Later releases must open it: add keys with defaults and remove none.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -28,7 +28,7 @@ class MarkBook:
     penalty: str = "0"  # for late work: points, or a percentage of those earned
     identifiers: dict[str, dict[str, str]] = field(default_factory=dict)  # learnt from a gradebook
     keys: list[str] = field(default_factory=list)  # the paths of those that were passed over
-    uploads: dict[str, dict[str, float]] = field(default_factory=dict)  # the totals in each
+    uploads: dict[str, dict[str, float]] = field(default_factory=dict)  # the totals behind each
     # For each adjustment: its mark and comment, and the last batch before and after its first run.
     adjusted: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
 
@@ -57,6 +57,20 @@ class MarkBook:
             named.append(held)
         return named
 
+    def learn(self, identifiers: Mapping[str, dict[str, str]]) -> None:
+        """Each export has its own kinds of identifier, so it adds to those of earlier ones."""
+        for id, columns in identifiers.items():
+            self.identifiers[id] = self.identifiers.get(id, {}) | columns
+
+    def call_late(self, ids: Iterable[str]) -> None:
+        """Moodle speaks of what a student last handed in there. Their earlier work stands."""
+        for id in ids:
+            own = [file for file in self.files if file.owner == id]
+            own = [file for file in own if label_of(file.path)] or own
+            for file in own:
+                if file.batch == max(other.batch for other in own) and not file.excused:
+                    file.late = True
+
     def same_as(self, file: Submission) -> Submission:
         return next((old for old in self.files if _is_the_same(old, file)), file)
 
@@ -76,8 +90,8 @@ STORED = Format(
     2,
     keys={
         MarkBook: "keep penalty identifiers keys uploads adjusted files",
-        Submission: "place source name tickets fingerprint batch late withdrawn "
-        "owner doubt claimants ruled contents work marks page",
+        Submission: "place source name tickets fingerprint batch late excused withdrawn "
+        "is_handout owner doubt claimants ruled contents work marks page",
         Contents: "code prose written records",
         CodeCell: "source under error",
         Written: "text value trouble detail earlier unquoted computed others",

@@ -14,11 +14,14 @@ from ..identities import LONG, PARTICIPANT, Directory, atoms, identifiers, name_
 from ..record import Student
 from .collecting import Submission
 
+WORD = (
+    r"(?:[^\W_]|[\u0300-\u1dff\u200c\u200d\u3099\u309a])+"  # \w lacks the vowels of Hindi or Thai
+)
 LABELS = {  # each is matched at the start of a part of the path
     "Moodle": r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+",
     "Blackboard": r"(?P<name>.+?)_[^\W\d_]+_(?P<time>\d{4}(-\d\d){5})(?=_|\.txt$)",
-    "Canvas": r"(?=.*\.)(?P<name>[^\W_]+)(?P<late>_LATE)?_(?P<number>\d+|(?<=^anon_)[^\W_]+)"
-    r"(_\d+_|_(?=(text|link)\.html$))",
+    "Canvas": rf"(?=.*\.)(?:LATE_(?=anon_))?(?P<name>{WORD}(?:_(?!\d+_){WORD})*?)(?:_LATE)?"
+    r"_(?P<number>\d+|(?<=anon_)[^\W_]+)(_\d+_|_(?=(text|link)\.html$))",
 }
 MOST_ATOMS = 12  # in one name or identifier
 
@@ -32,7 +35,15 @@ class Label:
     name: str  # on Blackboard: the assignment's title, then the username
     number: str = ""
     time: str = ""
-    late: str = ""
+
+    @property
+    def late(self) -> bool:
+        return self.platform == "Canvas" and "LATE" in self.text.split("_")
+
+    @property
+    def is_anonymous(self) -> bool:
+        """No export has the number that Canvas then gives, so only the ticket can tell."""
+        return self.platform == "Canvas" and self.name == "anon"
 
 
 def label_of(path: str) -> Label | None:
@@ -67,6 +78,10 @@ class Owners:
     def set_for(self, file: Submission) -> list[str]:
         return [self.by_ticket[ticket] for ticket in file.tickets if ticket in self.by_ticket]
 
+    def sender(self, label: Label) -> set[str] | None:
+        """Those whom all of a label fits. None if it is not known."""
+        return set.intersection(*found) if (found := self._senders(label)) else None
+
     def decide(self, files: Sequence[Submission]) -> None:
         """Give an owner to each file that has no certain one yet."""
         within: dict[str, set[str]] = defaultdict(set)  # whose work each folder holds
@@ -81,6 +96,7 @@ class Owners:
     def _decide(self, file: Submission, named: list[set[str]]) -> None:
         tickets, label = self.set_for(file), label_of(file.path)
         senders = self._senders(label) if label else named
+        label = None if label and label.is_anonymous else label
         evidence = senders or [{id} for id in tickets] or [set()]
         agreed = set.intersection(*evidence)
         fitting = agreed or evidence[0]
@@ -111,6 +127,8 @@ class Owners:
 
     def _senders(self, label: Label) -> list[set[str]]:
         """Whom each field of a label fits, the surest first."""
+        if label.is_anonymous:
+            return []
         values = [label.number]
         if label.platform == "Blackboard":  # both the title and the username may hold a _
             values = [label.name.split("_", n)[-1] for n in range(label.name.count("_") + 1)]

@@ -39,6 +39,7 @@ def apply_rulings(rulings: Rulings, record: Record, book: MarkBook) -> None:
     for state, value, named in (
         ("late", True, rulings.late),
         ("late", False, rulings.on_time),
+        ("excused", True, rulings.on_time),
         ("withdrawn", True, rulings.withdraw),
         ("withdrawn", False, rulings.restore),
     ):

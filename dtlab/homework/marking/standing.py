@@ -56,6 +56,9 @@ def result_of(record: Record, book: MarkBook, student: Student, adjustments: Adj
     for file in own:
         if file.withdrawn:
             result.notes.append(say("Withdrawn: {file}.", file=file.path))
+        elif not file.marks and file.is_handout:
+            words = say("{file} is the handout, not the notebook that it writes.", file=file.path)
+            result.notes.append(words)
         elif not file.marks and file.contents:
             result.notes.append(say("Not this assignment: {file}.", file=file.path))
         elif not file.marks and (file.tickets or ".ipynb" in file.name.lower()):

@@ -1,5 +1,7 @@
 """The page that goes back to a student. It names no other student."""
 
+import re
+
 from ...exercises.forms import as_code
 from ...exercises.judging import Mark
 from ...render.page import Block, Bold, Heading, Paragraph, Verdict, Words
@@ -7,7 +9,7 @@ from ...wording import say, short, speaking
 from ..blocks import exhibit_blocks, heading, prompt, report, right_answer
 from ..marking.adjustments import TOTAL
 from ..marking.marks import remark
-from ..marking.results import MISSING, UNCLEAR, UNREADABLE, Result
+from ..marking.results import MISSING, UNCLEAR, UNREADABLE, Result, shown
 from ..marking.typed import NOT_RUN
 from ..record import Record
 
@@ -22,6 +24,15 @@ def feedback_page(record: Record, result: Result) -> bytes:
 def feedback_blocks(record: Record, result: Result) -> list[Block]:
     with speaking((record := record.seen_by(result.student)).lang):
         return _blocks(record, result)
+
+
+def shows_other_total(page: bytes, record: Record, result: Result) -> bool:
+    """Has the mark changed since this page was written?"""
+    with speaking(record.seen_by(result.student).lang):
+        sentence = say("{total} out of {possible}.", total="NUMBER", possible="NUMBER")
+    found = re.search(re.escape(sentence).replace("NUMBER", r"([\d.]*\d)").encode(), page)
+    now = (shown(result.total).encode(), short(record.possible, 2).encode())
+    return bool(found and found.groups() != now)
 
 
 def _blocks(record: Record, result: Result) -> list[Block]:
@@ -81,6 +92,10 @@ def _overall(record: Record, result: Result) -> Words:
         ),
         UNCLEAR: say("It is not certain that this file is yours. Talk to your teacher."),
     }
+    if any(file.is_handout for file in result.files):
+        troubles[UNREADABLE] = say(
+            "You handed in handout.ipynb. Run it, and hand in the notebook that it writes for you."
+        )
     words: list[Words] = []
     if result.total is not None:
         facts = {"total": short(result.total, 2), "possible": short(record.possible, 2)}

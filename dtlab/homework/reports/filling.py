@@ -1,55 +1,81 @@
-"""Write marks into a copy of someone else's sheet: text, xlsx or xls."""
+"""The file to upload: who each student is, and one column of marks.
 
+An import takes every cell as a change, even an empty one, so nothing else of the export is in it.
+"""
+
+import csv
 import io
 import re
-import warnings
-from datetime import timedelta
 
-import openpyxl
 import xlwt
-from python_calamine import CalamineWorkbook
 
 from ...data.decoding import encoding_of
-from ...data.reading.delimited import quotation_mark
 from ...data.reading.workbook import is_old_workbook
-from ...wording import refusal
 from ..class_list import ClassList
-
-Marks = dict[int, float]  # by line
-
-
-def with_marks(sheet: ClassList, place: int, marks: Marks, encoding: str | None) -> bytes:
-    if sheet.separator:
-        return _in_text(sheet, place, marks, encoding)
-    return _in_workbook(sheet, place, marks)
+from ..identities import as_id, id_key, identifiers
+from .grade_sheet import Cell, as_text, as_workbook
+from .gradebook import Gradebook, Marks
+from .platforms import Platform, needed_columns
 
 
-def _in_text(sheet: ClassList, place: int, marks: Marks, encoding: str | None) -> bytes:
-    """Only the cells change, so the quoting, encoding and line ends stay the platform's own."""
-    encoding = encoding or str(encoding_of(sheet.content))
-    text, separator = sheet.content.decode(encoding), sheet.separator
-    q = quotation_mark(text, separator)
-    field = re.compile(rf" *{q}(?:[^{q}]|{q}{q})*{q}[^{separator}\r\n]*|[^{separator}\r\n]*")
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+def upload_of(gradebook: Gradebook, marks: Marks) -> tuple[str, bytes]:
+    """Its name and its content."""
+    sheet, platform, name = gradebook.sheet, gradebook.platform, gradebook.path.name
+    table = _table(gradebook, marks)
+    if platform in (Platform.CHAOXING, Platform.OTHER) and not sheet.separator:
+        if is_old_workbook(sheet.content):
+            return name, _as_xls(table, str(sheet.sheet))
+        if b"opendocument.spreadsheet" not in sheet.content[:100]:
+            return name, as_workbook(table, str(sheet.sheet))
+    if not sheet.separator or platform in (Platform.MOODLE_WORKSHEET, Platform.MOODLE_GRADEBOOK):
+        # As an import form expects it, however the export was downloaded or saved again.
+        return f"{gradebook.path.stem}.csv", as_text(table).encode("utf-8-sig")
     point = _decimal_mark(sheet)
-    for line in sorted(marks, reverse=True):
-        start, end, lacking = _span(text, starts[line - 1], place, field, separator)
-        cell = f"{marks[line]:g}".replace(".", point)
-        cell = q + cell + q if text[start:end].startswith(q) or separator in cell else cell
-        text = text[:start] + separator * lacking + cell + text[end:]
-    return text.encode(encoding)
+    table = [
+        [f"{c:g}".replace(".", point) if isinstance(c, float) else c for c in row] for row in table
+    ]
+    quoting = csv.QUOTE_ALL if platform is Platform.BLACKBOARD else csv.QUOTE_MINIMAL
+    encoding = gradebook.options.encoding or str(encoding_of(sheet.content))
+    return name, as_text(table, delimiter=sheet.separator, quoting=quoting).encode(encoding)
 
 
-def _span(
-    text: str, at: int, place: int, field: re.Pattern[str], separator: str
-) -> tuple[int, int, int]:
-    """Where a line's cell starts and ends, and how many separators a short line lacks."""
-    for n in range(place + 1):
-        end = next(field.finditer(text, at)).end()
-        if n < place and not text.startswith(separator, end):
-            return end, end, place - n
-        start, at = at, end + 1
-    return start, end, 0
+def key_column(gradebook: Gradebook, marks: Marks) -> str:
+    """The one to find students by. Excel cannot have spoilt an email address."""
+    columns = _identifying(gradebook, marks)
+    emails = [heading for heading in columns if "@" in marks[0][0].cells[heading]]
+    return (emails or columns)[0]
+
+
+def _identifying(gradebook: Gradebook, marks: Marks) -> list[str]:
+    sheet, (entry, student) = gradebook.sheet, gradebook.rows[0]
+    # Under a heading that dtlab does not know, the value itself may show what it is.
+    telling = [
+        heading
+        for heading, value in identifiers(entry.cells).items()
+        if re.fullmatch(r"\S+@\S+", value)
+        or (not sheet.ids and id_key(value) == id_key(student.id))
+    ]
+    ids = sheet.ids + telling
+    if gradebook.platform is Platform.MOODLE_GRADEBOOK:  # one gap in the key aborts its import
+        ids = [heading for heading in ids if all(row.cells[heading] for row, _ in marks)] or ids
+    return ids + sheet.names
+
+
+def _table(gradebook: Gradebook, marks: Marks) -> list[list[Cell]]:
+    sheet, filled = gradebook.sheet, gradebook.heading
+    wanted = {*_identifying(gradebook, marks), *needed_columns(gradebook.platform, sheet.headings)}
+    headings = [heading for heading in sheet.headings if heading in wanted | {filled}]
+    header: list[Cell] = [*headings]
+    if filled not in headings:  # it is named on the second line of the header
+        headings.append(filled)
+        header.append(sheet.below_header[0][filled])
+    titles = sheet.titles if gradebook.platform is Platform.CHAOXING else []
+    table: list[list[Cell]] = [[title] for title in titles]
+    table.append(header)
+    for entry, mark in marks:
+        cells = entry.cells | {heading: as_id(entry.cells[heading]) for heading in sheet.ids}
+        table.append([float(mark) if h == filled else cells.get(h, "") for h in headings])
+    return table
 
 
 def _decimal_mark(sheet: ClassList) -> str:
@@ -58,36 +84,11 @@ def _decimal_mark(sheet: ClassList) -> str:
     return next((number[1] for number in numbers if number), "," if sheet.separator == ";" else ".")
 
 
-def _in_workbook(sheet: ClassList, place: int, marks: Marks) -> bytes:
-    content, name, file = sheet.content, str(sheet.sheet), io.BytesIO()
-    cells = {(line - 1, place): mark for line, mark in marks.items()}
-    if is_old_workbook(content):
-        _copy_of_old(content, name, cells).save(file)
-        return file.getvalue()
-    if b"opendocument.spreadsheet" in content[:100]:
-        raise refusal("An .ods gradebook cannot be filled in. Export it as xlsx or CSV.")
-    with warnings.catch_warnings(action="ignore"):  # about styles
-        book = openpyxl.load_workbook(io.BytesIO(content))
-    for (y, x), mark in cells.items():
-        book[name].cell(y + 1, x + 1, mark)
+def _as_xls(table: list[list[Cell]], title: str) -> bytes:
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet(title)
+    for y, row in enumerate(table):
+        for x, value in enumerate(row):
+            sheet.write(y, x, value)
     book.save(file)
     return file.getvalue()
-
-
-def _copy_of_old(content: bytes, name: str, cells: dict[tuple[int, int], float]) -> xlwt.Workbook:
-    """No library edits an .xls, so its values and merged cells are copied. Its styles are lost."""
-    old, new = CalamineWorkbook.from_filelike(io.BytesIO(content)), xlwt.Workbook()
-    dated = xlwt.easyxf(num_format_str="yyyy-mm-dd hh:mm:ss")
-    for title in old.sheet_names:
-        source, copy = old.get_sheet_by_name(title), new.add_sheet(title, cell_overwrite_ok=True)
-        for (top, left), (bottom, right) in source.merged_cell_ranges or ():
-            copy.merge(top, bottom, left, right)
-        rows = enumerate(source.to_python(skip_empty_area=False))
-        values: dict[tuple[int, int], object]
-        values = {(y, x): value for y, row in rows for x, value in enumerate(row) if value != ""}
-        for (y, x), value in {**values, **(cells if title == name else {})}.items():
-            if isinstance(value, str | int | float):
-                copy.write(y, x, value)
-            else:
-                copy.write(y, x, str(value) if isinstance(value, timedelta) else value, dated)
-    return new

@@ -1,10 +1,11 @@
-"""The grade sheet, as CSV and xlsx, with IDs and names safe from Excel's guesses."""
+"""The grade sheet, as CSV for scripts and as xlsx for people. No cell becomes a formula."""
 
 import csv
 import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.styles import Font, PatternFill
@@ -12,17 +13,15 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.protection import SheetProtection
 
 from ...render.style import printable, text_width
-from ...wording import listing, say
+from ...wording import language, listing, say
 from ..marking.marks import why_unchecked
-from ..marking.results import GRADED, Result
+from ..marking.results import GRADED, Result, status_in_words
 from ..record import Record
 
 Cell = str | float | None
+UNSETTLED = "unsettled"  # a status of the term's sheet
 
-FORMULA = re.compile(r"[=+\-@＝＋－＠]")
-KEPT_NUMBER = re.compile(r"[1-9]\d{0,10}")  # Excel shows a longer one as 2.02301E+11
-MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-CONVERTED = re.compile(rf"(?i)[($¥£€]?\d[\d\s.,:/e+%)年月日-]*|[\d /-]*{MONTH}[\d /-]*|true|false")
+FORMULA = re.compile(r"[=+\-@＝＋－＠].")
 
 
 def rows(record: Record, results: Sequence[Result]) -> list[list[Cell]]:
@@ -62,39 +61,75 @@ def _tidied(table: list[list[Cell]]) -> list[list[Cell]]:
 
 
 def as_csv(table: list[list[Cell]]) -> bytes:
+    return as_text(table).encode("utf-8-sig")  # without the mark, Excel garbles Chinese
+
+
+def as_text(table: list[list[Cell]], **dialect: Any) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([_guarded(cell) for cell in row] for row in _tidied(table))
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese
+    csv.writer(text, **dialect).writerows(map(_guarded, row) for row in _tidied(table))
+    return text.getvalue()
 
 
 def _guarded(cell: Cell) -> Cell:
-    """Quotes do not stop Excel from turning 007 into 7 or running =1+1. A leading tab does."""
-    if not isinstance(cell, str) or KEPT_NUMBER.fullmatch(cell):
-        return cell
-    converted = CONVERTED.fullmatch(cell) and not re.fullmatch(f"(?i){MONTH}", cell)
-    return f"\t{cell}" if converted or FORMULA.match(cell) else cell
+    """Quotes do not stop Excel from running =1+1. A leading tab does."""
+    return f"\t{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def as_xlsx(table: list[list[Cell]], protected: bool = False) -> bytes:
     """A row is coloured unless its third cell, the status, is `graded`."""
+    book = _book(table if language() == "en" else _translated(table), say("grades"))
+    sheet = book.worksheets[0]
+    for row, cells in zip(table, sheet.iter_rows(), strict=True):
+        for cell in cells:
+            if row is table[0]:
+                cell.font = Font(bold=True)
+            elif row[2] != GRADED:
+                cell.fill = PatternFill("solid", fgColor="FCE8CC")
+    sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
+    if protected:  # with no password: it is to stop a correction that would count for nothing
+        sheet.protection = SheetProtection(sheet=True, autoFilter=False, formatColumns=False)
+    return _saved(book)
+
+
+def as_workbook(table: list[list[Cell]], title: str) -> bytes:
+    return _saved(_book(table, title))
+
+
+def _translated(table: list[list[Cell]]) -> list[list[Cell]]:
+    """In English a workbook has the keys of the CSV, which scripts rely on."""
+    headings: dict[Cell, str] = {
+        "student_id": say("student_id"),
+        "name": say("student's name"),
+        "status": say("status"),
+        "total": say("total mark"),
+        "possible": say("possible"),
+        "file": say("file"),
+        "note": say("note"),
+        "penalty": say("late penalty"),
+    }
+    translated: list[list[Cell]] = [[headings.get(key, key) for key in table[0]]]
+    for id, name, status, *rest in table[1:]:
+        words = say("unsettled") if status == UNSETTLED else status_in_words(str(status))
+        translated.append([id, name, words, *rest])
+    return translated
+
+
+def _book(table: list[list[Cell]], title: str) -> Workbook:
     book = Workbook()
     sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "grades", "C2"
+    sheet.title = title
     for y, row in enumerate(_tidied(table), 1):
         for x, value in enumerate(row, 1):
             cell = sheet.cell(y, x, None if value == "" else value)
             if isinstance(value, str) and value:
                 cell.data_type, cell.number_format = "s", "@"
-            if y == 1:
-                cell.font = Font(bold=True)
-            elif row[2] != GRADED:
-                cell.fill = PatternFill("solid", fgColor="FCE8CC")
-    for x, column in enumerate(zip(*table, strict=True), 1):
+    for x, column in enumerate(sheet.iter_cols(values_only=True), 1):
         widest = max(text_width(str(value or ""), 2) for value in column)
         sheet.column_dimensions[get_column_letter(x)].width = min(widest + 4, 60)
-    sheet.auto_filter.ref = sheet.dimensions
-    if protected:  # with no password: it is to stop a correction that would count for nothing
-        sheet.protection = SheetProtection(sheet=True, autoFilter=False, formatColumns=False)
+    return book
+
+
+def _saved(book: Workbook) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

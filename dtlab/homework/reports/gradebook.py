@@ -1,4 +1,4 @@
-"""Fill in one column of a platform's own export. Every other cell stays as it was."""
+"""Read a platform's own export: whose each row is, and which marks go into it."""
 
 import re
 from collections.abc import Sequence
@@ -7,16 +7,16 @@ from pathlib import Path
 
 from ...data.reading.options import Options
 from ...wording import choices, listing, refusal, say, short
-from ..class_list import ClassList, Entry, read_class_list
+from ..class_list import ClassList, Entry, headed, read_class_list
 from ..identities import Directory, heading_key, identifiers, other_person
 from ..marking.adjustments import read_mark
 from ..marking.results import Result, status_in_words
 from ..record import Record, Student
-from .filling import with_marks
+from .platforms import Platform, is_locked, may_replace, most_points, platform_of, was_late
 
 USUAL = ("grade", "成绩", "成績", "评分", "分数")  # Moodle's worksheet and Chaoxing have one such
-MOST_POINTS = ("maximumgrade", "最高分", "最高成绩", "满分")
-NO_GRADE = ("", "-", "needs grading")
+
+Marks = list[tuple[Entry, float]]
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,25 @@ class Gradebook:
     path: Path
     options: Options
     sheet: ClassList
-    place: int  # of the column to fill
+    platform: Platform
+    heading: str  # of the column to fill
+    out_of: float | None  # if the export or the teacher says
     rows: list[tuple[Entry, Student]]
     news: list[str]
 
     @property
-    def heading(self) -> str:
-        return self.sheet.headings[self.place] or f"column {self.place + 1}"
+    def identifiers(self) -> dict[str, dict[str, str]]:
+        return {student.id: identifiers(entry.cells) for entry, student in self.rows}
+
+    @property
+    def late(self) -> list[str]:
+        rows = self.rows if self.platform is Platform.MOODLE_WORKSHEET else []
+        return [student.id for entry, student in rows if was_late(entry)]
 
 
-def read_gradebook(path: Path, column: str | None, options: Options, record: Record) -> Gradebook:
+def read_gradebook(
+    path: Path, column: str | None, out_of: float | None, options: Options, record: Record
+) -> Gradebook:
     sheet = read_class_list(path, options)
     directory, news = Directory(record.students), list(sheet.notes)
     rows, unmatched = [], []
@@ -41,7 +50,7 @@ def read_gradebook(path: Path, column: str | None, options: Options, record: Rec
         fitting = directory.fitting(entry.id, entry.name, entry.cells)
         if not fitting and _by_name_alone(entry, sheet, directory):
             fitting = [directory.by_id[id] for id in directory.named(entry.name)]
-        if len(fitting) == 1 and not other_person(entry.name, fitting[0]):
+        if len(fitting) == 1 and _has_the_name(entry, fitting[0]):
             rows.append((entry, fitting[0]))
         else:
             ours = f" ≠ {listing(student.title for student in fitting)}" if fitting else ""
@@ -57,35 +66,41 @@ def read_gradebook(path: Path, column: str | None, options: Options, record: Rec
         news.append(
             say("Rows that fit no one student, left as they were: {rows}", rows=listing(unmatched))
         )
-    return Gradebook(path, options, sheet, _place(sheet, column), rows, news)
+    place = _place(sheet, column)
+    heading = sheet.headings[place] or f"column {place + 1}"
+    out_of = _out_of(sheet, heading, out_of, record.possible)
+    return Gradebook(path, options, sheet, platform_of(sheet), heading, out_of, rows, news)
 
 
-def learnt_identifiers(gradebook: Gradebook) -> dict[str, dict[str, str]]:
-    return {student.id: identifiers(entry.cells) for entry, student in gradebook.rows}
-
-
-def filled_in(
-    gradebook: Gradebook, results: Sequence[Result], possible: float, out_of: float | None
-) -> tuple[bytes, list[str]]:
-    """The export with the totals in it, and what the teacher should know before uploading it."""
-    by_id, marks = {result.student.id: result for result in results}, {}
-    changed, excused, stale = [], [], []
+def marks_for(
+    gradebook: Gradebook, results: Sequence[Result], possible: float
+) -> tuple[Marks, list[str]]:
+    """The rows that get a mark, and what the teacher should know before uploading them."""
+    by_id, marks = {result.student.id: result for result in results}, Marks()
+    out_of = gradebook.out_of or possible
+    changed, excused, stale, locked = [], [], [], []
     for entry, student in gradebook.rows:
         result, old = by_id[student.id], entry.cells.get(gradebook.heading, "")
         if result.total is None or not result.is_settled:
             stale += [f"{student.title}: {old}"] * (read_mark(old) is not None)
-            continue
-        mark = round(result.total * (out_of or possible) / possible, 2 if out_of else 4)
-        if read_mark(old) is None and old.casefold() not in NO_GRADE:
+        elif gradebook.platform is Platform.MOODLE_WORKSHEET and is_locked(entry):
+            locked.append(student.title)
+        elif not may_replace(gradebook.platform, old):
             excused.append(f"{student.title}: {old}")
-        elif read_mark(old) != mark:
-            marks[entry.line] = mark
-            changed += [f"{student.title}: {old} → {short(mark)}"] * (read_mark(old) is not None)
+        else:  # even if the export has that mark: the platform may hold another by now
+            mark = round(result.total * out_of / possible, 4 if out_of == possible else 2)
+            marks.append((entry, mark))
+            if read_mark(old) not in (None, mark):
+                changed.append(f"{student.title}: {old} → {short(mark)}")
     listed = {student.id for _, student in gradebook.rows}
     told = {
         say("Marks that were in the gradebook, and are now changed:"): changed,
         say("Marks in the gradebook that dtlab has none for, left as they were:"): stale,
         say("Cells that hold a word, and were left as they were:"): excused,
+        say(
+            "The worksheet says that these grades cannot be changed, as they are locked or "
+            "overridden in Moodle's gradebook. Give its export to --gradebook instead:"
+        ): locked,
         say("Not filled in until you settle them:"): [
             f"{r.student.title}: {status_in_words(r.status)}" for r in results if r.is_waiting
         ],
@@ -93,19 +108,35 @@ def filled_in(
             r.student.title for r in results if r.is_settled and r.student.id not in listed
         ],
     }
-    news = [say("Marks filled in under '{column}': {n}.", column=gradebook.heading, n=len(marks))]
-    news += [f"{words} {listing(students)}" for words, students in told.items() if students]
-    if (theirs := _most_points(gradebook)) and theirs != (out_of or possible):
-        facts = {"theirs": short(theirs), "ours": short(out_of or possible)}
-        news.append(
-            say(
-                "That column is out of {theirs}, but the marks are out of {ours}. "
-                "To scale them, add --out-of {theirs}.",
-                **facts,
-            )
+    news = [f"{words} {listing(students)}" for words, students in told.items() if students]
+    return marks, [*gradebook.news, *news]
+
+
+def _out_of(sheet: ClassList, heading: str, given: float | None, possible: float) -> float | None:
+    theirs = most_points(sheet, heading)
+    if headed(sheet.headings, "scale 量表") and platform_of(sheet) is Platform.MOODLE_WORKSHEET:
+        raise refusal("That assignment is graded on a scale. Give it points in Moodle instead.")
+    if theirs and given not in (None, theirs):
+        raise refusal(
+            "The export says that '{column}' is out of {theirs}. Leave out --out-of.",
+            column=heading,
+            theirs=short(theirs),
         )
-    content = with_marks(gradebook.sheet, gradebook.place, marks, gradebook.options.encoding)
-    return content, [*gradebook.news, *news]
+    highest = max(read_mark(entry.cells.get(heading, "")) or 0 for entry in sheet.entries)
+    if not (theirs or given) and highest > possible:
+        raise refusal(
+            "'{column}' holds a mark of {highest}, but this homework is out of {ours}. "
+            "If it is the right column, give its maximum with --out-of.",
+            column=heading,
+            highest=short(highest),
+            ours=short(possible),
+        )
+    return theirs or given
+
+
+def _has_the_name(entry: Entry, student: Student) -> bool:
+    """The roster may have held only their given name."""
+    return not other_person(entry.name, student) or student.name in entry.cells.values()
 
 
 def _by_name_alone(entry: Entry, sheet: ClassList, directory: Directory) -> bool:
@@ -134,11 +165,3 @@ def _place(sheet: ClassList, column: str | None) -> int:
             )
         raise refusal("Name one column of the gradebook to fill, with --column. {hint}", hint=hint)
     return places[0]
-
-
-def _most_points(gradebook: Gradebook) -> float | None:
-    sheet, heading = gradebook.sheet, gradebook.heading
-    said = re.findall(r"\[[^\]]*?: ?(?:up to )?([\d.,]+)", heading)  # Blackboard
-    said += [cells.get(heading, "") for cells in sheet.below_header]  # Canvas
-    said += [cell for h, cell in sheet.entries[0].cells.items() if heading_key(h) in MOST_POINTS]
-    return next(filter(None, map(read_mark, said)), None)

@@ -1,5 +1,9 @@
 """Write every sheet and page. One that the teacher has edited is left alone."""
 
+from itertools import count, takewhile
+from pathlib import Path
+
+from ...data.files import beside
 from ...wording import listing, say
 from ..journal import Journal
 from ..marking.lookalikes import find_lookalikes
@@ -7,8 +11,9 @@ from ..marking.markbook import MarkBook
 from ..marking.results import Result
 from ..record import Record
 from . import grade_sheet, reading_page, returning
-from .feedback import feedback_page
+from .feedback import feedback_page, shows_other_total
 from .summary import summary_page
+from .uploading import FEEDBACK, FOLDER, withdraw
 
 
 def write_reports(
@@ -27,20 +32,55 @@ def write_reports(
     written.append(journal.write("summary.html", summary_page(record, book, results, lookalikes)))
     if page := reading_page.written_page(record, results):
         written.append(journal.write(reading_page.FILE, page))
-    pages = {result.student.id: _write_page(record, result, journal) for result in results}
-    archive, news = returning.feedback_zip(record, results, pages)
-    written += [journal.folder / "feedback", journal.write(returning.FILE, archive)]
+    archive, news = _write_feedback(record, results, journal)
+    written += [journal.folder / "feedback", archive]
     if lookalikes:
         news.append(say("Submissions that fit another student's table: {n}", n=len(lookalikes)))
     return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in written)]
 
 
-def _write_page(record: Record, result: Result, journal: Journal) -> bytes:
-    """A page that came with its marks says more than can be made from them, while it is true."""
+def _write_feedback(
+    record: Record, results: list[Result], journal: Journal
+) -> tuple[Path, list[str]]:
+    """The pages, and their zip. An edited page goes in it, unless it tells of an old mark."""
+    pages, edited, news = {}, {}, []
+    for result in results:
+        page, teachers = _write_page(record, result, journal)
+        if not teachers:
+            pages[result.student.id] = page
+        elif shows_other_total(page := teachers.read_bytes(), record, result):
+            words = say(
+                "{path}, which you edited, shows an old total, so no page goes to that student. "
+                "Make your edits in the new page beside it, or delete it, and run this again.",
+                path=teachers,
+            )
+            news.append(words)
+        else:
+            pages[result.student.id], edited[result.student.id] = page, teachers.name
+    if edited:
+        news.append(
+            say("These are sent as you edited them: {files}", files=listing(edited.values()))
+        )
+    archive, unreached = returning.feedback_zip(record, results, pages, edited)
+    if not journal.knows(name := f"{FOLDER}/{FEEDBACK}", archive):
+        news += withdraw(FEEDBACK, journal)
+    return journal.write(name, archive), news + unreached
+
+
+def _write_page(record: Record, result: Result, journal: Journal) -> tuple[bytes, Path | None]:
+    """Gives the page, and the newest copy that the teacher has edited.
+
+    A page that came with its marks says more than can be made from them, while it is true.
+    """
     path = journal.folder / (name := f"feedback/{result.student.stem}.html")
     is_as_then = result.is_settled and not result.adjustments and result.penalty is None
     kept = result.files[0].page.encode() if is_as_then else b""
     page = kept or feedback_page(record, result)
     if not (kept and path.is_file() and path.read_bytes() == kept):  # it may hold a teacher's edits
         journal.write(name, page)
-    return page
+    then = [file.page.encode() for file in result.files]
+    copies = {
+        c: c.read_bytes() for c in takewhile(Path.is_file, (beside(path, n) for n in count()))
+    }
+    edited = [c for c, found in copies.items() if not (journal.wrote(name, found) or found in then)]
+    return page, edited[-1] if edited else None

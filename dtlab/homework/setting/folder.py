@@ -29,10 +29,10 @@ def students_files(record: Record, editions: dict[str, Assignment]) -> dict[str,
             }
     files["all-sheets.html"] = document(record.title, sheets)
     files["all-keys.html"] = document(record.title, keys)
-    return files | {post.FILE: post.notebook_to_post(record)}
+    return files
 
 
-def write_files(files: dict[str, bytes], out: Path) -> list[str]:
+def write_files(record: Record, files: dict[str, bytes], out: Path) -> list[str]:
     """A student's file is written only if it is not there, since the teacher may have edited it."""
     journal = Journal(out)
     for folder in FOLDERS:
@@ -42,4 +42,8 @@ def write_files(files: dict[str, bytes], out: Path) -> list[str]:
             journal.write(name, content)
         elif not (out / name).exists():
             write_atomically(out / name, content)
-    return journal.news()
+            if name.startswith("students/"):
+                journal.note(name, content)  # so that an edit is known, and reaches the handout
+    posted, news = post.notebook_to_post(record, journal)
+    journal.write(post.FILE, posted)
+    return news + journal.news()

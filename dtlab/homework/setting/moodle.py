@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...exercises.judging import fits
+from ...exercises.judging import fits, turning_points
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
 from ...render.page import Block, Bold, Paragraph
@@ -69,8 +69,12 @@ def _gap(question: Question, weight: int) -> str:
 
 
 def _safe(text: str) -> str:
-    """Moodle has no sure escape for a tilde or a backslash, so their full-width forms stand in."""
-    text = escape(printable(text), quote=False).replace("~", "～").replace("\\", "＼")
+    """Moodle decodes a gap's text once, and then shows it as HTML.
+
+    It has no sure escape for a tilde or a backslash, so their full-width forms stand in.
+    """
+    text = escape(escape(printable(text), quote=False), quote=False)
+    text = text.replace("~", "～").replace("\\", "＼")
     return re.sub("[}#]", r"\\\g<0>", text)
 
 
@@ -80,8 +84,7 @@ def _numbers(question: Question) -> Iterator[Answer]:
     values += [("%0%", wrong, str(slip_named(slip))) for slip, wrong in question.slips]
     for credit, value, words in values:
         yield credit, f"{value:.10g}:{question.within:g}", words
-        rounded = {round(value, 2), round(value, 1), float(f"{value:.3g}")}
-        for other in sorted(rounded):  # the roundings that dtlab's own marking accepts
+        for other in turning_points(question):  # the roundings that dtlab's own marking accepts
             if abs(other - value) > question.within and fits(question, other, value):
                 yield credit, f"{other:.10g}:0", words
     yield "%0%", "*", say("✗ Not yet.")

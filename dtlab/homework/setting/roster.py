@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...data.reading.options import Options
 from ...wording import choices, listing, refusal, say
-from ..class_list import ClassList, Entry, read_class_list
+from ..class_list import ClassList, Entry, is_participants_list, read_class_list
 from ..identities import PARTICIPANT, ROUNDED_BY_EXCEL, Directory, as_id, same_name
 from ..record import Student
 
@@ -44,6 +44,12 @@ def read_roster(
         found.notes.append(
             say("These have no '{column}', so another ID stands in: {students}.", **facts)
         )
+    if is_participants_list(found.headings):
+        words = say(
+            "Moodle's list of participants does not say who teaches. "
+            "The gradebook's export has only the students, so it is the better roster."
+        )
+        found.notes.append(words)
     return entries, found.notes
 
 
