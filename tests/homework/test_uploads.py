@@ -62,8 +62,13 @@ def sent(room):
             "utf-16",
         ),
         ("id,name,HW\n008,Bo Birch,20\n", "id,name,HW\r\n008,Bo Birch,20\r\n", "utf-8"),
+        (
+            "Matrikel,name,Login,Quiz,HW\n008,Bo Birch,bb,7,\n",
+            "Matrikel,name,Login,HW\r\n008,Bo Birch,bb,20\r\n",
+            "utf-8",
+        ),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_only_who_it_is_and_their_mark_go_back(marked, before, after, encoding):
     assert filled(marked, before.encode(encoding), "--column", "HW") == after.encode(encoding)

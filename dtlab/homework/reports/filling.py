@@ -11,8 +11,9 @@ import xlwt
 
 from ...data.decoding import encoding_of
 from ...data.reading.workbook import is_old_workbook
-from ..class_list import ClassList
+from ..class_list import ClassList, Entry
 from ..identities import as_id, id_key, identifiers
+from ..record import Student
 from .grade_sheet import Cell, as_text, as_workbook
 from .gradebook import Gradebook, Marks
 from .platforms import Platform, needed_columns
@@ -25,7 +26,7 @@ def upload_of(gradebook: Gradebook, marks: Marks) -> tuple[str, bytes]:
     if platform in (Platform.CHAOXING, Platform.OTHER) and not sheet.separator:
         if is_old_workbook(sheet.content):
             return name, _as_xls(table, str(sheet.sheet))
-        if b"opendocument.spreadsheet" not in sheet.content[:100]:
+        if b"xl/workbook" in sheet.content:  # a zip's names are not packed
             return name, as_workbook(table, str(sheet.sheet))
     if not sheet.separator or platform in (Platform.MOODLE_WORKSHEET, Platform.MOODLE_GRADEBOOK):
         # As an import form expects it, however the export was downloaded or saved again.
@@ -47,18 +48,22 @@ def key_column(gradebook: Gradebook, marks: Marks) -> str:
 
 
 def _identifying(gradebook: Gradebook, marks: Marks) -> list[str]:
-    sheet, (entry, student) = gradebook.sheet, gradebook.rows[0]
-    # Under a heading that dtlab does not know, the value itself may show what it is.
-    telling = [
+    sheet = gradebook.sheet
+    # Under a heading that dtlab does not know, the cells may show that they identify.
+    ids = sheet.ids + [
         heading
-        for heading, value in identifiers(entry.cells).items()
-        if re.fullmatch(r"\S+@\S+", value)
-        or (not sheet.ids and id_key(value) == id_key(student.id))
+        for heading in filter(None, sheet.headings)
+        if all(_identifies(row, heading, student) for row, student in gradebook.rows)
     ]
-    ids = sheet.ids + telling
     if gradebook.platform is Platform.MOODLE_GRADEBOOK:  # one gap in the key aborts its import
         ids = [heading for heading in ids if all(row.cells[heading] for row, _ in marks)] or ids
     return ids + sheet.names
+
+
+def _identifies(row: Entry, heading: str, student: Student) -> bool:
+    cell = row.cells.get(heading, "")
+    is_a_login = heading in identifiers(row.cells) and re.fullmatch(r"\S*[a-z@]\S*|\d{5,}", cell)
+    return bool(is_a_login) or id_key(cell) == id_key(student.id)
 
 
 def _table(gradebook: Gradebook, marks: Marks) -> list[list[Cell]]:

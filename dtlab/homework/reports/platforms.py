@@ -11,6 +11,7 @@ from ..marking.adjustments import read_mark
 
 MOST_POINTS = "maximumgrade 最高分 最高成绩 最高成績 满分"
 POINTS_IN_HEADING = re.compile(r"(?i)(?:\[[^\]]*?[:：] ?(?:up to )?|out of |满分[:：]? ?)([\d.,]+)")
+MOODLE_COLUMN = re.compile(r" \((Real|分数)\)$|^Last downloaded|^上次下载|本[课課]程下[载載]")
 BLACKBOARD_COLUMN = re.compile(r"\| ?\d+$")
 EXCUSED = re.compile(r"(?i)\bex\b|exempt|excused|免")
 # Moodle's worksheet, in English and in the Chinese of several releases.
@@ -31,7 +32,7 @@ def platform_of(sheet: ClassList) -> Platform:
     headings = sheet.headings
     if any(PARTICIPANT.match(entry.cells[h]) for entry in sheet.entries for h in sheet.ids):
         return Platform.MOODLE_WORKSHEET
-    if any(re.search(r"\(Real\)$|^Last downloaded|本[课課]程下[载載]", h) for h in headings):
+    if any(map(MOODLE_COLUMN.search, headings)):
         return Platform.MOODLE_GRADEBOOK
     if headings[:2] == ["Student", "ID"] or headings[:3] == ["LastName", "FirstName", "ID"]:
         return Platform.CANVAS
