@@ -86,7 +86,7 @@ class Classroom:
 
 def read_grades(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return {row["student_id"].strip(): row for row in csv.DictReader(file)}
+        return {row["student_id"]: row for row in csv.DictReader(file)}
 
 
 def words_of(path):

@@ -43,6 +43,12 @@ def grade(folder, *words):
     return read_grades(folder / "grades.csv")
 
 
+def old_grades(folder):
+    """Without the tab that earlier releases put before an ID such as 007."""
+    rows = read_grades(folder / "grades.csv")
+    return {id.strip(): row | {"student_id": id.strip()} for id, row in rows.items()}
+
+
 def figures(rows):
     return {id: row | {"status": "", "note": ""} for id, row in rows.items()}
 
@@ -58,7 +64,7 @@ def as_a_students(path):
 def test_the_marks_of_the_first_release_stand(folder, monkeypatch, no_process):
     for name in list(MODULES):
         monkeypatch.delitem(MODULES, name)
-    then, page = read_grades(folder / "grades.csv"), folder / "feedback/008.html"
+    then, page = old_grades(folder), folder / "feedback/008.html"
     page.parent.mkdir()
     page.write_bytes(b"as the release wrote it")
     assert grade(folder) == grade(folder, "--remark") == then
@@ -67,7 +73,7 @@ def test_the_marks_of_the_first_release_stand(folder, monkeypatch, no_process):
 
 
 def test_its_notebooks_get_the_same_marks_today(folder):
-    then, files = read_grades(folder / "grades.csv"), map(as_a_students, folder.glob("inbox/*"))
+    then, files = old_grades(folder), map(as_a_students, folder.glob("inbox/*"))
     assert grade(folder, *files, "--start-over", "--unconfined") == then
 
 
@@ -96,7 +102,7 @@ def test_a_folder_in_mid_term_keeps_every_mark(
     name, other_rules, tmp_path, monkeypatch, no_process
 ):
     folder = unzipped(name, tmp_path)
-    then, book = read_grades(folder / "grades.csv"), (folder / "marks.json").read_bytes()
+    then, book = old_grades(folder), (folder / "marks.json").read_bytes()
     if other_rules:
         monkeypatch.setattr(marks, "judge", lambda *_: Mark("wrong", 0, value=0))
     assert figures(grade(folder)) == figures(grade(folder)) == figures(then)
@@ -121,14 +127,14 @@ def test_its_statuses_become_todays(mid_term):
 
 @pytest.mark.parametrize("gone", [["grades.csv"], ["grades.csv", "grades.xlsx", "journal.jsonl"]])
 def test_it_needs_no_sheet_where_todays_rules_agree(mid_term, gone):
-    then = read_grades(mid_term / "grades.csv")
+    then = old_grades(mid_term)
     for name in gone:
         (mid_term / name).unlink()
     assert figures(grade(mid_term)) == figures(then)
 
 
 def test_its_term_goes_on(mid_term, no_sandbox):
-    then = read_grades(mid_term / "grades.csv")
+    then = old_grades(mid_term)
     assert main(["totals", "hw", "--out", "term.csv"]) == 0
     assert read_grades(Path("term.csv"))[ID["late"]]["total"] == "17.55"
     assert figures(grade(mid_term, "--late", *Path("in").iterdir())) == figures(then)
