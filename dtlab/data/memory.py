@@ -3,6 +3,7 @@
 {"format": "dtlab progress", "version": 1, "exercises": {"5.4": "right" or "tried"},
  "explorers": {name and a fingerprint of the table: the moves made},
  "stills": {the same: {"text/html" or "text/plain": the explorer after its last move}},
+ "guesses": {a cell's id and the guess's place in that cell: what was typed},
  "uploads": {a file, a sheet or a table: what was settled about it; see explore/sources.py}}
 
 Any part may be absent. A part that this dtlab does not know is left as it is.
@@ -21,7 +22,7 @@ from .files import write_atomically
 
 FILE = ".dtlab-progress.json"
 FORMAT = {"format": "dtlab progress", "version": 1}
-PARTS = ("exercises", "explorers", "stills", "uploads")
+PARTS = ("exercises", "explorers", "stills", "guesses", "uploads")
 FORGET = "DTLAB_FORGET"  # set while notebooks are checked or refreshed, which must start clean
 LESSONS = "[0-9][0-9]_*.ipynb"
 
