@@ -15,7 +15,6 @@ from mid_term import ID
 
 from dtlab.cli import main
 from dtlab.exercises.judging import Mark
-from dtlab.homework.assignments import MODULES
 from dtlab.homework.marking import marks
 from dtlab.homework.record import load_record, save_record
 
@@ -62,8 +61,7 @@ def as_a_students(path):
 
 
 def test_the_marks_of_the_first_release_stand(folder, monkeypatch, no_process):
-    for name in list(MODULES):
-        monkeypatch.delitem(MODULES, name)
+    monkeypatch.setattr("dtlab.homework.assignments.MODULES", {})
     then, page = old_grades(folder), folder / "feedback/008.html"
     page.parent.mkdir()
     page.write_bytes(b"as the release wrote it")
