@@ -329,10 +329,13 @@ def gaps_of(text):
     """Each gap's weight, kind and (credit, answer, feedback), by Moodle's rules."""
     for weight, kind, body in re.findall(r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", text):
         parts = (re.fullmatch(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", part) for part in body.split("~"))
-        answers = [
-            [html.unescape(re.sub(r"\\([}#])", r"\1", s)) for s in p.groups("")] for p in parts
-        ]
-        yield int(weight), kind, answers
+        yield int(weight), kind, [list(map(as_moodle_shows, part.groups(""))) for part in parts]
+
+
+def as_moodle_shows(text):
+    """It decodes the text, and a browser then reads that as HTML."""
+    page = html.unescape(re.sub(r"\\([}#])", r"\1", text))
+    return html.unescape(re.sub(r"<[a-z][^>]*>?", "", page))
 
 
 def moodle_marks(answers, typed):
