@@ -38,7 +38,9 @@ def _add_assign(commands: _SubParsersAction) -> None:
     add("--list", action="store_true", help="list the assignments, or the questions of NAME")
     add("--template", type=_path, metavar="FILE.py", help="write a copy of NAME for you to edit")
     add("--moodle", type=_path, metavar="FILE.xml", help="write a question bank, and no folder")
-    add("--variants", type=int, metavar="N", help="of the problem, in that bank (default: 30)")
+    add("--paper", type=_path, metavar="FILE", help="write an exam: .docx, .html, .md or .tex")
+    add("--variants", type=int, metavar="N", help="in that bank (default: 30) or exam (default: 1)")
+    add("--force", action="store_true", help="let --paper replace files")
     add("--roster", type=_path, metavar="FILE", help="IDs and names, or a platform's export")
     add("--out", type=_path, metavar="DIR", help="the folder to write")
     add("--lang", choices=LANGUAGES, help="default: en")
@@ -114,29 +116,41 @@ def _assign(arguments: Namespace) -> None:
 
 
 def _set(name: str, arguments: Namespace) -> list[str]:
-    from ..homework.assign import Request, assign, write_bank
+    from ..homework.assign import Request, assign, write_bank, write_exam
     from ..homework.assignments import write_template
     from ..homework.setting.problems import overview
 
     if arguments.list:
         return [repr(overview(name))]
-    jobs = [arguments.template, arguments.moodle, arguments.roster or arguments.out]
-    if sum(map(bool, jobs)) > 1 or (arguments.variants is not None and not arguments.moodle):
+    jobs = [
+        arguments.template,
+        arguments.moodle,
+        arguments.paper,
+        arguments.roster or arguments.out,
+    ]
+    has_variants = arguments.moodle or arguments.paper
+    if sum(map(bool, jobs)) > 1 or (arguments.variants is not None and not has_variants):
         raise refusal(
-            "Give one of these: --roster with --out, --moodle with --variants, or --template."
+            "Give one of these: --roster with --out, --paper or --moodle with --variants, "
+            "or --template."
         )
+    if arguments.force and not arguments.paper:
+        raise refusal("{flag} is only used by {fix}.", flag="--force", fix="--paper FILE")
     if name and arguments.template:
         write_template(name, arguments.template)
         return [say("Edit {path}, then give it to dtlab assign.", path=arguments.template)]
-    if not (name and (arguments.moodle or (arguments.roster and arguments.out))):
+    if not (name and (has_variants or (arguments.roster and arguments.out))):
         raise refusal("Give NAME, --roster and --out, or see dtlab assign --list.")
     arguments.reading = reading_options(arguments, only=OF_ANY_SHEET)
     arguments.table_reading = reading_options(arguments, "--table-")
     request = _filled(Request, arguments, assignment=name)
-    if not arguments.moodle:
+    if not has_variants:
         return assign(request)
-    variants = 30 if arguments.variants is None else arguments.variants
+    usual = 1 if arguments.paper else 30
+    variants = usual if arguments.variants is None else arguments.variants
     check_number("--variants", variants, 1, whole=True)
+    if arguments.paper:
+        return write_exam(request, arguments.paper, variants, arguments.force)
     return write_bank(request, arguments.moodle, variants)
 
 

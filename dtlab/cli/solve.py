@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..core.recipe import Branches, Criterion
-from ..course.solution import check_destination, write_question, write_solution
-from ..course.solution.documents import as_text
+from ..course.solution import check_output, write
 from ..course.solution.method import ALGORITHMS, CONVENTIONS, PRUNERS
 from ..course.solution.problem import Look, Problem
 from ..course.solution.question_paper import check_can_be_set
 from ..course.solution.solving import solve
+from ..course.solution.worked import as_text
 from ..data.reading import brief
 from ..data.reading.options import OF_ANY_SHEET
 from ..wording import LANGUAGES, refusal, say
@@ -87,15 +87,12 @@ def _solve(arguments: Namespace) -> None:
     if out and paper and out.resolve() == paper.resolve():
         raise refusal("The question paper and its solution need different names.")
     for path in filter(None, (out, paper)):
-        check_destination(path, problem, arguments.force, on_paper=look != Look())
+        check_output(path, problem, arguments.force, on_paper=bool(paper) or look != Look())
     solution = solve(problem)
     text = as_text(solution)
     if paper:
         check_can_be_set(solution)
-    if out:  # first, since its pictures may be refused
-        write_solution(solution, out, look)
-    if paper:
-        write_question(solution, paper, look)
+    write(solution, out, paper, look)
     # Apart from the result, which may be redirected. The last note may be the one that matters.
     *first, last = solution.notes or [""]
     for note in filter(None, [*brief(first), last]):
@@ -110,7 +107,7 @@ def _look(arguments: Namespace) -> Look:
         if getattr(arguments, flag) and not getattr(arguments, needed):
             raise refusal("{flag} is only used by {fix}.", flag=f"--{flag}", fix=f"--{needed} FILE")
     style = "plain" if arguments.plain else "colour"
-    return Look(bool(arguments.brief), bool(arguments.question), style, bool(arguments.blank))
+    return Look(bool(arguments.brief), style, bool(arguments.blank))
 
 
 def _problem(arguments: Namespace) -> Problem:

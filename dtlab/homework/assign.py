@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from secrets import token_hex
@@ -12,15 +13,16 @@ from ..data.files import write_atomically
 from ..data.reading import read
 from ..data.reading.options import Options
 from ..exercises.question import Question
+from ..render.documents import Document, check_destination, write_documents
 from ..reporter import counting
-from ..wording import DtlabError, language, listing, refusal, say, speaking
+from ..wording import DtlabError, language, listing, refusal, say, speaking, without_hints
 from .assignments import MODULES, find_assignment
 from .assignments.assignment import Assignment
 from .assignments.draft import Source
 from .class_list import Entry
 from .journal import digest
 from .record import FILE, Record, Student, load_record, locked, save_record
-from .setting import moodle, post
+from .setting import moodle, post, versions
 from .setting.folder import FOLDERS, students_files, write_files
 from .setting.own_table import OwnTable, prepare
 from .setting.problems import ProblemSetter, outline
@@ -127,6 +129,25 @@ def write_bank(request: Request, path: Path, variants: int) -> list[str]:
     if unfit := [f"{q.name} ({q.topic})" for q in every if not moodle.fits_a_gap(q)]:
         news.append(say("Left out, as Moodle cannot mark them: {names}.", names=listing(unfit)))
     return [*news, say("Written: {path}", path=path)]
+
+
+def write_exam(request: Request, path: Path, variants: int, force: bool) -> list[str]:
+    """`dtlab assign --paper`. Like a bank, it needs no roster and keeps no record."""
+    check_destination(path, force=True)  # its ending and its folder: it is not itself written
+    names = versions.file_names(path, variants)
+    for name in (name for pair in names.values() for name in pair):
+        check_destination(name, force)
+    assignment, news = find_assignment(request.assignment), list[str]()
+    record = _begin(assignment, request, news)
+    _set_points(record, request.points, news)
+    draw = partial(_drawn, ProblemSetter(assignment, _source(record)), record)
+    files: dict[Path, Document] = {}
+    with without_hints():
+        alike = versions.like_versions(assignment, record, draw, variants)
+        for (letter, pair), version in zip(names.items(), alike, strict=True):
+            files.update(zip(pair, versions.documents(record, letter, version), strict=True))
+    write_documents(files)
+    return [*news, *(say("Written: {path}", path=listing(pair)) for pair in names.values())]
 
 
 def _fingerprint(request: Request) -> str:

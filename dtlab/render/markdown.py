@@ -14,6 +14,8 @@ from .page import (
     Fraction,
     Heading,
     Paragraph,
+    Program,
+    Room,
     Table,
     Verdict,
     Words,
@@ -58,6 +60,10 @@ def _block(block: Block, link: Link) -> str:
             return f"{_inline(Bold(plain(summary)))}\n\n{to_markdown(blocks, link)}"
         case Beside(columns):
             return to_markdown([inner for column in columns for inner in column], link)
+        case Program(source):
+            return "\n".join(f"    {printable(line)}" for line in source.expandtabs(4).splitlines())
+        case Room(words, lines, last):  # one paragraph: two spaces end a line of it
+            return "  \n".join([_inline(words).strip(), *["&nbsp;"] * lines, escaped(last)]).strip()
     title = block.description.partition("\n")[0]
     return f"![{escaped(title)}]({link(block)})"
 

@@ -86,7 +86,21 @@ class Beside:
     widths: Sequence[int] = ()  # relative; by default each takes what it needs
 
 
-Block = Heading | Paragraph | Verdict | Equation | Table | Fold | Beside | Picture
+@dataclass(frozen=True)
+class Program:
+    source: str
+
+
+@dataclass(frozen=True)
+class Room:
+    """A question on paper, with empty lines to answer it in. A page never breaks between them."""
+
+    words: Words
+    lines: int
+    last: str = ""  # what stands at its foot
+
+
+Block = Heading | Paragraph | Verdict | Equation | Table | Fold | Beside | Program | Room | Picture
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -171,6 +185,11 @@ def _html(block: Block, unfold: bool) -> str:
                 for column, size in zip(columns, sizes or [""] * len(columns), strict=True)
             )
             return f'<div style="display:flex;flex-wrap:wrap">{inner}</div>'
+        case Program(source):
+            return f'<pre style="white-space:pre-wrap">{escape(source)}</pre>'
+        case Room(words, lines, last):
+            foot = f'<div style="padding-top:{5 * lines}mm;text-align:right">{escape(last)}</div>'
+            return f'<div style="break-inside:avoid">{_inline(words)}{foot}</div>'
     return block._repr_html_()
 
 
@@ -215,6 +234,10 @@ def _text(block: Block) -> list[str]:
             return [plain(summary), *(f"  {line}" for inner in blocks for line in _text(inner))]
         case Beside(columns):
             return [line for column in columns for inner in column for line in _text(inner)]
+        case Program(source):
+            return source.splitlines()
+        case Room(words, _, last):
+            return [plain(words), last]
     return repr(block).splitlines()
 
 

@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 import dtlab
-from dtlab.course.solution.pandoc import READER
 from dtlab.render.fonts import installed_cjk_font
+from dtlab.render.pandoc import READER
 
 ZHOU = "训练.csv --prefer 脐部 --prefer-class 是 --empty-branches --validation 验证.csv"
 AWKWARD = ["<b>x</b>", "a&amp;b", "$5-$9", "a|b", "*x* _y_", "`c`", "[a](b)", "\\input{x}", "50%"]

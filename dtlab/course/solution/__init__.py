@@ -2,72 +2,56 @@
 
 from pathlib import Path
 
-from ...data.files import write_atomically
+from ...render.documents import KINDS, Document, check_destination, write_documents
+from ...render.page import Paragraph
 from ...render.text import headline
-from ...wording import listing, refusal, say, without_hints
-from . import question_paper, worked
-from .documents import Document, as_html, as_markdown
-from .pandoc import find_pandoc, to_latex, to_word
+from ...wording import refusal, say, without_hints
+from . import key, question_paper, worked
 from .problem import Look, Problem, Solution
 
-ON_PAPER = (".html", ".htm", ".md", ".docx", ".tex")
 
-
-def check_destination(path: Path, problem: Problem, force: bool, on_paper: bool) -> None:
-    """Refuse before the work starts, since a large table takes a while."""
-    kinds = (*ON_PAPER, ".ipynb")
+def check_output(path: Path, problem: Problem, force: bool, on_paper: bool) -> None:
     if on_paper and path.suffix.lower() == ".ipynb":
         raise refusal("A notebook cannot be written with --question, --brief or --plain.")
-    if path.suffix.lower() not in kinds:
-        raise refusal(
-            "The name '{path}' must end in one of: {kinds}.", path=path, kinds=listing(kinds)
-        )
-    if path.suffix.lower() in (".docx", ".tex"):
-        find_pandoc()
-    if not path.parent.is_dir():
-        raise refusal("There is no folder '{path}'.", path=path.parent)
     if path.resolve() in (
         p.expanduser().resolve() for p in (problem.path, problem.validation) if p
     ):
         raise refusal("'{path}' is the table itself. Choose another name.", path=path)
-    if path.exists() and not force:
-        raise refusal(
-            "'{path}' already exists. Choose another name, or add --force to replace it.", path=path
-        )
+    check_destination(path, force, (*KINDS, ".ipynb"))
 
 
-def write_solution(solution: Solution, path: Path, look: Look) -> None:
-    if path.suffix.lower() == ".ipynb":
+def write(solution: Solution, out: Path | None, paper: Path | None, look: Look) -> None:
+    """With a question paper, the solution is written as its key."""
+    if out and out.suffix.lower() == ".ipynb":
         from ..notebooks import write_notebook  # Jupyter's libraries are slow to import
         from .notebook import as_notebook
 
-        return write_notebook(path, as_notebook(solution, path))
-    title = say("Worked solution: {name}", name=solution.problem.path.name)
-    opening = [headline(solution.tree), *([_total(solution)] if look.marks else [])]
+        return write_notebook(out, as_notebook(solution, out))
+    makers = {out: _key if paper else _worked, paper: _paper}
     with without_hints():
-        return _write(Document(title, " · ".join(opening), worked.sections(solution, look)), path)
+        return write_documents({p: make(solution, look) for p, make in makers.items() if p})
 
 
-def write_question(solution: Solution, path: Path, look: Look) -> None:
-    opening = say("Name: ________________  Student ID: ________________")
-    with without_hints():
-        parts = question_paper.sections(solution, look)
-    _write(Document(say("Decision trees"), f"{opening}  {_total(solution)}", parts), path)
+def _worked(solution: Solution, look: Look) -> Document:
+    parts = enumerate(worked.sections(solution, look), 1)
+    numbered = [(f"{n}. {name}", blocks) for n, (name, blocks) in parts]
+    return Document(_title(solution), [Paragraph(headline(solution.tree))], numbered)
+
+
+def _key(solution: Solution, look: Look) -> Document:
+    opening = Paragraph(f"{headline(solution.tree)} · {_total(solution)}")
+    return Document(_title(solution), [opening], key.sections(solution, look))
+
+
+def _paper(solution: Solution, look: Look) -> Document:
+    whose = say("Name: ________________  Student ID: ________________")
+    opening = Paragraph(f"{whose}  {_total(solution)}")
+    return Document(say("Decision trees"), [opening], question_paper.sections(solution, look))
+
+
+def _title(solution: Solution) -> str:
+    return say("Worked solution: {name}", name=solution.problem.path.name)
 
 
 def _total(solution: Solution) -> str:
     return say("Total: {n} marks", n=worked.scheme_of(solution).marks())
-
-
-def _write(document: Document, path: Path) -> None:
-    kind = path.suffix.lower()
-    if kind in (".html", ".htm"):
-        return write_atomically(path, as_html(document).encode("utf-8", "replace"))
-    markdown, figures = as_markdown(document)
-    if kind == ".docx":
-        return write_atomically(path, to_word(markdown, figures))
-    content = to_latex(markdown) if kind == ".tex" else markdown.encode("utf-8", "replace")
-    for name, png in figures.items():
-        (figure := path.parent / name).parent.mkdir(exist_ok=True)
-        write_atomically(figure, png)
-    return write_atomically(path, content)

@@ -50,6 +50,5 @@ class Look:
     """How a solution and its question paper are written."""
 
     brief: bool = False
-    marks: bool = False
     style: str = "colour"  # of the trees
     blank: bool = False  # the paper has a tree to fill in

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ...data.reading import read
 from ...data.reading.options import Options
+from ...render.documents import Section
 from ...render.page import Block, Bold, Heading, Paragraph, Table
 from ...wording import label, listing, refusal, say
 from .conventions import conventions, how_to_prune
@@ -20,12 +21,18 @@ from .worked import (
     MOST_DRAWN,
     MOST_SHOWN_COLUMNS,
     SMALL_TABLE,
-    Section,
     about_the_table,
     judged_on,
     picture,
     scheme_of,
 )
+
+
+class Task(NamedTuple):
+    number: int
+    words: str
+    parts: list[str]  # of the marking scheme
+    marks: int
 
 
 def check_can_be_set(solution: Solution) -> None:
@@ -50,13 +57,13 @@ def check_can_be_set(solution: Solution) -> None:
 
 def sections(solution: Solution, look: Look) -> list[Section]:
     return [
-        (say("The table"), _tables(solution)),
+        (say("The table"), tables(solution)),
         (say("The method"), [*map(Paragraph, conventions(solution))]),
-        (say("Tasks"), list(_tasks(solution, look))),
+        (say("Tasks"), list(_asked(solution, look))),
     ]
 
 
-def _tables(solution: Solution) -> list[Block]:
+def tables(solution: Solution) -> list[Block]:
     problem, validation = solution.problem, solution.validation
     whole = solution.training, problem.path, problem.reading
     blocks: list[Block] = [Paragraph(" ".join(about_the_table(solution))), _as_typed(*whole)]
@@ -87,12 +94,21 @@ def _as_typed(rows: pd.DataFrame, path: Path, options: Options) -> Table:
     return Table([label(rows.index.name or say("row")), *names], lines)
 
 
-def _tasks(solution: Solution, look: Look) -> Iterator[Block]:
+def _asked(solution: Solution, look: Look) -> Iterator[Block]:
+    yield Paragraph(say("Show your working, and give impurities and scores to four decimals."))
+    for task in tasks(solution, look):
+        yield Paragraph([Bold(f"({task.number})"), " ", task.words, " ", n_marks(task.marks)])
+        if look.blank and task.parts == ["tree"]:
+            yield picture(solution.grown, "blank")
+
+
+def tasks(solution: Solution, look: Look) -> list[Task]:
+    """The paper and its key are both made from these."""
     scheme, grown = scheme_of(solution), solution.grown
     root, *below = (name for name in grown.nodes if name in scheme.steps)
     draw = say("Fill in the tree below.") if look.blank else say("Draw the tree.")
     measure = say("accuracy") if grown.classes else say("mean squared error")
-    tasks = [
+    every = [
         (
             say(
                 "Find the {impurity} of the training rows, score each column, "
@@ -122,9 +138,8 @@ def _tasks(solution: Solution, look: Look) -> Iterator[Block]:
         (say("What does the final tree answer for each new row?"), ["answers"]),
     ]
     if not below:  # a task that is missing would tell that growth stops
-        tasks[:2] = [(f"{tasks[0][0]} {tasks[1][0]}", [root])]
-    set_tasks = [(words, marks) for words, parts in tasks if (marks := scheme.marks(parts))]
-    for number, (words, marks) in enumerate(set_tasks, 1):
-        yield Paragraph([Bold(f"({number})"), " ", words, " ", n_marks(marks)])
-        if look.blank and words == draw:
-            yield picture(grown, "blank")
+        every[:2] = [(f"{every[0][0]} {every[1][0]}", [root])]
+    marked = [(words, parts) for words, parts in every if scheme.marks(parts)]
+    return [
+        Task(n, words, parts, scheme.marks(parts)) for n, (words, parts) in enumerate(marked, 1)
+    ]

@@ -1,7 +1,7 @@
 """Marks for each step. The question paper adds up the same ones that the solution shows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...core.recipe import Stop
 from ...core.tree import Node, Tree
@@ -15,15 +15,13 @@ Step = tuple[int, str]  # marks, and what earns them
 
 @dataclass(frozen=True)
 class Scheme:
-    steps: dict[str, list[Step]] = field(default_factory=dict)  # by node, or by part
+    steps: dict[str, list[Step]]  # by node, or by part
 
     def marks(self, parts: Iterable[str] | None = None) -> int:
         chosen = self.steps if parts is None else parts
         return sum(marks for part in chosen for marks, _ in self.steps.get(part, ()))
 
     def line(self, part: str) -> list[Block]:
-        if part not in self.steps:
-            return []
         each = (say("{n} for {step}", n=n, step=step) for n, step in self.steps[part])
         return [Paragraph([Bold(n_marks(self.marks([part]))), " ", say("; ").join(each)])]
 

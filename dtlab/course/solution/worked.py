@@ -13,8 +13,9 @@ from ...explanations.node import explain_node
 from ...explanations.pruning import outcome, steps_table, worked
 from ...render.amounts import score_text
 from ...render.cards import Drawable, brief, diagram
+from ...render.documents import Section
 from ...render.layout import TIGHT, lay_out
-from ...render.page import Block, Fold, Heading, Paragraph, Table, Verdict
+from ...render.page import Block, Fold, Heading, Page, Paragraph, Table, Verdict
 from ...render.printing import styled
 from ...render.show import as_block, more_rows
 from ...render.svg import Picture, draw
@@ -30,34 +31,45 @@ MOST_SHOWN_COLUMNS = 16
 MOST_DRAWN = 24  # leaves
 PAGE = 900, 620  # pixels; a larger tree gets small cards
 
-Section = tuple[str, list[Block]]
-
 
 def sections(solution: Solution, look: Look) -> list[Section]:
-    grown, tree, pruning = solution.grown, solution.tree, solution.pruning
-    scheme = scheme_of(solution) if look.marks else Scheme()
-    parts = [] if look.marks and look.brief else [(say("The table"), _tables(solution))]
-    growing = _growing(grown, look, scheme)
-    if pruning:
-        growing += [picture(grown, look.style), *scheme.line("tree")]
+    grown, tree = solution.grown, solution.tree
+    nodes, remark = nodes_to_work(grown)
+    growing: list[Block] = [Paragraph(remark or about_rounding())]
+    growing += [block for node in nodes for block in at_node(grown, node, look.brief)]
+    parts = [(say("The table"), _tables(solution))]
+    if solution.pruning:
+        growing.append(picture(grown, look.style))
     else:
-        parts.append(
-            (say("The tree"), [picture(tree, look.style), *_fit(tree), *scheme.line("tree")])
-        )
+        parts.append((say("The tree"), [picture(tree, look.style), *_fit(tree)]))
     parts.append((say("Growing the tree"), growing))
-    if pruning:
-        steps = [*([] if look.brief else worked(pruning, None)), *steps_table(pruning)]
-        steps += [*scheme.line("pruning"), *map(Verdict, pruning_verdict(solution))]
-        after = [picture(tree, look.style)] * (tree != grown)
-        parts.append((say("Pruning"), [*steps, *scheme.line("accuracy"), *after]))
+    verdict = list(map(Verdict, pruning_verdict(solution)))
+    if solution.pruning:
+        parts.append((say("Pruning"), [*pruning_steps(solution, look), *verdict]))
     elif solution.problem.prune:
-        steps = [picture(solution.unpruned, look.style)]
-        steps += [*map(Verdict, pruning_verdict(solution)), *scheme.line("accuracy")]
-        parts.append((say("Without pre-pruning"), steps))
-    parts.append((say("Rules"), [*_rules(tree), *scheme.line("rules")]))
+        parts.append(
+            (say("Without pre-pruning"), [picture(solution.unpruned, look.style), *verdict])
+        )
+    parts.append((say("Rules"), rules(tree)))
     if len(solution.unanswered):
-        parts.append((say("Rows with no target"), [*answers(solution), *scheme.line("answers")]))
+        parts.append((say("Rows with no target"), answers(solution)))
     return parts
+
+
+def as_text(solution: Solution) -> str:
+    """The tree and its rules. The notes are left to the caller."""
+    tree = solution.tree
+    leaves, remark = first_rules(tree)
+    parts = ["\n".join(pruning_verdict(solution)), repr(tree)]
+    parts.append("\n".join([*map(tree.rule, leaves), *filter(None, [remark])]))
+    return "\n\n".join(filter(None, [*parts, repr(Page(answers(solution)))]))
+
+
+def pruning_steps(solution: Solution, look: Look) -> list[Block]:
+    assert solution.pruning
+    steps = [] if look.brief else worked(solution.pruning, None)
+    after = [picture(solution.tree, look.style)] if solution.tree != solution.grown else []
+    return [*steps, *steps_table(solution.pruning), *after]
 
 
 def scheme_of(solution: Solution) -> Scheme:
@@ -103,16 +115,11 @@ def _accuracy(tree: Tree, rows: pd.DataFrame) -> str:
     return f"{short((1 - error) * n, 2)}/{short(n, 2)} = {fixed(100 * (1 - error), 1)}%"
 
 
-def _growing(tree: Tree, look: Look, scheme: Scheme) -> list[Block]:
-    nodes, remark = nodes_to_work(tree)
-    rounding = say("Results come from unrounded values, so a last digit may differ from yours.")
-    blocks: list[Block] = [Paragraph(remark or rounding)]
-    for node in nodes:
-        blocks += [*_node(tree, node, look.brief), *scheme.line(node.name)]
-    return blocks
+def about_rounding() -> str:
+    return say("Results come from unrounded values, so a last digit may differ from yours.")
 
 
-def _node(tree: Tree, node: Node, is_brief: bool) -> Iterator[Block]:
+def at_node(tree: Tree, node: Node, is_brief: bool) -> Iterator[Block]:
     """In brief, only the root's best column is worked, as an example. Every score still shows."""
     heading, *blocks = explain_node(tree, node).blocks
     yield heading
@@ -200,7 +207,7 @@ def _fit(tree: Tree) -> list[Block]:
     return [Paragraph([fit, say(" Expect it to do worse on new rows.")])]
 
 
-def _rules(tree: Tree) -> list[Block]:
+def rules(tree: Tree) -> list[Block]:
     leaves, remark = first_rules(tree)
     header = [say("leaf"), say("rule"), say("rows")]
     rows = [[leaf.name, tree.rule(leaf), short(leaf.n_rows, 2)] for leaf in leaves]

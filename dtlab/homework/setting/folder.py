@@ -6,7 +6,7 @@ from ...data.files import write_atomically
 from ...reporter import counting
 from ...wording import say, speaking
 from ..assignments.assignment import Assignment
-from ..blocks import document
+from ..blocks import addressed, document, html, section
 from ..journal import Journal
 from ..record import Record
 from . import handout, paper, post
@@ -19,8 +19,11 @@ def students_files(record: Record, editions: dict[str, Assignment]) -> dict[str,
     for student in counting(record.students, len(record.students), say("Writing files")):
         with speaking((seen := record.seen_by(student)).lang):
             working = editions[seen.lang].working(student.questions)
-            sheets.append(paper.sheet(seen, student))
-            keys.append(paper.key(seen, student, working))
+            questions, whose = seen.questions(student), addressed(seen, student)
+            sheet = html(whose, *paper.sheet(questions, seen.points))
+            key = html(whose, *paper.key(questions, seen.points, working))
+            sheets.append(section(seen.title, [sheet]))
+            keys.append(section(say("Key: {title}", title=seen.title), [key]))
             files |= {
                 f"students/{student.stem}.ipynb": handout.notebook(seen, student),
                 f"keys/{student.stem}.ipynb": handout.notebook(seen, student, working),

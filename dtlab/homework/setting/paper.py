@@ -1,7 +1,6 @@
-"""A student's problem and its key, to print."""
+"""A problem and its key, to print: a student's homework, or a version of an exam."""
 
-from collections.abc import Callable, Iterable
-from html import escape
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from math import ceil, floor, log10
 from typing import Any
@@ -9,70 +8,67 @@ from typing import Any
 from ...exercises.forms import as_code
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
-from ...render.page import Bold, Heading, Paragraph, Table, Words
-from ...wording import listing, say, short
+from ...render.page import Block, Bold, Heading, Paragraph, Program, Room, Table, Words
+from ...wording import label, listing, say, short
 from ..assignments.assignment import Working
-from ..blocks import (
-    addressed,
-    exhibit_blocks,
-    heading,
-    html,
-    precision,
-    prompt,
-    right_answer,
-    section,
-    solution,
-)
+from ..blocks import exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..puzzles import solves
-from ..record import Record, Student
 
 MOST_SLIPS = 3
+LONG = ("function", "tree", "written")  # kinds of answer that do not fit on a line
+
+Points = dict[str, float]
 
 
-def sheet(record: Record, student: Student) -> str:
-    rules = [precision(student.questions), " ", say("Show your working.")]
-    parts = [html(addressed(record, student), Paragraph(rules))]
-    for question in record.questions(student):
-        is_long = question.kind in ("function", "tree", "written")
-        height = 75 if is_long else 14 + 7 * min(record.points[question.name], 4)
-        line = "" if is_long else escape(say("Answer:")) + " " + "_" * 24
-        room = f'<div class="room" style="height:{height}mm">{line}</div>'
-        parts += [_exhibit(question), _whole(_asked(record, question) + room)]
-    return section(record.title, parts)
-
-
-def key(record: Record, student: Student, working: Working) -> str:
-    """The answers at a glance, for marking a pile; then each question with its working."""
-    rows: list[list[Words]] = [
-        [q.name[1:], q.topic, Bold(right_answer(q)), short(record.points[q.name], 2), _slips(q)]
-        for q in record.questions(student)
-        if q.kind != "function"
-    ]
-    header = [say("no."), say("topic"), say("answer"), say("points"), say("likely slips")]
-    parts = [html(addressed(record, student), Table(header, rows))]
-    for question in record.questions(student):
-        if question.kind == "function":
-            answer = f"<pre>{escape(question.right[0])}</pre>"
+def sheet(questions: list[Question], points: Points) -> Iterator[Block]:
+    yield Paragraph([precision(questions), " ", say("Show your working.")])
+    for question in questions:
+        worth = points[question.name]
+        yield from [*exhibit_blocks(question), Heading(heading(question, worth))]
+        if question.kind in LONG:
+            yield Room(prompt(question), 15)
         else:
-            answer = html(Paragraph([say("Answer:"), " ", Bold(right_answer(question))]))
-        parts += [_exhibit(question), _whole(_asked(record, question) + answer)]
-        parts.append(html(*solution(question, working)))
+            yield Room(prompt(question), 2 + ceil(min(worth, 4)), f"{say('Answer:')} {'_' * 24}")
+
+
+def key(questions: list[Question], points: Points, working: Working) -> Iterator[Block]:
+    """The answers at a glance, for marking a pile; then each question with its working."""
+    header = [say("no."), say("topic"), say("answer"), say("points"), say("likely slips")]
+    yield Table(header, [_at_a_glance(q, points[q.name]) for q in questions])
+    for question in questions:
+        yield from exhibit_blocks(question)
+        yield Heading(heading(question, points[question.name]))
+        yield Paragraph(prompt(question))
+        yield from [_answer(question), *solution(question, working)]
         if question.puzzle and question.kind != "choice":
-            parts.append(html(Paragraph(_other_solutions(question.puzzle))))
-    return section(say("Key: {title}", title=record.title), parts)
+            yield Paragraph(_other_solutions(question.puzzle))
 
 
-def _whole(inner: str) -> str:
-    return f'<div class="whole">{inner}</div>'
+def _at_a_glance(question: Question, worth: float) -> list[Words]:
+    if question.kind in LONG:
+        return [question.name[1:], question.topic, say("see below"), short(worth, 2), ""]
+    answer = Bold(right_answer(question))
+    return [question.name[1:], question.topic, answer, short(worth, 2), _slips(question)]
 
 
-def _exhibit(question: Question) -> str:
-    return _whole(html(*exhibit_blocks(question))) if question.exhibit else ""
+def _answer(question: Question) -> Block:
+    if question.kind == "function":
+        return Program(question.right[0])
+    if question.kind == "tree":
+        return Table([say("path from the root"), say("answer")], list(paths(question.right[0])))
+    return Paragraph([say("Answer:"), " ", Bold(right_answer(question))])
 
 
-def _asked(record: Record, question: Question) -> str:
-    title = heading(question, record.points[question.name])
-    return html(Heading(title), Paragraph(prompt(question)))
+def paths(tree: Any, above: tuple[str, ...] = ()) -> Iterator[list[str]]:
+    """The way to each leaf of nested dictionaries, and what the leaf says."""
+    if not isinstance(tree, dict):
+        yield [" → ".join(above) or "—", tree if isinstance(tree, str) else as_code(tree)]
+        return
+    for column, branches in tree.items():
+        for branch, below in branches.items():
+            test = label(branch).replace("<=", "≤").replace("!=", "≠")
+            sign = "" if test.startswith(("≤", ">", "≠")) else "= "
+            yield from paths(below, (*above, f"{column} {sign}{test}"))
 
 
 def _other_solutions(puzzle: dict[str, Any]) -> str:

@@ -8,8 +8,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from ...render.style import is_wide
-from ...wording import refusal
+from ..wording import refusal
+from .style import is_wide
 
 # No raw HTML or TeX, and no citations, smart quotes or other readings of what a user typed.
 READER = "markdown_strict-raw_html+pipe_tables+tex_math_dollars+all_symbols_escapable"
