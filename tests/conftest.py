@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,3 +17,10 @@ def messy():
         return table.assign(y=draw.randint(0, 3, n))
 
     return make
+
+
+@pytest.fixture
+def pandoc():
+    if not shutil.which("pandoc"):
+        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_PANDOC") else pytest.skip
+        give_up("pandoc is not on PATH")

@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from ..data.bundled import lessons
 from ..wording import listing, say
 from .notebooks import CellFailed, code_cells, execute, read_notebook
 
@@ -18,6 +19,9 @@ NOT_CLAIMS = re.compile(  # names, links, code and tags
     re.DOTALL,
 )
 VOUCHED = re.compile(r"<!-- *by hand:(.*?)-->")
+VOUCHED_FOR = re.compile(r"<!-- *by hand for (.+?):(.*?)-->")  # on a table that the code names
+MAKES_A_TABLE = re.compile(r"dtlab\.(?:load|tree_from_counts)\(")
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
 DECIMAL = re.compile(r"(?<![\d.])(\d+\.(\d+))(?!\.?\d)( ?\\?%)?")
 CURVE = re.compile(r"(?m)^(box|line|points|image): .{200,}$")  # it has almost every number
 
@@ -25,18 +29,27 @@ CURVE = re.compile(r"(?m)^(box|line|points|image): .{200,}$")  # it has almost e
 def doubts(path: Path) -> Iterator[str]:
     notebook = read_notebook(path)
     if numbers := unsupported(notebook):
-        yield say("No output shows these numbers of the prose: {numbers}", numbers=listing(numbers))
+        yield say(
+            "No output shows these numbers of the prose: {numbers}", numbers=listing(numbers, 99)
+        )
+    if stale := [number for number in numbers if number in _outdated(notebook)]:
+        yield say(
+            "These were worked by hand for a table that has changed: {numbers}. Work them again, "
+            "and vouch for the results with {fix}.",
+            numbers=listing(stale, 99),
+            fix="<!-- by hand for FILE.csv: … -->",
+        )
     yield from wrong_solutions(notebook, path)
 
 
 def unsupported(notebook: NotebookNode) -> list[str]:
     """The decimals that round no number of an output or of the code."""
     code = code_cells(notebook)
-    outputs = [output for cell in code for output in cell.outputs]
-    shown = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    text = "\n".join([*shown, *(cell.source for cell in code), *VOUCHED.findall(prose)])
-    known = {float(n) for n in re.findall(r"\d+(?:\.\d+)?", CURVE.sub("", text))}
+    prose, source = _prose(notebook), "\n".join(cell.source for cell in code)
+    vouched = _by_hand(notebook) - _outdated(notebook)
+    vouched |= {numbers for table, numbers in VOUCHED_FOR.findall(prose) if table.strip() in source}
+    text = "\n".join([*map(_shown, code), source, *vouched])
+    known = {float(n) for n in NUMBER.findall(CURVE.sub("", text))}
 
     def is_known(quoted: str, decimals: str, percent: str) -> bool:
         values = {*known, *(100 * n for n in known if percent)}
@@ -44,6 +57,46 @@ def unsupported(notebook: NotebookNode) -> list[str]:
 
     claims = DECIMAL.findall(NOT_CLAIMS.sub("", prose))
     return list(dict.fromkeys(claim[0] for claim in claims if not is_known(*claim)))
+
+
+def _prose(notebook: NotebookNode) -> str:
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+
+
+def _shown(cell: NotebookNode) -> str:
+    return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
+
+
+def _by_hand(notebook: NotebookNode) -> set[str]:
+    return set(NUMBER.findall(" ".join(VOUCHED.findall(_prose(notebook)))))
+
+
+def _outdated(notebook: NotebookNode) -> set[str]:
+    """The numbers that dtlab vouched for in this lesson, if its tables are no longer dtlab's."""
+    original = _original(notebook) if _by_hand(notebook) else None
+    return _by_hand(original) if original and _has_other_tables(notebook, original) else set()
+
+
+def _original(notebook: NotebookNode) -> NotebookNode | None:
+    """The lesson that this is a copy of, under any name. A cell's id starts with its number."""
+    numbers = {cell.get("id", "").partition("-")[0] for cell in notebook.cells}
+    lang = notebook.metadata.get("dtlab", {}).get("lang", "en")
+    return next((read_notebook(path) for path in lessons(lang) if path.name[:2] in numbers), None)
+
+
+def _has_other_tables(notebook: NotebookNode, original: NotebookNode) -> bool:
+    """One of its tables is no longer shown, or code that nobody edited gives other numbers."""
+    now = {cell.get("id"): cell for cell in code_cells(notebook)}
+    shown = "\n".join(map(_shown, code_cells(notebook)))
+    for cell in code_cells(original):
+        if MAKES_A_TABLE.search(cell.source) and _shown(cell) not in shown:
+            return True
+        copy = now.get(cell.id, cell)
+        if copy.source == cell.source and NUMBER.findall(_shown(copy)) != NUMBER.findall(
+            _shown(cell)
+        ):
+            return True
+    return False
 
 
 def solutions(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, re.Match[str], str]]:

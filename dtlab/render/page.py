@@ -188,7 +188,7 @@ def _html(block: Block, unfold: bool) -> str:
         case Program(source):
             return f'<pre style="white-space:pre-wrap">{escape(source)}</pre>'
         case Room(words, lines, last):
-            foot = f'<div style="padding-top:{5 * lines}mm;text-align:right">{escape(last)}</div>'
+            foot = f'<div style="padding-top:{4 * lines}mm;text-align:right">{escape(last)}</div>'
             return f'<div style="break-inside:avoid">{_inline(words)}{foot}</div>'
     return block._repr_html_()
 

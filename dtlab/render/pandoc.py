@@ -17,14 +17,34 @@ READING = ["-f", READER, "--columns=1"]  # so that every table takes its widths 
 SYMBOLS = {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "∉": r"\notin", "→": r"\to"}
 SYMBOLS |= {"α": r"\alpha", "′": "{}'", "ₜ": "{}_t", "ᵣ": "{}_r", "₂": "{}_2", "√": r"\surd"}
 SYMBOLS |= {"✗": r"\times", "✓": r"\checkmark", "−": "-", "≈": r"\approx"}  # not in TeX's text font
+PREAMBLE = [
+    r"\renewcommand{\arraystretch}{1.25}\AddToHook{env/verbatim/begin}{\small}",
+    r"\AtBeginDocument{\raggedright\let\\\newline\interlinepenalty=10000}",  # whole paragraphs
+]
 LINES = "".join(
     f'<w:{side} w:val="single" w:sz="4" w:color="808080"/>' for side in ("top", "bottom", "insideH")
 )
-SIDES = ("top", "right", "bottom", "left", "header", "footer")
+SIDES = ("top", "right", "bottom", "left")
 MARGINS = " ".join(f'w:{side}="1134"' for side in SIDES)
-A4 = f'<w:pgSz w:w="11906" w:h="16838"/><w:pgMar {MARGINS} w:gutter="0"/>'
+MARGINS += ' w:header="567" w:footer="567" w:gutter="0"'
+A4 = f'<w:pgSz w:w="11906" w:h="16838"/><w:pgMar {MARGINS}/>'
+OFFICE = "http://schemas.openxmlformats.org"
+FOOTER = (  # the page's number
+    f'<w:ftr xmlns:w="{OFFICE}/wordprocessingml/2006/main"><w:p><w:pPr><w:jc w:val="center"/>'
+    '</w:pPr><w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple></w:p></w:ftr>'
+)
+FOOTER_USED = '<w:footerReference w:type="default" r:id="rId90"/>'
+FOOTER_LINK = (
+    f'<Relationship Id="rId90" Type="{OFFICE}/officeDocument/2006/relationships/footer" '
+    'Target="footer1.xml"/>'
+)
 WORD_STYLES = {  # changes to pandoc's own: A4, ruled tables, and print that is small and black
-    r"<w:sectPr ?/>|<w:sectPr>.*?</w:sectPr>": f"<w:sectPr>{A4}</w:sectPr>",
+    r"<w:sectPr ?/>|<w:sectPr>.*?</w:sectPr>": f"<w:sectPr>{FOOTER_USED}{A4}</w:sectPr>",
+    r'(<Relationship [^>]*Target="styles.xml")': rf"{FOOTER_LINK}\1",
+    # No page ends inside a paragraph, which may be a question with its room, or inside a table.
+    r'(w:styleId="BodyText".*?<w:pPr>)': r"\1<w:keepLines/>",
+    r'(w:styleId="Compact".*?<w:pPr>)': r"\1<w:keepNext/>",
+    r'(w:styleId="VerbatimChar".*?<w:sz w:val=")\d+': r"\g<1>17",
     r'(w:styleId="Table".*?<w:tblInd [^>]*>)': rf"\1<w:tblBorders>{LINES}</w:tblBorders>",
     r'(<w:rPrDefault>.*?<w:sz w:val=")\d+': r"\g<1>21",
     r'w:before="180" w:after="180"': 'w:before="80" w:after="80"',
@@ -55,17 +75,19 @@ def to_word(markdown: str, figures: dict[str, bytes]) -> bytes:
 
 def to_latex(markdown: str) -> bytes:
     """For XeLaTeX, which takes any script."""
+    symbols = [  # defined rather than replaced, so that they work in a program's source too
+        rf"\catcode`\{symbol}=\active\protected\def{symbol}{{\ensuremath{{{code}}}}}"
+        for symbol, code in SYMBOLS.items()
+        if symbol in markdown
+    ]
     settings = {
         "documentclass": "ctexart" if any(map(is_wide, markdown)) else "article",
         "geometry": "a4paper,margin=2cm",
         "pagestyle": "plain",
-        "header-includes": r"\renewcommand{\arraystretch}{1.25}\AtBeginDocument{\raggedright}",
+        "header-includes": "\n".join([*PREAMBLE, *symbols]),
     }
     variables = [f"--variable={name}:{value}" for name, value in settings.items()]
     latex = _run([*READING, "-t", "latex", "-s", *variables], markdown).decode("utf-8")
-    latex = latex.translate(
-        {ord(c): rf"\texorpdfstring{{${code}$}}{{}}" for c, code in SYMBOLS.items()}
-    )
     return f"% !TEX program = xelatex\n{latex}".encode()
 
 
@@ -77,6 +99,7 @@ def _word_styles() -> bytes:
             for pattern, better in WORD_STYLES.items():
                 content = re.sub(pattern.encode(), better.encode(), content, flags=re.DOTALL)
             new.writestr(name, content)
+        new.writestr("word/footer1.xml", FOOTER)
     return changed.getvalue()
 
 

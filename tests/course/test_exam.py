@@ -1,7 +1,6 @@
 """Question papers and solutions in Markdown, Word and LaTeX."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -31,13 +30,6 @@ METHODS = [
     pytest.param(f"{ZHOU} --prune rep --ties keep --lang zh", marks=needs_font),
     pytest.param(f"{ZHOU} --prune pre", marks=needs_font),
 ]
-
-
-@pytest.fixture
-def pandoc():
-    if not shutil.which("pandoc"):
-        give_up = pytest.fail if os.environ.get("DTLAB_REQUIRE_PANDOC") else pytest.skip
-        give_up("pandoc is not on PATH")
 
 
 @pytest.fixture
@@ -72,9 +64,22 @@ def test_the_marks_of_the_paper_and_of_the_solution_agree_and_no_option_is_hinte
 def test_the_paper_has_exactly_the_teachers_table(solve):
     rows = ["A,yes,0.460,125K", "B,no,0.5,70K", "C,no,1.0000001,?", "D,?,2,80K"]
     Path("t.csv").write_text("\n".join(["ID,buys,x,pay", *rows]), encoding="utf-8")
-    solve("t.csv --target buys --question q.md")
+    solve("t.csv --target buys --question q.md --out s.md")
     for row in ("ID | buys | x | pay", "A | yes | 0.460 | 125K", "C | no | 1.0000001 | —", "D | 2"):
-        assert f"| {row} |" in text("q.md")
+        assert f"| {row} |" in text("q.md") and f"| {row} |" in text("s.md")
+
+
+@pytest.mark.parametrize("line", METHODS)
+def test_the_key_has_the_papers_tables_and_its_tasks_by_number(solve, line):
+    solve(f"{line} --out s.md --question q.md")
+    paper, (shown, *answers) = text("q.md"), re.split(r"(?m)^## (?:Task|问题) ", text("s.md"))
+    assert re.findall(r"(?m)^\|.*", paper) == re.findall(r"(?m)^\|.*", shown)
+    tasks = re.findall(r"(?m)^\*\*\((\d)\)\*\* (.*) (?:\\\[|（)(\d+) ", paper)
+    assert len(tasks) > 2
+    for (number, words, marks), answer in zip(tasks, answers, strict=True):
+        assert re.findall(r"\d+", answer)[:2] == [number, marks] and words in answer
+        steps = re.findall(r"(?m)^\*\*(?:\\\[|（)(\d+) ", answer)
+        assert sum(map(int, steps)) == int(marks)
 
 
 def test_formulas_are_latex(solve):

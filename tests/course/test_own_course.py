@@ -77,6 +77,7 @@ def test_the_course(capfd):
     assert [main(command) for command in FINISH[:3]] == [0, 0, 0]
     report = capfd.readouterr().out
     assert "No output shows" in report and "not accepted" not in report  # the prose is now stale
+    assert "worked by hand for a table that has changed: 0.940" in report
     page = Path("site/06_dragon_boat.html").read_text(encoding="utf-8")
     assert "races.csv" in page and "my%20tree" not in page and 'class="switch"' not in page
     assert "07_least_squares" not in page

@@ -66,6 +66,22 @@ def test_the_numbers_that_were_worked_by_hand():
         assert any(abs(n - float(quoted)) <= 0.51 * 10**-digits for n in known), quoted
 
 
+@pytest.mark.parametrize("folder", ["", "zh"])
+@pytest.mark.parametrize("cell", ["06-003", "06-005", "06-060"], ids=["table", "result", "exam"])
+def test_numbers_by_hand_hold_only_for_their_own_table(folder, cell):
+    lesson = nbformat.read(NOTEBOOKS / folder / "06_dragon_boat.ipynb", 4)
+    lesson.cells += [nbformat.v4.new_code_cell("1"), nbformat.v4.new_markdown_cell("My 0.8631.")]
+    lesson.cells[-1].source += "<!-- by hand: 0.8631 -->"
+    assert unsupported(lesson) == []
+    changed = next(c for c in lesson.cells if c.id == cell)
+    changed.outputs[0].data["text/plain"] = "what other rows give"
+    assert "0.940" in unsupported(lesson) and "0.8631" not in unsupported(lesson)
+    lesson.cells[-1].source += "<!-- by hand for races.csv: 0.940 -->"
+    assert "0.940" in unsupported(lesson)
+    lesson.cells[-2].source = 'dtlab.read_table("races.csv")'
+    assert "0.940" not in unsupported(lesson)
+
+
 def exam_tree(lesson):
     code = cells(next(NOTEBOOKS.glob(f"{lesson}_*")), "code")
     return eval(next(c.source for c in code if c.source.startswith("dtlab.tree_from_counts")))

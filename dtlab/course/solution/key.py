@@ -6,7 +6,6 @@ from ...wording import say
 from . import worked
 from .problem import Look, Solution
 from .question_paper import tables, tasks
-from .scheme import n_marks
 
 
 def sections(solution: Solution, look: Look) -> list[Section]:
@@ -18,7 +17,8 @@ def sections(solution: Solution, look: Look) -> list[Section]:
             blocks.append(Paragraph(worked.about_rounding()))
         for part in task.parts:
             blocks += [*_answer(solution, look, part), *scheme.line(part)]
-        found.append((f"({task.number}) {n_marks(task.marks)}", blocks))
+        name = say("Task ({n}), out of {marks}", n=task.number, marks=task.marks)
+        found.append((name, blocks))
     return found
 
 

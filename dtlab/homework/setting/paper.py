@@ -26,9 +26,11 @@ def sheet(questions: list[Question], points: Points) -> Iterator[Block]:
         worth = points[question.name]
         yield from [*exhibit_blocks(question), Heading(heading(question, worth))]
         if question.kind in LONG:
-            yield Room(prompt(question), 15)
+            yield Room(prompt(question), 18)
         else:
-            yield Room(prompt(question), 2 + ceil(min(worth, 4)), f"{say('Answer:')} {'_' * 24}")
+            yield Room(
+                prompt(question), 2 + ceil(2 * min(worth, 4)), f"{say('Answer:')} {'_' * 24}"
+            )
 
 
 def key(questions: list[Question], points: Points, working: Working) -> Iterator[Block]:

@@ -5,10 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from string import ascii_uppercase
 
+from ...exercises.forms import as_code
 from ...exercises.question import Question
 from ...render.documents import Document
 from ...render.page import Page, Paragraph
@@ -102,18 +106,29 @@ def _sizes(version: Version) -> Counter[Hashable]:
     return sizes
 
 
-def _most_alike(pool: list[Version], n: int) -> list[Version]:
-    sizes = list(map(_sizes, pool))
+def _copyable(one: Version, other: Version) -> float:
+    """The share of the questions on which a neighbour's answer would be right."""
+    pairs = zip(one.questions, other.questions, strict=True)
+    return fmean(as_code(a.right[0]) == as_code(b.right[0]) for a, b in pairs)
 
+
+def _most_alike(pool: list[Version], n: int) -> list[Version]:
+    """Alike in size, but not in their answers, as samples of one small table tend to be."""
+    sizes, places = list(map(_sizes, pool)), range(len(pool))
+
+    @cache
     def gap(i: int, j: int) -> float:
         a, b = sizes[i], sizes[j]
-        return sum(abs(a[what] - b[what]) / larger for what, larger in (a | b).items())
+        unlike = sum(abs(a[what] - b[what]) / larger for what, larger in (a | b).items())
+        return unlike + _copyable(pool[i], pool[j])
 
-    places = range(len(pool))
-    gaps = [[gap(i, j) for j in places] for i in places]
-    groups = (sorted(places, key=gaps[centre].__getitem__)[:n] for centre in places)
-    best = min(groups, key=lambda group: sum(gaps[i][j] for i in group for j in group))
-    return [pool[i] for i in best]
+    def around(centre: int) -> list[int]:
+        return sorted(places, key=lambda i: (i != centre, gap(centre, i)))[:n]
+
+    def spread(group: list[int]) -> float:
+        return sum(gap(i, j) for i, j in combinations(group, 2))
+
+    return [pool[i] for i in min(map(around, places), key=spread)]
 
 
 def documents(record: Record, letter: str, version: Version) -> tuple[Document, Document]:
