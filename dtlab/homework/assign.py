@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from random import Random
 from secrets import token_hex
@@ -140,7 +139,11 @@ def write_exam(request: Request, path: Path, variants: int, force: bool) -> list
     assignment, news = find_assignment(request.assignment), list[str]()
     record = _begin(assignment, request, news)
     _set_points(record, request.points, news)
-    draw = partial(_drawn, ProblemSetter(assignment, _source(record)), record)
+
+    def draw(purpose: str) -> list[Question]:
+        # A setter that remembered them would hunt for new answers, among problems mostly unused.
+        return _drawn(ProblemSetter(assignment, _source(record)), record, purpose)
+
     files: dict[Path, Document] = {}
     with without_hints():
         alike = versions.like_versions(assignment, record, draw, variants)

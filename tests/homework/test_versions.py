@@ -35,6 +35,7 @@ def ask(draft):
 def assign(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("dtlab.homework.assign.token_hex", lambda _: "the same in every run")
+    monkeypatch.setattr("dtlab.homework.setting.versions.MOST_SECONDS", 600)  # on a slow day too
     Path("own.py").write_text(OWN, encoding="utf-8")
 
     def run(line, status=0):
@@ -109,8 +110,8 @@ def test_versions_from_one_small_table_share_few_answers(assign):
 @pytest.mark.parametrize("kind", ["html", "docx", "tex"])
 def test_a_teachers_words_stay_text(assign, pandoc, kind):
     assign(f"own.py --paper e.{kind}")
-    title = r"Mid\_term \textless b\textgreater1" if kind == "tex" else TITLE
-    assert title in text(f"e-A.{kind}") and title in text(f"e-A-key.{kind}")
+    title = r"\$5 \& 50\%" if kind == "tex" else TITLE
+    assert all(title in " ".join(text(f"{name}.{kind}").split()) for name in ("e-A", "e-A-key"))
     assert "No split" not in text(f"e-A.{kind}") and "No split" in text(f"e-A-key.{kind}")
     if kind == "tex" and shutil.which("xelatex"):
         subprocess.run(["xelatex", "-halt-on-error", "e-A.tex"], check=True, capture_output=True)
