@@ -186,7 +186,7 @@ def _html(block: Block, unfold: bool) -> str:
             )
             return f'<div style="display:flex;flex-wrap:wrap">{inner}</div>'
         case Program(source):
-            return f'<pre style="white-space:pre-wrap">{escape(source)}</pre>'
+            return f"<pre>{escape(source)}</pre>"
         case Room(words, lines, last):
             foot = f'<div style="padding-top:{4 * lines}mm;text-align:right">{escape(last)}</div>'
             return f'<div style="break-inside:avoid">{_inline(words)}{foot}</div>'

@@ -17,6 +17,7 @@ READING = ["-f", READER, "--columns=1"]  # so that every table takes its widths 
 SYMBOLS = {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "∉": r"\notin", "→": r"\to"}
 SYMBOLS |= {"α": r"\alpha", "′": "{}'", "ₜ": "{}_t", "ᵣ": "{}_r", "₂": "{}_2", "√": r"\surd"}
 SYMBOLS |= {"✗": r"\times", "✓": r"\checkmark", "−": "-", "≈": r"\approx"}  # not in TeX's text font
+IN_PROGRAMS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "−": "-"})
 PREAMBLE = [
     r"\renewcommand{\arraystretch}{1.25}\AddToHook{env/verbatim/begin}{\small}",
     r"\AtBeginDocument{\raggedright\let\\\newline\interlinepenalty=10000}",  # whole paragraphs
@@ -75,19 +76,19 @@ def to_word(markdown: str, figures: dict[str, bytes]) -> bytes:
 
 def to_latex(markdown: str) -> bytes:
     """For XeLaTeX, which takes any script."""
-    symbols = [  # defined rather than replaced, so that they work in a program's source too
-        rf"\catcode`\{symbol}=\active\protected\def{symbol}{{\ensuremath{{{code}}}}}"
-        for symbol, code in SYMBOLS.items()
-        if symbol in markdown
-    ]
     settings = {
         "documentclass": "ctexart" if any(map(is_wide, markdown)) else "article",
         "geometry": "a4paper,margin=2cm",
         "pagestyle": "plain",
-        "header-includes": "\n".join([*PREAMBLE, *symbols]),
+        "header-includes": "\n".join(PREAMBLE),
     }
     variables = [f"--variable={name}:{value}" for name, value in settings.items()]
     latex = _run([*READING, "-t", "latex", "-s", *variables], markdown).decode("utf-8")
+    in_text = {ord(c): rf"\texorpdfstring{{${code}$}}{{}}" for c, code in SYMBOLS.items()}
+    parts = re.split(r"(?s)(\\begin\{verbatim\}.*?\\end\{verbatim\})", latex)
+    latex = "".join(
+        part.translate(IN_PROGRAMS if n % 2 else in_text) for n, part in enumerate(parts)
+    )
     return f"% !TEX program = xelatex\n{latex}".encode()
 
 

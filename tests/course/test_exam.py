@@ -145,6 +145,13 @@ def test_text_stays_text_in_latex(solve, pandoc, awkward):
         assert "Missing character" not in Path("s.log").read_text(errors="replace")
 
 
+@pytest.mark.skipif(not shutil.which("xelatex"), reason="xelatex is not on PATH")
+def test_the_symbols_of_pruning_compile(solve, pandoc):
+    solve("dragon_boat.csv --prune pep --question q.tex")
+    subprocess.run(["xelatex", "-halt-on-error", "q.tex"], check=True, capture_output=True)
+    assert "Missing character" not in Path("q.log").read_text(errors="replace")
+
+
 def test_a_plain_tree_has_no_colour_and_a_blank_one_no_answers():
     tree = dtlab.c45(dtlab.load("dragon_boat"))
     for source in (

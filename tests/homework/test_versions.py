@@ -24,7 +24,7 @@ def assignment():
     return Assignment({TITLE!r}, ask)
 
 def ask(draft):
-    table = draft.table([3, 2, 2], rows=draft.random.randint(8, 16))
+    table = draft.table([3, 2], rows=draft.random.randint(8, 16))
     draft.number("Gini", "What is Gini(D)?", dtlab.gini(table.iloc[:, -1]))
     draft.tree("ID3", "Grow the tree.", dtlab.id3(table), points=4)
     draft.written("Why", "Why stop at x ≤ 1?", "No split can gain.", points=3)

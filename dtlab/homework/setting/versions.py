@@ -23,7 +23,8 @@ from ..record import Record, kept
 from . import paper
 
 DRAWS = 20  # problems to choose from, for each version
-MOST_SECONDS = 20  # after which the choice is made from those drawn so far
+MOST_SECONDS = 20  # after which drawing stops, once enough have trees of one size
+OTHER_TREE = 100  # the gap between trees of two sizes: no other difference weighs as much
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def like_versions(
     for attempt in counting(range(DRAWS * n), DRAWS * n, say("Drawing problems")):
         version = _version(assignment, record, draw(f"version {attempt}"))
         pool.setdefault(_content(version), version)
-        if len(pool) >= n and (n == 1 or time.monotonic() - started > MOST_SECONDS):
+        in_a_hurry = n == 1 or time.monotonic() - started > MOST_SECONDS
+        if in_a_hurry and max(Counter(map(_leaves, pool.values())).values()) >= n:
             break
     if len(pool) < n:
         raise refusal(
@@ -90,16 +92,18 @@ def _content(version: Version) -> Hashable:
     return repr([rows, [exhibit.shape for exhibit in exhibits], numbers, words])
 
 
+def _leaves(version: Version) -> tuple[int, ...]:
+    return tuple(len(list(paper.paths(q.right[0]))) for q in version.questions if q.kind == "tree")
+
+
 def _sizes(version: Version) -> Counter[Hashable]:
     """What makes a problem longer or shorter to do by hand."""
-    sizes = Counter[Hashable]()
+    sizes = Counter[Hashable](leaves=sum(_leaves(version)))
     for question in version.questions:
         name = question.name
         for place, exhibit in enumerate(question.exhibits):
             sizes[name, place, "rows"] = len(exhibit.frame)
             sizes[name, place, "values"] = int(exhibit.frame.nunique().sum())
-        if question.kind == "tree":
-            sizes[name, "leaves"] = len(list(paper.paths(question.right[0])))
         if question.kind == "choice":
             sizes[name, "right options"] = len(question.right)
         sizes[name, "arithmetic"] = len(re.findall(r"\d\.\d", repr(Page(version.working[name]))))
@@ -115,12 +119,13 @@ def _copyable(one: Version, other: Version) -> float:
 def _most_alike(pool: list[Version], n: int) -> list[Version]:
     """Alike in size, but not in their answers, as samples of one small table tend to be."""
     sizes, places = list(map(_sizes, pool)), range(len(pool))
+    leaves = list(map(_leaves, pool))
 
     @cache
     def gap(i: int, j: int) -> float:
         a, b = sizes[i], sizes[j]
         unlike = sum(abs(a[what] - b[what]) / larger for what, larger in (a | b).items())
-        return unlike + _copyable(pool[i], pool[j])
+        return unlike + _copyable(pool[i], pool[j]) + OTHER_TREE * (leaves[i] != leaves[j])
 
     def around(centre: int) -> list[int]:
         return sorted(places, key=lambda i: (i != centre, gap(centre, i)))[:n]
