@@ -13,12 +13,12 @@ import pandas as pd
 from ..data import memory
 from ..render.images import save_image
 from ..render.page import TONES, Block, Page, Paragraph
+from ..render.shell import script_in_widget
 from ..wording import DtlabError, label, refusal, say, without_hints
 from .pictures import fitted, save_picture, trees_in
 
 WHOLE_LABEL = {"description_width": "initial"}
 PROBLEM = f"padding:6px 10px;border-left:4px solid {TONES['wrong']}"
-PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 
 
 class Explorer:
@@ -177,7 +177,8 @@ class Explorer:
     ) -> ui.Widget:
         control = ui.Button(description=text, layout={"width": "auto"})
         control.button_style = "primary" if main else ""
-        control.add_class(f"dtlab-{name}").on_click(lambda _: self.act(action))
+        control.add_class("-".join(["dtlab", *name.split()]))  # a class's name has no spaces
+        control.on_click(lambda _: self.act(action))
         self.controls[name] = control
         return control
 
@@ -221,13 +222,9 @@ class Explorer:
 
 
 def _style_and_keys() -> ui.Widget:
-    """Invisible. The script rides on a picture, so that no front-end extension is needed."""
-    style, script = (
-        Path(__file__).with_name(name).read_text(encoding="utf-8")
-        for name in ("explorer.css", "keys.js")
-    )
-    html = f'<style>{style}</style><img alt="" src="{PIXEL}" onload="{escape(script)}">'
-    return ui.HTML(html, layout={"display": "none"})
+    style = Path(__file__).with_name("explorer.css").read_text(encoding="utf-8")
+    script = script_in_widget(Path(__file__).with_name("keys.js"))
+    return ui.HTML(f"<style>{style}</style>{script}", layout={"display": "none"})
 
 
 def wrapping(controls: Iterable[ui.Widget], align: str = "center") -> ui.Widget:
