@@ -83,7 +83,9 @@ def to_latex(markdown: str) -> bytes:
         "header-includes": "\n".join(PREAMBLE),
     }
     variables = [f"--variable={name}:{value}" for name, value in settings.items()]
-    latex = _run([*READING, "-t", "latex", "-s", *variables], markdown).decode("utf-8")
+    latex = _run([*READING, "-t", "latex", "-s", "--wrap=none", *variables], markdown).decode(
+        "utf-8"
+    )
     in_text = {ord(c): rf"\texorpdfstring{{${code}$}}{{}}" for c, code in SYMBOLS.items()}
     parts = re.split(r"(?s)(\\begin\{verbatim\}.*?\\end\{verbatim\})", latex)
     latex = "".join(

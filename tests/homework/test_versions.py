@@ -111,7 +111,7 @@ def test_versions_from_one_small_table_share_few_answers(assign):
 def test_a_teachers_words_stay_text(assign, pandoc, kind):
     assign(f"own.py --paper e.{kind}")
     title = r"\$5 \& 50\%" if kind == "tex" else TITLE
-    assert all(title in " ".join(text(f"{name}.{kind}").split()) for name in ("e-A", "e-A-key"))
+    assert all(title in text(f"{name}.{kind}") for name in ("e-A", "e-A-key"))
     assert "No split" not in text(f"e-A.{kind}") and "No split" in text(f"e-A-key.{kind}")
     if kind == "tex" and shutil.which("xelatex"):
         subprocess.run(["xelatex", "-halt-on-error", "e-A.tex"], check=True, capture_output=True)

@@ -98,7 +98,7 @@ def _leaves(version: Version) -> tuple[int, ...]:
 
 def _sizes(version: Version) -> Counter[Hashable]:
     """What makes a problem longer or shorter to do by hand."""
-    sizes = Counter[Hashable](leaves=sum(_leaves(version)))
+    sizes = Counter[Hashable]({"leaves": sum(_leaves(version))})
     for question in version.questions:
         name = question.name
         for place, exhibit in enumerate(question.exhibits):
