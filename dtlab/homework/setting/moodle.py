@@ -70,8 +70,12 @@ def _gap(question: Question, weight: int) -> str:
 
 
 def _safe(text: str) -> str:
-    """Moodle has no sure escape for a tilde or a backslash, so their full-width forms stand in."""
-    text = escape(printable(text), quote=False).replace("~", "～").replace("\\", "＼")
+    """Moodle decodes a gap's text once, and then shows it as HTML.
+
+    It has no sure escape for a tilde or a backslash, so their full-width forms stand in.
+    """
+    text = escape(escape(printable(text), quote=False), quote=False)
+    text = text.replace("~", "～").replace("\\", "＼")
     return re.sub("[}#]", r"\\\g<0>", text)
 
 
