@@ -270,7 +270,7 @@ def _of_code() -> dict[str, tuple[str, str]]:
         ),
         "two_classes": (
             say("Two classes only"),
-            say("It is right for two classes, but there may be more. Take a term for each."),
+            say("It is right for two classes, but there may be more. Allow for any number."),
         ),
         "two_branches": (
             say("Two branches only"),

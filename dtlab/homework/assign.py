@@ -68,7 +68,8 @@ def _assign(request: Request, out: Path) -> list[str]:
                 news.append(
                     say(
                         "{file} has changed. Students who have a problem keep the old questions. "
-                        "To give everyone the new ones, use a new folder.",
+                        "To correct their keys, run dtlab grade with --remark {file}. "
+                        "To give everyone new questions, use a new folder.",
                         file=record.assignment,
                     )
                 )

@@ -14,6 +14,7 @@ from .marking.adjustments import read_adjustments, start_adjustments
 from .marking.collecting import Submission, collect
 from .marking.markbook import MarkBook, keep_a_copy, save_book
 from .marking.marker import Marker
+from .marking.marks import AWAITING
 from .marking.migration import open_book
 from .marking.owners import Owners
 from .marking.results import Result, shown, status_in_words
@@ -105,6 +106,8 @@ def _grade(marking: Marking, record: Record, found: list[Submission]) -> list[st
     results, journal = standing(record, book, adjustments), Journal(folder)
     news = [*_overview(results, book), *_unasked(record, named), *news]
     news += _moves(before, results) if before else []
+    if marking.remark and not marking.key and record.source:
+        news.append(say("That was by the stored keys. To correct them, give --remark your file."))
     news += write_for_reading(record, results, journal, marking.names)
     steps = write_upload(gradebook, record.possible, book, results, journal)
     return news + write_reports(record, book, results, journal) + steps
@@ -199,6 +202,14 @@ def _unasked(record: Record, files: list[Submission]) -> list[str]:
 def _overview(results: list[Result], book: MarkBook) -> list[str]:
     statuses = Counter(result.status for result in results).most_common()
     news = [listing(f"{status_in_words(status)}: {n}" for status, n in statuses)]
+    if unread := [
+        f"{result.student.title} {question.name}"
+        for result in results
+        for question in result.student.questions
+        if question.name in result.unchecked and question.kind != "written"
+        if result.status == AWAITING
+    ]:
+        news.append(say("For you to mark, in adjustments.csv: {names}", names=listing(unread, 6)))
     if late := [result.student.title for result in results if result.penalty is not None]:
         news += [say("Late: {names}", names=listing(late)), penalty_in_words(book)]
     return news + passed_over(book)

@@ -154,7 +154,7 @@ def test_the_same_code_is_reported_and_the_code_that_was_handed_out_is_not(tmp_p
     for id in room.ids:
         room.hand_in(f"{id}.ipynb", room.done(id, code=code if id in room.ids[:2] else "pass"))
     grades = room.grade()
-    assert [id for id, row in grades.items() if "word for word" in row["note"]] == room.ids[:1]
+    assert [id for id, row in grades.items() if "word for word" in row["note"]] == room.ids[:2]
     assert (
         room.ids[1] in grades[room.ids[0]]["note"]
         and room.ids[2] not in grades[room.ids[0]]["note"]

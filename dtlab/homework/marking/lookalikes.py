@@ -19,8 +19,8 @@ SHORTEST = {"written": 60, "function": 120}  # bytes; less may well be the same 
 
 @dataclass(frozen=True)
 class Lookalike:
-    result: Result
-    others: list[Student]
+    results: list[Result]  # whose work it is
+    others: list[Student]  # whose table it fits. None, if the works are like one another
     evidence: str
 
 
@@ -46,7 +46,7 @@ def _fitting_others(result: Result, students: list[Student]) -> Iterator[Lookali
     for name, tree in trees.items():
         if others := [other for other in students if _is_right(other, name, tree)]:
             words = say("The tree in {name} is wrong here, and right for their table.", name=name)
-            yield Lookalike(result, others, words)
+            yield Lookalike([result], others, words)
     answers = {n: typed[n].value for n, q in asked.items() if q.kind == "choice" and n in typed}
     unexplained |= {name for name in answers if name not in marks}  # another table's column
     answers |= {name: mark.value for name, mark in marks.items()}
@@ -66,7 +66,7 @@ def _fitting_others(result: Result, students: list[Student]) -> Iterator[Lookali
             all=len(answers),
             names=listing(most),
         )
-        yield Lookalike(result, [other for other, each in fits if len(each) == len(most)], words)
+        yield Lookalike([result], [other for other, each in fits if len(each) == len(most)], words)
 
 
 def _is_foreign(question: Question, tree: object) -> bool:
@@ -93,10 +93,9 @@ def _same_words(record: Record, results: Sequence[Result]) -> Iterator[Lookalike
                 text = "".join(_words_of(result, question).casefold().split())
                 if len(text.encode(errors="replace")) >= SHORTEST[question.kind]:
                     groups[question.name, text].append(result)
-    for (name, _), (first, *others) in groups.items():
-        if others:
-            words = say("{name} is the same, word for word.", name=name)
-            yield Lookalike(first, [other.student for other in others], words)
+    for (name, _), group in groups.items():
+        if len(group) > 1:
+            yield Lookalike(group, [], say("{name} is the same, word for word.", name=name))
 
 
 def _words_of(result: Result, question: Question) -> str:

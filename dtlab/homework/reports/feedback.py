@@ -50,7 +50,9 @@ def _blocks(record: Record, result: Result) -> list[Block]:
             Paragraph(prompt(question)),
         ]
         answers: list[Words] = []
-        if mark.answer or mark.outcome == "blank":
+        if mark.answer and question.kind == "written":
+            blocks += map(Paragraph, [Bold(say("Your answer:")), *mark.answer.splitlines()])
+        elif mark.answer or mark.outcome == "blank":
             answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
         if mark.outcome != "right" and right_answer(question):
             lead = say("A model answer:") if question.kind == "written" else say("Right answer:")

@@ -22,10 +22,10 @@ def write_reports(
     """Gives the lines to tell the teacher."""
     lookalikes = find_lookalikes(record, results)
     for alike in lookalikes:
-        others = listing([other.title for other in alike.others], 3)
-        alike.result.notes.append(
-            say("Like the work of {others}: {evidence}", others=others, evidence=alike.evidence)
-        )
+        for result in alike.results:
+            like = alike.others or [each.student for each in alike.results if each is not result]
+            facts = {"others": listing([s.title for s in like], 3), "evidence": alike.evidence}
+            result.notes.append(say("Like the work of {others}: {evidence}", **facts))
     rows = grade_sheet.rows(record, results)
     written = [
         journal.write("grades.csv", grade_sheet.as_csv(rows)),

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ...exercises.forms import as_code
-from ...render.page import Block, Bold, Paragraph, Table, Verdict, Words
+from ...render.page import Block, Bold, Fold, Paragraph, Table, Verdict, Words
 from ...render.shell import html_file
 from ...wording import say, short
 from ..blocks import exhibit_blocks, heading, html, right_answer
@@ -70,6 +70,8 @@ def _article(record: Record, answer: Answer, place: Path | None, names: bool) ->
     below: list[Block] = []
     if not essay.markdown:
         below.append(Verdict(say("Its place in the notebook was not found."), "wrong"))
+    elif {"*", "$", "_"} & {*essay.markdown}:  # Markdown shows 2*3*4 as 234
+        below.append(Fold(say("As it was typed"), [*map(Paragraph, essay.markdown.splitlines())]))
     if (row := attempt.adjustments.get(answer.name)) and row.comment:
         below.append(Verdict([Bold(say("Your comment:")), " ", row.comment]))
     return (

@@ -81,7 +81,7 @@ def _unread(results: list[Result]) -> list[str]:
 def _hardest(record: Record, marked: list[Result]) -> list[Block]:
     bars, unread = [], _unread(marked)
     for question in record.questions(min(record.students, key=lambda student: student.lang)):
-        shares = [s for r in marked if (s := r.marks[question.name].share) is not None]
+        shares = [s for r in marked if (s := _own_share(r, question.name)) is not None]
         if shares and question.name not in unread:
             mean = fmean(shares)
             bars.append((f"{question.name}  {question.topic}", mean, f"{mean:.0%}"))
@@ -92,6 +92,12 @@ def _hardest(record: Record, marked: list[Result]) -> list[Block]:
         Paragraph(say("The share of the points earned, among the answers that were checked.")),
         _bars(sorted(bars, key=lambda bar: bar[1]), PALETTE[1]),
     ]
+
+
+def _own_share(result: Result, name: str) -> float | None:
+    """As dtlab marked it, if it could. A question stays hard when all are given its marks."""
+    mark = result.files[0].marks.get(name) if result.files else None
+    return result.marks[name].share if mark is None or mark.share is None else mark.share
 
 
 def _commonest(record: Record, marked: list[Result]) -> list[Block]:
@@ -106,7 +112,10 @@ def _commonest(record: Record, marked: list[Result]) -> list[Block]:
         return [heading, Paragraph(say("None was found."))]
     bars = [(slip_named(code).name or excerpt(code), n / len(marked), str(n)) for code, n in counts]
     about = say("How many of the {n} marked students made each one.", n=len(marked))
-    advice = Table([say("mistake"), say("what they were told")], [slip_named(c) for c, _ in counts])
+    advice = Table(
+        [say("mistake"), say("what they were told")],
+        [[slip_named(c).name or "—", slip_named(c).advice] for c, _ in counts],
+    )
     return [heading, Paragraph(about), _bars(bars, PALETTE[5]), advice]
 
 
@@ -128,9 +137,8 @@ def _to_look_at(results: Sequence[Result], book: MarkBook) -> list[Block]:
     odd = [r for r in results if r.is_waiting or (r.notes and not r.adjustments)]
     blocks = _listed(result for result in odd if result not in to_read)
     if to_read:
-        blocks.append(
-            Paragraph(say("Students whose answers await your mark: {n}.", n=len(to_read)))
-        )
+        n = sum(result.status == AWAITING for result in results)
+        blocks.append(Paragraph(say("Students whose answers await your mark: {n}.", n=n)))
     if absent := [result.student.title for result in results if result.status == MISSING]:
         blocks.append(Paragraph(say("Not handed in: {names}", names=listing(absent, len(absent)))))
     blocks += map(Paragraph, passed_over(book, most=1000))
@@ -153,7 +161,11 @@ def _fitting_others(lookalikes: list[Lookalike]) -> list[Block]:
     if not lookalikes:
         return [heading, Paragraph(say("None was found."))]
     rows = [
-        [found.result.student.title, listing([s.title for s in found.others], 3), found.evidence]
+        [
+            listing([result.student.title for result in found.results], 40),
+            listing([other.title for other in found.others], 3) or say("one another"),
+            found.evidence,
+        ]
         for found in lookalikes
     ]
     header = [say("student"), say("is like"), say("in what")]

@@ -45,7 +45,10 @@ def write_upload(
             news += withdraw(old, journal)
             if old != name and not (journal.folder / FOLDER / old).exists():
                 news.append(
-                    say("{file} was out of date, and is gone. Give --gradebook again.", file=old)
+                    say(
+                        "{file} was out of date, and is gone. Give --gradebook again.",
+                        file=f"{FOLDER}/{old}",
+                    )
                 )
     if not gradebook:
         return news + _marks_go_first(book)
