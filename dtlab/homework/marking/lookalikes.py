@@ -87,7 +87,7 @@ def _is_right(student: Student, name: str, answer: object) -> bool:
 def _same_words(record: Record, results: Sequence[Result]) -> Iterator[Lookalike]:
     """Each group once. Who wrote it first cannot be told."""
     groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in results:
+    for result in (r for r in results if r.files and not r.files[0].is_key):
         for question in record.questions(result.student):
             if question.kind in SHORTEST and question.name in result.marks:
                 text = "".join(_words_of(result, question).casefold().split())
@@ -101,6 +101,6 @@ def _same_words(record: Record, results: Sequence[Result]) -> Iterator[Lookalike
 def _words_of(result: Result, question: Question) -> str:
     if question.kind == "written":
         return result.marks[question.name].answer
-    contents = result.files[0].contents if result.files else None
+    contents = result.files[0].contents
     cells = (cell.source for cell in contents.code) if contents else ()
     return "".join(BLANK.sub("", cell) for cell in cells if f"def {question.form['name']}(" in cell)

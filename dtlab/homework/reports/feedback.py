@@ -51,7 +51,8 @@ def _blocks(record: Record, result: Result) -> list[Block]:
         ]
         answers: list[Words] = []
         if mark.answer and question.kind == "written":
-            blocks += map(Paragraph, [Bold(say("Your answer:")), *mark.answer.splitlines()])
+            blocks.append(Paragraph(Bold(say("Your answer:"))))
+            blocks += map(Paragraph, mark.answer.splitlines())
         elif mark.answer or mark.outcome == "blank":
             answers += [say("Your answer:"), " ", Bold(_shown(mark) or "—"), "\u2003"]
         if mark.outcome != "right" and right_answer(question):
