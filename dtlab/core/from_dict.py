@@ -16,7 +16,19 @@ from .criteria import Floats
 from .evaluate import holds_measurements
 from .recipe import Criterion, Stop
 from .splits import Level, Multiway, Split, Subset, Threshold, divide
-from .tables import Column, Data, Name, Rows, Value, describe, encode, recoded, require, target_of
+from .tables import (
+    Column,
+    Data,
+    Name,
+    Rows,
+    Value,
+    check_weights_name,
+    describe,
+    encode,
+    recoded,
+    require,
+    target_of,
+)
 from .tree import Node, Tree, leaves_of, named
 
 COMPARISON = re.compile(r"(?P<name>.*?)\s*(?P<sign><=|>=|[<>≤≥])\s*(?P<number>[-+]?\.?\d[\d.e+-]*)")
@@ -61,10 +73,7 @@ def tree_from_dict(
     asked = [part for part in parts if isinstance(part, Asking)]
     are_numbers = all(isinstance(a, numbers.Real) and not isinstance(a, bool) for a in said)
     if table is None:
-        if not pd.api.types.is_hashable(weights):
-            raise refusal(
-                "weights is the name of a column of counts. Add yours to the table first."
-            )
+        check_weights_name(weights)
         regression = are_numbers and any(isinstance(answer, float) for answer in said)
         data = _without_rows(asked, said, target, regression)
         return replace(_planted(parts[0], data, True, weights), data=None)

@@ -75,13 +75,15 @@ class Column:
             near[text] = UNSEEN if text in near else i  # if two are alike, it is neither
 
         def code_of(text: str) -> float:
+            if text in exact:
+                return exact[text]
             if not text.strip():
                 return np.nan
             if self.ordinal and all(map(DATE.fullmatch, (text, known[0], known[-1]))):
                 return min(bisect_left(known, text.removesuffix(" 00:00:00")), len(known) - 1)
             return near.get(_folded(text), UNSEEN)
 
-        return {value: exact.get(label(value), code_of(label(value))) for value in values}
+        return {value: code_of(label(value)) for value in values}
 
     def spell(self, x: float) -> str:
         """A number, or the last category of an order that does not pass it."""
@@ -263,14 +265,18 @@ def target_of(table: pd.DataFrame, target: Name, weights: Name = None) -> Name:
     """The column named, or else the last one that is not the weights."""
     if 0 in _checked(table).shape:
         raise refusal("The table is empty: it needs at least one row and one column.")
-    if weights is not None and not pd.api.types.is_hashable(weights):
-        raise refusal("weights is the name of a column of counts. Add yours to the table first.")
+    check_weights_name(weights)
     require(table, [name for name in (target, weights) if name is not None])
     if target is None:
         target = table.columns[-2 if table.columns[-1] == weights and table.shape[1] > 1 else -1]
     if weights is not None and target == weights:
         raise refusal("'{name}' cannot be both the target and the weights.", name=target)
     return target
+
+
+def check_weights_name(weights: object) -> None:
+    if not pd.api.types.is_hashable(weights):
+        raise refusal("weights is the name of a column of counts. Add yours to the table first.")
 
 
 def require(table: pd.DataFrame, names: Iterable[Name]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..core.prune.ccp import CcpPruning
@@ -27,16 +28,20 @@ class ExamTree:
     score: str  # the column of `explain(...).scores` that the student works out
     praise: str
 
+    @cached_property
+    def question(self) -> Question:
+        return whole_tree(self.tree)
+
     def __call__(self, answer: Any) -> str:
         by_hand = say("Work this one by hand, and write the tree as dictionaries.")
         insist(not isinstance(answer, Tree), by_hand)
-        found = self.findings(tidy(answer, whole_tree(self.tree).form))
+        found = self.findings(tidy(answer, self.question.form))
         for fault in filter(lambda finding: finding.lost, found):
             raise Wrong(self.with_evidence(fault))
         return " ".join([*(remark.words for remark in found), self.praise])
 
     def findings(self, typed: Nested) -> list[Finding]:
-        return findings_on(whole_tree(self.tree), typed)
+        return findings_on(self.question, typed)
 
     def with_evidence(self, fault: Finding) -> str:
         """The node's rows and the true score of the student's column. The rest is left to do."""

@@ -105,16 +105,15 @@ class AnswerFromMenus(Explorer):
         shown = [Paragraph(say("The rows at {node}", node=waiting[0])), *some_rows(rows)]
         picture = fitted(tree, room, highlight=waiting[0], undecided=waiting)
         way = premise(tree.conditions(waiting[0])) or say("At the root")
-        picture = replace(
-            picture, description=f"{waiting[0]}: {way}"
-        )  # the tree's own text names answers
+        # The tree's own text would name the answers.
+        picture = replace(picture, description=f"{waiting[0]}: {way}")
         return [self._verdict(), Beside([shown, [picture]], shares(room)[::-1])]
 
     def _verdict(self) -> Verdict:
         if not self.controls["choice"].index:
             return Verdict(say("Work this node out on paper, and then choose from the menu."))
         found = self._findings()
-        if self._is_right():
+        if not any(finding.lost for finding in found):
             words = [*(remark.words for remark in found), say("Press Next.")]
             return Verdict([Bold(say("✓ Right.")), " ", " ".join(words)], "right")
         return Verdict([Bold(say("✗ Not yet.")), " ", self._exam.with_evidence(found[0])], "wrong")

@@ -2,6 +2,7 @@
 
 import io
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt
@@ -202,3 +203,16 @@ def test_a_large_table_reads_alike_with_and_without_a_title():
     table.insert(1, "remark", ['a "b", c', " d", "天气"] * 1_000)
     text = table.assign(weight=[n / 7 for n in range(3_000)]).to_csv(index=False)
     pd.testing.assert_frame_equal(read(text), read(f"Penguins\n{text}"))
+
+
+def test_a_header_merged_over_two_lines_is_offered_its_second_line(tmp_path):
+    book = openpyxl.Workbook()
+    lines = [["k", "weather", None, "y"], [None, "sky", "wind", None]]
+    for line in [*lines, ["a", "sun", "weak", "no"], ["b", "rain", "strong", "yes"]]:
+        book.active.append(line)
+    for cells in ("A1:A2", "B1:C1", "D1:D2"):
+        book.active.merge_cells(cells)
+    book.save(path := tmp_path / "t.xlsx")
+    with pytest.raises(dtlab.DtlabError, match="header=2"):
+        dtlab.read_table(path)
+    assert dtlab.read_table(path, header=2, quiet=True).y.tolist() == ["no", "yes"]

@@ -20,7 +20,7 @@ SHORTEST = {"written": 60, "function": 120}  # bytes; less may well be the same 
 @dataclass(frozen=True)
 class Lookalike:
     results: list[Result]  # whose work it is
-    others: list[Student]  # whose table it fits. None, if the works are like one another
+    others: list[Student]  # whose table it fits. Empty if the works are like one another
     evidence: str
 
 
