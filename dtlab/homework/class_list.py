@@ -18,16 +18,17 @@ from ..data.reading.workbook import sheet_names
 from ..wording import choices, listing, refusal, say
 from .identities import CHINESE, as_id, heading_key
 
+EMAILS = "emailaddress email 电子邮件地址 电子邮件 电子邮箱 邮箱"
 # The likelier heading comes first: an export often has both a student number and its own "ID".
-IDS = """studentid 学号 學號 学生学号 学工号 学号工号 studentnumber studentno studentnum stuid sid
+IDS = f"""studentid 学号 學號 学生学号 学工号 学号工号 studentnumber studentno studentnum stuid sid
 idnumber sisuserid matriculationnumber matricno rollnumber rollno 学生编号 学籍号 考号 准考证号
-userid id username 账号 用户名 编号 sisloginid emailaddress email 电子邮件地址 电子邮件 电子邮箱
-邮箱 identifier 标识符 識別碼"""
+userid id username 账号 用户名 编号 sisloginid {EMAILS} identifier 标识符 識別碼"""
 NAMES = "name 姓名 studentname fullname 学生姓名 學生姓名 全名 名字 student 学生"
 GIVEN, FAMILY = "firstname givenname 名 名字", "lastname surname familyname 姓 姓氏"
 NOT_A_STUDENT = re.compile(r"(?i)^(student, ?test|test,? student|测试学生)$|_previewuser")
 ROLES = "role roles 角色 身份"
 STAFF = re.compile(r"(?i)teach|instructor|lecturer|tutor|manager|\bTA\b|[老教][师師]|助教|管理")
+TEACHERS_NAME = re.compile(r"(?i)\bteacher\b|[老教][师師]")
 MOST_TITLES = 20  # lines above the header
 
 
@@ -42,6 +43,7 @@ class Entry:
 @dataclass(frozen=True)
 class ClassList:
     entries: list[Entry]
+    teachers: list[Entry]
     headings: list[str]  # in their places in the file
     ids: list[str]  # the headings of identifiers, the likeliest first
     names: list[str]
@@ -79,8 +81,9 @@ def read_class_list(
     sheet = None if options.sheet is None else str(options.sheet)
     above = dict(zip(grid.lines.tolist(), grid.cells[:, 0], strict=True))
     titles = [above.get(line, "") for line in range(1, header or 1)]
+    teachers = [entry for entry in entries if _teaches(entry)]
     return ClassList(
-        students, headings, ids, names, titles, below, content, sheet, separator, notes
+        students, teachers, headings, ids, names, titles, below, content, sheet, separator, notes
     )
 
 
@@ -170,18 +173,19 @@ def _only_students(entries: list[Entry], notes: list[str]) -> list[Entry]:
 
 
 def _teaches(entry: Entry) -> bool:
-    """Moodle's list of participants has no roles, so there only a name can say."""
+    if is_participants_list(entry.cells):
+        return bool(TEACHERS_NAME.search(entry.name))
     roles = [
         role for h in headed(entry.cells, ROLES) for role in re.split("[,，、]", entry.cells[h])
     ]
-    if is_participants_list(entry.cells):
-        return bool(re.search(r"(?i)\bteacher\b|[老教][师師]", entry.name))
     return bool(roles) and all(map(STAFF.search, roles))
 
 
 def is_participants_list(headings: Collection[str]) -> bool:
-    has_all = all(headed(headings, words) for words in (GIVEN, FAMILY, "groups 小组 群組"))
-    return has_all and not headed(headings, ROLES)
+    """Moodle's, which has the teachers too, and no roles. It ends with the groups."""
+    *first, last = headings
+    has_all = all(headed(first, words) for words in (GIVEN, FAMILY, EMAILS))
+    return has_all and bool(headed([last], "groups 小组 群組")) and not headed(first, ROLES)
 
 
 def headed(headings: Iterable[str], wanted: str) -> list[str]:

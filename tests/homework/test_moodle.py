@@ -1,5 +1,6 @@
 """A term on Moodle, in both languages: on a real site's exports, and on small ones like them."""
 
+import io
 import os
 import re
 
@@ -9,6 +10,8 @@ from peers import REFERENCE
 from platforms import as_csv, zipped
 from test_term import cells_of
 from test_uploads import sent, uploads
+
+from dtlab.cli import main
 
 REAL = REFERENCE.parent / "moodle"
 # By participant number. 4 is late, 3 hands in nothing, and 1 has no ID number.
@@ -190,6 +193,35 @@ def test_only_the_work_that_came_last_is_late(tmp_path, site):
 def test_teachers_among_the_participants_get_no_problem(tmp_path, site):
     course = Course(tmp_path, *site, roster="participants")
     assert sorted(course.ids) == sorted(course.id.values())
+
+
+@pytest.mark.parametrize("heading, word", [("role", "teacher"), ("角色", "教师")])
+def test_participants_of_whom_none_is_called_a_teacher_need_roles(tmp_path, capsys, heading, word):
+    lines = ["First name,Last name,Email address,Groups", "Ann,Ash,a@x.org,", "Bo,Birch,b@x.org,"]
+    (roster := tmp_path / "participants.csv").write_text("\n".join(lines), encoding="utf-8")
+    assert main(["assign", "entropy", "--roster", str(roster), "--out", str(tmp_path / "hw")]) == 2
+    assert "does not say who teaches" in capsys.readouterr().err
+    assert not (tmp_path / "hw").exists()
+    roles = "\n".join(map(",".join, zip(lines, [heading, "", word], strict=True)))
+    assert Classroom(tmp_path / "again", "entropy", roles.encode()).ids == ["a@x.org"]
+
+
+@pytest.mark.parametrize("typed, marks", [("100", {"100", "80"}), ("20", {"20", "16"}), ("", None)])
+def test_a_teacher_is_asked_for_the_maximum_that_the_gradebook_lacks(
+    tmp_path, site, monkeypatch, typed, marks
+):
+    course = Course(tmp_path, *site)
+    course.grade(inbox=course.download())
+    course.fill("worksheet")  # it tells the namesakes apart
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{typed}\n"))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    export = course.export("gradebook")
+    code = main(["grade", str(course.out), "--gradebook", str(export), "--column", "Homework 3"])
+    upload = course.out / "upload" / export.name
+    if marks:
+        assert {row[-1] for row in cells_of(upload.read_bytes())[1:]} == marks
+    else:
+        assert code == 2 and not upload.exists()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Read a platform's own export: whose each row is, and which marks go into it."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -122,6 +123,8 @@ def _out_of(sheet: ClassList, heading: str, given: float | None, possible: float
             column=heading,
             theirs=short(theirs),
         )
+    if not (theirs or given) and sys.stdin and sys.stdin.isatty():
+        given = _ask_maximum(heading)
     highest = max(read_mark(entry.cells.get(heading, "")) or 0 for entry in sheet.entries)
     if not (theirs or given) and highest > possible:
         raise refusal(
@@ -132,6 +135,18 @@ def _out_of(sheet: ClassList, heading: str, given: float | None, possible: float
             ours=short(possible),
         )
     return theirs or given
+
+
+def _ask_maximum(heading: str) -> float:
+    """Moodle's export does not say, and its columns are out of 100 unless they were changed."""
+    print(say("The export does not say what '{column}' is out of.", column=heading))
+    try:
+        most = read_mark(input(say("Type its maximum, as your platform shows it:") + " "))
+    except EOFError:
+        most = None
+    if not most or most < 0:
+        raise refusal("That is no maximum. Run this again, or give it with --out-of.")
+    return most
 
 
 def _has_the_name(entry: Entry, student: Student) -> bool:

@@ -44,12 +44,6 @@ def read_roster(
         found.notes.append(
             say("These have no '{column}', so another ID stands in: {students}.", **facts)
         )
-    if is_participants_list(found.headings):
-        words = say(
-            "Moodle's list of participants does not say who teaches. "
-            "The gradebook's export has only the students, so it is the better roster."
-        )
-        found.notes.append(words)
     return entries, found.notes
 
 
@@ -115,6 +109,12 @@ def _check_columns(found: ClassList) -> None:
             "The roster has no column student_id or 学号. Its columns are: {names}. "
             "Name the right one with --id-column.",
             names=listing(headings),
+        )
+    if is_participants_list(headings) and not found.teachers:
+        raise refusal(
+            "Moodle's list of participants does not say who teaches. Use the gradebook's export, "
+            "which has only the students. Or add a column 'role', and write 'teacher' beside each "
+            "teacher, if there are any."
         )
     anonymous = any(PARTICIPANT.match(entry.id) for entry in found.entries)
     if not found.names and set(headings) - set(found.ids) and not anonymous:
