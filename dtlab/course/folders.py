@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from ..data.bundled import UNUSED, lessons
 from ..wording import refusal
@@ -29,16 +30,24 @@ def find_notebooks(path: Path) -> list[Path]:
 
 
 def edition_of(notebook: Path) -> str | None:
-    try:
-        metadata = json.loads(notebook.read_bytes())["metadata"]
-        return metadata.get("dtlab", {}).get("lang", "en")
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return None
+    about = _about(notebook)
+    return None if about is None else about.get("lang", "en")
+
+
+def is_private(notebook: Path) -> bool:
+    return (_about(notebook) or {}).get("format") in ("dtlab homework", "dtlab feedback")
 
 
 def edition_in(course: Path) -> str | None:
     """That of the first of dtlab's lessons that the folder holds."""
     return next(filter(None, (edition_of(course / path.name) for path in lessons("en"))), None)
+
+
+def _about(notebook: Path) -> dict[str, Any] | None:
+    try:
+        return dict(json.loads(notebook.read_bytes())["metadata"].get("dtlab", {}))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
 
 
 def _is_hidden(name: str) -> bool:

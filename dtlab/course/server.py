@@ -14,8 +14,8 @@ from nbformat.v4 import new_markdown_cell
 
 from ..data import memory
 from ..render.guess import guess_name
-from ..wording import say, speaking
-from .traces import BOOKMARK, RUN, SERVED, drop_live_views, show_kept_work
+from ..wording import speaking
+from .traces import BOOKMARK, RUN, SERVED, drop_live_views, set_number, show_kept_work, stopped_here
 
 LESSON_CELL = re.compile(r"\d\d-\d{3}")
 GUESS_BOX = re.compile(r'<input size="20" disabled(?: value="[^"]*")?>')
@@ -55,7 +55,7 @@ def as_opened(notebook: dict[str, Any], guesses: dict[str, str]) -> None:
     for cell in _code(cells):
         cell["metadata"][SERVED] = cell["execution_count"]
         if RUN not in cell["metadata"]:
-            _number(cell, None)
+            set_number(cell, None)
     if last := [n for n, cell in enumerate(cells) if cell["metadata"].get(RUN) == "last"]:
         place = last[-1] + 1
         if place < len(cells) and 'class="after-guess"' in cells[place]["source"]:
@@ -75,7 +75,7 @@ def as_saved(notebook: dict[str, Any]) -> None:
     for cell in _code(cells):
         served = cell["metadata"].pop(SERVED, None)
         if cell["execution_count"] is None:
-            _number(cell, served)
+            set_number(cell, served)
         elif cell["execution_count"] != served or RUN not in cell["metadata"]:
             run_now.append(cell)
     for cell in _code(cells) if run_now else []:
@@ -101,17 +101,6 @@ def _fill_in(cells: list[Any], guesses: dict[str, str]) -> None:
             data["text/html"] = f'{before}<input size="20" disabled{value}>{after}'
 
 
-def _number(cell: dict[str, Any], count: int | None) -> None:
-    for part in (cell, *cell["outputs"]):
-        if "execution_count" in part:
-            part["execution_count"] = count
-
-
 def _bookmark() -> Any:
-    words = say(
-        "<b>You stopped here.</b> Python forgets everything when it is closed. To go on, click "
-        "this note and choose <b>Run ▸ Run All Above Selected Cell</b>. Your answers, trees and "
-        "tables are kept."
-    )
-    html = f'<div class="alert alert-info">{words}</div>'
+    html = f'<div class="alert alert-info">{stopped_here()}</div>'
     return new_markdown_cell(html, id=BOOKMARK, metadata={"editable": False})

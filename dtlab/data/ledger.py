@@ -30,7 +30,7 @@ class Ledger(ABC):
             found = path.read_bytes()
             if content not in _with_any_line_ends(found) and not self.wrote(name, found):
                 return False
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
         self.note(name, content)
         return True

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..wording import DtlabError
+from ..wording import DtlabError, refusal
 from .files import write_atomically
 
 FILE = ".dtlab-progress.json"
@@ -52,6 +52,16 @@ def keep(part: str, name: str, value: Any) -> None:
             unsaved.clear()
 
 
+def merged(old: bytes, new: bytes) -> bytes:
+    """Two progress files as one. Where they differ the new one counts, but right stays right."""
+    first, second = _parsed(old), _parsed(new)
+    if first is None or second is None:
+        raise refusal("{file} is damaged, or comes from a newer dtlab.", file=FILE)
+    both = first | second | {part: first.get(part, {}) | second.get(part, {}) for part in PARTS}
+    both["exercises"] |= {n: s for n, s in first.get("exercises", {}).items() if s == "right"}
+    return json.dumps(both).encode()
+
+
 def fingerprint(content: bytes | str) -> str:
     content = content.encode(errors="replace") if isinstance(content, str) else content
     return hashlib.sha256(content).hexdigest()[:12]
@@ -71,8 +81,14 @@ def _stored(folder: Path = Path()) -> dict[str, Any] | None:
     """None if the file is damaged, or comes from a newer dtlab."""
     if not (folder / FILE).exists():
         return dict(FORMAT)
-    with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads((folder / FILE).read_bytes())
+    with suppress(OSError):
+        return _parsed((folder / FILE).read_bytes())
+    return None
+
+
+def _parsed(content: bytes) -> dict[str, Any] | None:
+    with suppress(ValueError, AttributeError):
+        stored = json.loads(content)
         parts = [stored.get(part, {}) for part in PARTS]
         if FORMAT.items() <= stored.items() and all(isinstance(part, dict) for part in parts):
             return dict(stored)

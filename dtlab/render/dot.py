@@ -122,7 +122,7 @@ def run_graphviz(graph: graphviz.Digraph, format: str) -> bytes:
     except ImportError:
         try:
             return graph.pipe(format=format)
-        except graphviz.ExecutableNotFound:
+        except (graphviz.ExecutableNotFound, OSError):  # a browser can start no program
             raise refusal("Neither pygraphviz nor Graphviz's dot can run here.") from None
     with _quiet_fontconfig():
         return pygraphviz.AGraph(string=graph.source).draw(format=format, prog=graph.engine)

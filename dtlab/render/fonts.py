@@ -1,5 +1,6 @@
 """Find a font with Chinese glyphs, for the formats that cannot leave that to a browser."""
 
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +9,7 @@ from functools import cache
 from ..wording import DtlabError, say
 from .style import is_wide
 
+IN_A_BROWSER = sys.platform == "emscripten"
 # Written into a picture that has no glyphs for Chinese, so it is never translated.
 NO_FONT = "No Chinese font: install Noto Sans CJK SC (apt install fonts-noto-cjk)"
 CJK_FONTS = (
@@ -32,12 +34,19 @@ CJK_FONTS = (
 
 def font_for(text: str) -> str | None:
     """An installed CJK font, if the text needs one."""
-    return installed_cjk_font() if any(map(is_wide, text)) else None
+    if not any(map(is_wide, text)):
+        return None
+    if IN_A_BROWSER:
+        from .traced_font import traced_font
+
+        return traced_font(frozenset(text))
+    return installed_cjk_font()
 
 
 def lacks_font(text: str) -> bool:
     """An emoji is wide too, but a Chinese font would not help it."""
-    return any(is_wide(c) and c.isalpha() for c in text) and installed_cjk_font() is None
+    is_chinese = any(is_wide(c) and c.isalpha() for c in text)
+    return is_chinese and not IN_A_BROWSER and installed_cjk_font() is None
 
 
 def require_font(text: str) -> None:

@@ -70,11 +70,12 @@ def _name_of_this_guess() -> str | None:
     """None if the front end does not say which cell it is running."""
     from IPython.core.getipython import get_ipython
 
-    request = getattr(get_ipython(), "parent_header", None) or {}
+    kernel = getattr(get_ipython(), "kernel", None)
+    request = kernel.get_parent() if kernel else {}
     if not (cell_id := request.get("metadata", {}).get("cellId")):
         return None
-    _shown[request["msg_id"]] += 1
-    return guess_name(cell_id, _shown[request["msg_id"]])
+    _shown[run := request["header"]["msg_id"]] += 1
+    return guess_name(cell_id, _shown[run])
 
 
 def after_guess(thing: Any, **options: Any) -> Guess:

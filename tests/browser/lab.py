@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psutil
 
@@ -23,6 +23,7 @@ FLAGS = [
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
 IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel && kernel.connectionStatus + kernel.status === 'connectedidle';
@@ -72,6 +73,39 @@ def command(page, name, **arguments):
     page.wait_for_function(IDLE, polling=100)
 
 
+def press(explorer, control, key):
+    """Use a control from the keyboard, and wait for the explorer to show something new."""
+    screen = explorer.locator(".dtlab-screen").first.element_handle()
+    before = screen.inner_html()
+    control.press(key)
+    explorer.page.wait_for_function(
+        "([e, was]) => e.innerHTML !== was", arg=[screen, before], timeout=30_000
+    )
+
+
+def operate(explorer):
+    kind = explorer.get_attribute("class")
+    button, slider = (
+        explorer.locator("button:visible:not(.dtlab-save)"),
+        explorer.locator(".noUi-handle:visible"),
+    )
+    if "dtlab-Upload" in kind:
+        explorer.locator("textarea").fill("wind\trace\nweak\thold\nstrong\tcancel")
+        press(explorer, explorer.locator(".dtlab-read"), "Enter")
+    elif "dtlab-EditData" in kind:
+        label = explorer.locator(".dtlab-grid select").last
+        press(explorer, label, "ArrowUp" if label.evaluate("e => e.selectedIndex") else "ArrowDown")
+    elif slider.count():
+        at_end = slider.first.evaluate("e => +e.ariaValueNow >= +e.ariaValueMax")
+        press(explorer, slider.first, "Home" if at_end else "End")
+    elif button.count() and "dtlab-AnswerFromMenus" not in kind:
+        press(explorer, button.first, "Enter")
+    elif explorer.locator("[type=checkbox]").count():
+        press(explorer, explorer.locator("[type=checkbox]").nth(1), "Space")
+    else:
+        press(explorer, explorer.locator("select").first, "ArrowDown")
+
+
 class Lab:
     def __init__(self, browser, server, course):
         self.window = browser.new_context(viewport={"width": 1280, "height": 720})
@@ -117,7 +151,7 @@ class Lab:
 
 
 @contextmanager
-def open_lab(scratch, lang="en"):
+def open_lab(scratch, lang="en", browser=None):
     """Start the course with `dtlab start`, with Jupyter's own files kept in `scratch`."""
     from playwright.sync_api import sync_playwright
 
@@ -147,8 +181,8 @@ def open_lab(scratch, lang="en"):
     with (scratch / "printed.txt").open("wb") as log:
         process = psutil.Popen(start, env=environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
-        with sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        with nullcontext() if browser else sync_playwright() as driver:
+            browser = browser or driver.chromium.launch(executable_path=find_chromium(), args=FLAGS)
             yield Lab(browser, _server(scratch / "JUPYTER_RUNTIME_DIR"), scratch / "course")
     finally:
         for member in [*process.children(recursive=True), process]:

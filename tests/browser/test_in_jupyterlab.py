@@ -2,14 +2,13 @@
 
 import nbformat
 import pytest
-from lab import OUT_OF_VIEW, lessons_to_drive, needs_chromium, open_lab
+from lab import FAULTS, OUT_OF_VIEW, lessons_to_drive, needs_chromium, open_lab, operate, press
 from nbformat.v4 import new_code_cell, new_notebook
 
 from dtlab import c45, explore, load
 from dtlab.data.bundled import lessons
 
 LESSONS = lessons("en")
-FAULTS = '[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget'
 # Beside Chinese punctuation, Markdown's emphasis may be left unread.
 STRAY_STARS = """() => [...document.querySelectorAll('.jp-RenderedMarkdown :is(p, li, td)')]
     .flatMap(part => [...part.childNodes].map(node => node.data ?? ''))
@@ -26,39 +25,6 @@ def lab(lang, tmp_path_factory):
     needs_chromium()
     with open_lab(tmp_path_factory.mktemp("lab"), lang) as opened:
         yield opened
-
-
-def press(explorer, control, key):
-    """Use a control from the keyboard, and wait for the explorer to show something new."""
-    screen = explorer.locator(".dtlab-screen").first.element_handle()
-    before = screen.inner_html()
-    control.press(key)
-    explorer.page.wait_for_function(
-        "([e, was]) => e.innerHTML !== was", arg=[screen, before], timeout=30_000
-    )
-
-
-def operate(explorer):
-    kind = explorer.get_attribute("class")
-    button, slider = (
-        explorer.locator("button:visible:not(.dtlab-save)"),
-        explorer.locator(".noUi-handle:visible"),
-    )
-    if "dtlab-Upload" in kind:
-        explorer.locator("textarea").fill("wind\trace\nweak\thold\nstrong\tcancel")
-        press(explorer, explorer.locator(".dtlab-read"), "Enter")
-    elif "dtlab-EditData" in kind:
-        label = explorer.locator(".dtlab-grid select").last
-        press(explorer, label, "ArrowUp" if label.evaluate("e => e.selectedIndex") else "ArrowDown")
-    elif slider.count():
-        at_end = slider.first.evaluate("e => +e.ariaValueNow >= +e.ariaValueMax")
-        press(explorer, slider.first, "Home" if at_end else "End")
-    elif button.count() and "dtlab-AnswerFromMenus" not in kind:
-        press(explorer, button.first, "Enter")
-    elif explorer.locator("[type=checkbox]").count():
-        press(explorer, explorer.locator("[type=checkbox]").nth(1), "Space")
-    else:
-        press(explorer, explorer.locator("select").first, "ArrowDown")
 
 
 def test_every_explorer_is_in_some_lesson():

@@ -137,12 +137,12 @@ def test_a_logarithm_stands_apart_from_its_neighbours():
 def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
     (tmp_path / "theirs.html").write_text("a teacher's page")
     names = ["same.html", "zh/edited.html", "deleted.html", "theirs.html"]
-    assert write_site(tmp_path, dict.fromkeys(names, "old\n")) == ["theirs.html"]
+    assert write_site(tmp_path, dict.fromkeys(names, b"old\n")) == ["theirs.html"]
     (tmp_path / "same.html").write_bytes(b"old\r\n")
     (tmp_path / "zh/edited.html").write_text("old, with a note")
     (tmp_path / "deleted.html").unlink()
     for _ in range(2):
-        assert write_site(tmp_path, dict.fromkeys(names, "new")) == names[1::2]
+        assert write_site(tmp_path, dict.fromkeys(names, b"new")) == names[1::2]
         now = [(tmp_path / name).read_text() for name in names]
         assert now == ["new", "old, with a note", "new", "a teacher's page"]
 
@@ -162,7 +162,7 @@ def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):
 def test_an_unreadable_record_stops_the_export(tmp_path, record):
     (tmp_path / RECORD).write_text(record)
     with pytest.raises(DtlabError, match="Nothing was written"):
-        write_site(tmp_path, {"index.html": "new"})
+        write_site(tmp_path, {"index.html": b"new"})
     assert [path.read_text() for path in tmp_path.iterdir()] == [record]
 
 
@@ -174,8 +174,8 @@ def test_an_interrupted_export_still_knows_its_pages(tmp_path, monkeypatch):
 
     monkeypatch.setattr("dtlab.data.ledger.write_atomically", write)
     with pytest.raises(KeyboardInterrupt):
-        write_site(tmp_path, {"a.html": "old", "b.html": "stop"})
-    assert write_site(tmp_path, {"a.html": "new", "b.html": "new"}) == []
+        write_site(tmp_path, {"a.html": b"old", "b.html": b"stop"})
+    assert write_site(tmp_path, {"a.html": b"new", "b.html": b"new"}) == []
 
 
 def test_a_reader_finds_a_lesson_and_prints_its_solutions(site, phone):

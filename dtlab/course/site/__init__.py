@@ -7,7 +7,7 @@ from ... import __version__
 from ...data.bundled import lessons
 from ...render.shell import TAGS, html_file
 from ...wording import LANGUAGES, refusal, say, speaking
-from ..folders import BESIDE, edition_of
+from ..folders import BESIDE, edition_of, is_private
 from .lesson import Lesson, read_lesson
 from .running_lessons import record_lessons
 
@@ -20,7 +20,7 @@ def site_pages(folder: Path | None = None, still: bool = False) -> dict[str, str
 
     still: run nothing, so that explorers stay pictures and no exercise is marked.
     """
-    editions = _editions_in(folder) if folder else {lang: lessons(lang) for lang in LANGUAGES}
+    editions = editions_of(folder)
     names = {lang: [HOME, *(f"{path.stem}.html" for path in editions[lang])] for lang in editions}
     places = {place_of(name, lang) for lang in editions for name in names[lang]}
     recordings = {} if still else record_lessons([*chain(*editions.values())])
@@ -47,8 +47,10 @@ def site_pages(folder: Path | None = None, still: bool = False) -> dict[str, str
     return pages
 
 
-def _editions_in(course: Path) -> dict[str, list[Path]]:
-    """The notebooks at the top of a teacher's folder, and those in its zh/."""
+def editions_of(course: Path | None) -> dict[str, list[Path]]:
+    """dtlab's lessons, or the notebooks at the top of a teacher's folder and in its zh/."""
+    if course is None:
+        return {lang: lessons(lang) for lang in LANGUAGES}
 
     def inside(folder: Path) -> list[Path]:
         return [p for p in sorted(folder.glob("[!.]*.ipynb")) if not BESIDE.search(p.stem)]
@@ -58,6 +60,12 @@ def _editions_in(course: Path) -> dict[str, list[Path]]:
         raise refusal("There is no notebook (.ipynb) in '{path}'.", path=course)
     if clash := [path for path in (*top, *chinese) if f"{path.stem.lower()}.html" == HOME]:
         raise refusal("'{path}' has the name of the site's first page. Rename it.", path=clash[0])
+    if private := [path for path in (*top, *chinese) if is_private(path)]:
+        raise refusal(
+            "'{path}' is a key, or one student's homework, and must not be published. "
+            "Move it out of the course's folder.",
+            path=private[0],
+        )
     if chinese:
         return {"en": top, "zh": chinese}
     return {"zh" if "zh" in map(edition_of, top) else "en": top}

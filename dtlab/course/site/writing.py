@@ -29,7 +29,7 @@ class SiteRecord(Ledger):
         write_atomically(self.folder / RECORD, record.encode("utf-8"))
 
 
-def write_site(folder: Path, pages: Mapping[str, str]) -> list[str]:
+def write_site(folder: Path, pages: Mapping[str, bytes]) -> list[str]:
     """Gives the pages that were left out because something else stands in their place."""
     for place in sorted({folder, *((folder / name).parent for name in pages)}):
         if place.exists() and not place.is_dir():
@@ -37,7 +37,7 @@ def write_site(folder: Path, pages: Mapping[str, str]) -> list[str]:
     record = SiteRecord(folder)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        return [n for n, page in pages.items() if not record.write_unless_edited(n, page.encode())]
+        return [n for n, page in pages.items() if not record.write_unless_edited(n, page)]
     finally:  # so that an interrupted export can be taken up again
         record.save()
 

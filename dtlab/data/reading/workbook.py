@@ -12,8 +12,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from ...wording import DtlabError, choices, listing, refusal, say
 from . import xlsx
 from .grid import Grid, Line, gather
@@ -27,6 +25,13 @@ HIDDEN_IN_ODS = re.compile(rb'table:visibility="(?:collapse|filter)"')
 
 class Workbook:
     def __init__(self, content: bytes, quiet: bool) -> None:
+        try:
+            from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+        except ImportError:  # it has no build for Pyodide
+            raise refusal(
+                "Workbooks cannot be read in the browser. In Excel, choose Save As, then "
+                "CSV UTF-8, and use that file. Or copy the cells, and paste them into Upload."
+            ) from None
         self.quiet, self.grids = quiet, dict[str, Grid]()
         self.with_hidden: set[str] = set()
         self.archive = None if is_old_workbook(content) else zipfile.ZipFile(io.BytesIO(content))

@@ -3,15 +3,13 @@
 import io
 import json
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ...data.decoding import encoding_of
+from ...data.zips import BAD_FILE, open_zip
 from ...exercises.judging import Mark
 from ...wording import refusal
 from .. import record
@@ -29,11 +27,8 @@ DTLABS_OWN = re.compile(
     r"(students|keys(\.old\d+)?|sheets|feedback|upload|trial)/.*|(assignment|journal|marks|grades|summary"
     r"|written(-\d+)?|adjustments|handout|all-sheets|all-keys)\.[^/]*"
 )
-IN_ZIPS = ("utf-8", "gb18030", "big5hkscs", "cp437")  # as macOS and Windows write names
-DECLARES_UTF8 = 0x800
 MOST_BYTES = 200_000_000  # a notebook that printed for ever can be large
 MOST_NESTING = 3
-BAD_FILE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(eq=False)
@@ -148,7 +143,7 @@ def _read(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
 
 
 def _unzip(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
-    with zipfile.ZipFile(file, metadata_encoding=_encoding_of_names(file)) as archive:
+    with open_zip(file) as archive:
         for entry in archive.infolist():
             inner = "/".join(filter(None, (name, entry.filename.replace("\\", "/"))))
             if inner.endswith("/") or _is_clutter(inner):
@@ -158,14 +153,6 @@ def _unzip(name: str, file: IO[bytes], depth: int) -> Iterator[Submission]:
                     yield from _read(inner, member, depth + 1)
             except BAD_FILE:
                 yield Submission(inner)
-
-
-def _encoding_of_names(file: IO[bytes]) -> str | None:
-    """Of those that declare none, which zipfile would take to be cp437."""
-    with zipfile.ZipFile(file) as archive:
-        names = [e.orig_filename for e in archive.infolist() if not e.flag_bits & DECLARES_UTF8]
-    unknown = [name.encode("cp437") for name in names if not name.isascii()]
-    return encoding_of(b"\n".join(unknown), among=IN_ZIPS)
 
 
 def _is_clutter(name: str) -> bool:
