@@ -2,7 +2,7 @@
 
 import os
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -34,10 +34,12 @@ def export(site, *options):
 
 class Quiet(SimpleHTTPRequestHandler):
     def do_GET(self):
-        if self.path != "/favicon.ico":  # which a browser asks of every host
-            return super().do_GET()
-        self.send_response(204)
-        self.end_headers()
+        if self.path == "/favicon.ico":  # which a browser asks of every host
+            self.send_response(204)
+            self.end_headers()
+        else:
+            with suppress(ConnectionError):  # a page was closed
+                super().do_GET()
 
     def log_message(self, *_):
         pass

@@ -11,7 +11,7 @@ from dtlab.data.bundled import lessons
 
 PLACES = {path.name: path for path in lessons("en")}
 PLACES |= {f"zh/{path.name}": path for path in lessons("zh") if path.stem == "07_least_squares"}
-SOLUTION = re.compile(r"(?s)<summary>(?:Solution|参考答案)</summary>.*?```python\n(.*?)```")
+SOLUTION = re.compile(r"(?s)<summary>(?:Solution|解答)</summary>.*?```python\n(.*?)```")
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def site(tmp_path_factory):
 
 
 def shown(cell):
-    """Not a PNG's pixels, nor a widget's view. Graphviz's pictures are there only as their source."""
+    """Not a PNG's pixels, nor a widget's view. Of a Graphviz picture, only its source."""
     forms = [output.get("data") or output for output in cell["outputs"]]
     printed = "".join("".join(form.get("text") or form.get("traceback", "")) for form in forms)
     texts = ["".join(form.get("text/plain", "")) for form in forms if "text/plain" in form]

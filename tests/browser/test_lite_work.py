@@ -78,7 +78,7 @@ def bring_back(student, packed):
 
 def expect_the_work(student, tree):
     """Before any cell is run."""
-    expect(student.page.get_by_text("You stopped here")).to_be_in_viewport(**SOON)
+    expect(student.page.locator(".alert-info")).to_be_in_viewport(**SOON)
     expect(cell_with(student, "GrowByHand(").locator("img").first).to_have_attribute("src", tree)
     expect(cell_with(student, "after_guess(").locator("input")).to_have_value('a "guess"')
     assert "model not found" not in student.page.locator(".jp-Notebook:visible").inner_text()
