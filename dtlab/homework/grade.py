@@ -144,7 +144,7 @@ def _try_out(marking: Marking, record: Record, files: list[Submission]) -> list[
     news = _run(marker.mark_new(trial.files), marking, marker)
     results = standing(record, trial, {})
     news += write_for_reading(record, results, Journal(folder), marking.names)
-    news += write_reports(record, trial, results, Journal(folder))
+    news += write_reports(record, trial, results, Journal(folder), trial=True)
     return [*_overview(results, trial), *news, say("This was a trial. It counts for nobody.")]
 
 

@@ -121,12 +121,8 @@ class Student:
         return self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
 
     def cell(self, id):
-        """Scrolled to, since cells far from the screen are not drawn."""
-        self.page.evaluate("id => jupyterapp.shell.currentWidget.setFragment(`#cell-id=${id}`)", id)
-        self.page.wait_for_function(
-            "id => jupyterapp.shell.currentWidget.content.activeCell.model.id == id", arg=id
-        )
-        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active")
+        ids = [cell["id"] for cell in self.notebook()["cells"]]
+        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(ids.index(id))
 
     def stored(self):
         keys = "(await jupyterapp.serviceManager.contents._defaultDrive.storage).keys()"

@@ -82,7 +82,7 @@ def expect_the_work(student, tree):
     expect(cell_with(student, "GrowByHand(").locator("img").first).to_have_attribute("src", tree)
     expect(cell_with(student, "after_guess(").locator("input")).to_have_value('a "guess"')
     assert "model not found" not in student.page.locator(".jp-Notebook:visible").inner_text()
-    assert student.notebook()["cells"][-1]["source"] == "check('5.9', 7).correct"
+    assert student.notebook()["cells"][-2]["source"] == "check('5.9', 7).correct"
 
 
 def test_work_survives_a_reload_and_a_new_export_and_goes_to_other_computers(site, host, tmp_path):
@@ -129,8 +129,10 @@ def test_two_tabs_keep_one_record_and_reading_a_lesson_stores_nothing(site):
         first.visit("00_start_here.ipynb")
         second = Student(*site, window=first.window)
         second.visit(f"{LESSON}#cell-id=05-030")
-        active = "jupyterapp.shell.currentWidget.content.activeCell.model.id"
-        assert second.page.evaluate(active) == "05-030"
+        note = second.page.locator(".alert-info", has_text="Here is the place")
+        expect(note).to_be_in_viewport(**SOON)
+        ids = [cell["id"] for cell in second.notebook()["cells"]]
+        assert ids[ids.index("05-030") - 1] == "you-stopped-here"
         assert not [name for name in second.stored() if name.endswith(".ipynb")]
         first.run("import dtlab\ndtlab.check('0.1', 5)")
         second.run("import dtlab\ndtlab.check('5.9', 7)")
@@ -174,7 +176,7 @@ def test_tables_pictures_and_practice_in_chinese(site, tmp_path):
             assert "天气" in student.run(f"list(dtlab.read_table('{name}', encoding='gbk'))")
 
         student.run("dtlab.explore.Upload()")
-        for name, news in (("cold.xlsx", "另存为"), ("races.csv", "3 行")):
+        for name, news in (("cold.xlsx", "另存为"), ("races.csv", "阴天")):
             with page.expect_file_chooser() as chooser:
                 page.locator(".dtlab-Upload .widget-upload").click()
             chooser.value.set_files(tmp_path / name)

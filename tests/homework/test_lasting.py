@@ -166,6 +166,7 @@ def test_starting_over_keeps_the_old_record_beside_the_new(marked):
 
 def test_a_trial_on_the_keys_counts_for_nobody(room):
     assert totals(room, inbox=[room.out / "keys"]) == ["20"] * 3
+    assert not (room.out / "upload").exists()  # its feedback would give every answer away
     assert totals(room, inbox=[more(room, "inbox", 1, q1="q1 = 9")]) == ["", "19", ""]
     assert totals(room, inbox=[room.out / "keys"]) == ["", "19", ""]
     assert {row["total"] for row in read_grades(room.out / "trial/grades.csv").values()} == {"20"}

@@ -30,7 +30,10 @@ DISABLED = (
 )
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},  # a tab closes at a touch
-    "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # each takes much memory
+    "@jupyterlab/notebook-extension:tracker": {
+        "kernelShutdown": True,  # each Python takes much memory
+        "windowingMode": "none",  # a guess opens the cell below it, so that must be drawn
+    },
 }
 
 
@@ -61,6 +64,7 @@ def _config(contents: Contents, wheels: list[str], offline: bool) -> dict[str, A
             words[lang] = _words()
     return {
         "appName": "dtlab",
+        "defaultKernelName": "python3",
         "exposeAppInBrowser": True,
         "disabledExtensions": DISABLED,
         "settingsOverrides": SETTINGS,
@@ -129,5 +133,9 @@ def _words() -> dict[str, str]:
         ),
         "take": say("Download my work"),
         "bring": say("Bring my work back"),
+        "linked": say(
+            "<b>Here is the place.</b> It needs the cells above it, so first click this note and "
+            "choose <b>Run ▸ Run All Above Selected Cell</b>."
+        ),
         "stopped": stopped_here(),
     }

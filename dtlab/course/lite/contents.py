@@ -17,7 +17,7 @@ from ..notebooks import code_cells, read_notebook
 from ..traces import EXPORTED, RUN, drop_live_views, set_number
 
 # As JupyterLite writes them, so that merely opening a lesson does not make it the student's own.
-KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+KERNEL = {"name": "python3", "display_name": "Python (Pyodide)", "language": "python"}
 LANGUAGE = {
     "codemirror_mode": {"name": "python", "version": 3},
     "file_extension": ".py",

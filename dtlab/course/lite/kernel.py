@@ -5,6 +5,7 @@ changed on its side, and afterwards it stores what has changed here. See extensi
 """
 
 import base64
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,8 @@ async def start(shell: Any, course: str, folder: str) -> None:
     (ROOT / folder).mkdir(parents=True, exist_ok=True)
     os.chdir(ROOT / folder)
     get_comm_manager().register_target("dtlab", _mirror)
+    fonts = logging.getLogger("matplotlib.font_manager")  # which builds its cache at every start
+    fonts.addFilter(lambda record: "font cache" not in record.getMessage())
     shell.reset()  # so that the student's first cell is the first in the history
     shell.execution_count = 0
 

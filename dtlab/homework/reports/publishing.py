@@ -17,9 +17,9 @@ from .uploading import FEEDBACK, FOLDER, withdraw
 
 
 def write_reports(
-    record: Record, book: MarkBook, results: list[Result], journal: Journal
+    record: Record, book: MarkBook, results: list[Result], journal: Journal, trial: bool = False
 ) -> list[str]:
-    """Gives the lines to tell the teacher."""
+    """Gives the lines to tell the teacher. A trial's pages show the answers, so none is zipped."""
     lookalikes = find_lookalikes(record, results)
     for alike in lookalikes:
         for result in alike.results:
@@ -32,8 +32,14 @@ def write_reports(
         journal.write("grades.xlsx", grade_sheet.as_xlsx(rows, protected=True)),
     ]
     written.append(journal.write("summary.html", summary_page(record, book, results, lookalikes)))
-    archive, news = _write_feedback(record, results, journal)
-    written += [journal.folder / "feedback", archive]
+    pages, edited, news = _write_feedback(record, results, journal)
+    written.append(journal.folder / "feedback")
+    if not trial:
+        archive, unreached = returning.feedback_zip(record, results, pages, edited)
+        if not journal.knows(name := f"{FOLDER}/{FEEDBACK}", archive):
+            news += withdraw(FEEDBACK, journal)
+        written.append(journal.write(name, archive))
+        news += unreached
     if lookalikes:
         news.append(say("Cases of work like another student's: {n}", n=len(lookalikes)))
     return [*news, *journal.news(), *(say("Written: {path}", path=path) for path in written)]
@@ -41,8 +47,8 @@ def write_reports(
 
 def _write_feedback(
     record: Record, results: list[Result], journal: Journal
-) -> tuple[Path, list[str]]:
-    """The pages, and their zip. An edited page goes in it, unless it tells of an old mark."""
+) -> tuple[dict[str, bytes], dict[str, str], list[str]]:
+    """The pages to send, those that were edited, and news. None that shows an old mark is sent."""
     pages, edited, news = {}, {}, []
     for result in results:
         page, teachers = _write_page(record, result, journal)
@@ -61,10 +67,7 @@ def _write_feedback(
         news.append(
             say("These are sent as you edited them: {files}", files=listing(edited.values()))
         )
-    archive, unreached = returning.feedback_zip(record, results, pages, edited)
-    if not journal.knows(name := f"{FOLDER}/{FEEDBACK}", archive):
-        news += withdraw(FEEDBACK, journal)
-    return journal.write(name, archive), news + unreached
+    return pages, edited, news
 
 
 def _write_page(record: Record, result: Result, journal: Journal) -> tuple[bytes, Path | None]:

@@ -5,7 +5,12 @@ const RUNS_CODE = ["execute_request", "comm_msg"];
 
 export function giveDtlab(specs, files, pythons, site) {
   const create = specs.factories.get("python");
-  specs.factories.set("python", async (options) => {
+  // Under its usual name, a notebook opens here and in any other Jupyter with no question asked.
+  const spec = { ...specs.specs.kernelspecs.python, name: "python3" };
+  specs._specs.delete("python");
+  specs.register({ spec, create: createWithFiles });
+
+  async function createWithFiles(options) {
     let onReply;
     const sendMessage = (message) => {
       if (message.header.session != CHANNEL) options.sendMessage(message);
@@ -57,5 +62,5 @@ export function giveDtlab(specs, files, pythons, site) {
       });
     pythons.set(options.id, { started, ask: (task) => inTurn(() => exchange(task)) });
     return kernel;
-  });
+  }
 }

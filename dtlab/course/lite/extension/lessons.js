@@ -13,10 +13,9 @@ function asSaved(notebook) {
     if (data?.["text/html"]) delete data[WIDGET_VIEW]; // it would show "model not found"
 }
 
-function asOpened(notebook, { stills = {}, guesses = {} }, words) {
+function asOpened(notebook, { stills = {}, guesses = {} }) {
   asSaved(notebook);
-  const { cells } = notebook;
-  for (const cell of cells) {
+  for (const cell of notebook.cells) {
     let place = 0;
     for (const output of cell.outputs ?? []) {
       const still = stills[output.metadata?.dtlab?.kept];
@@ -26,10 +25,15 @@ function asOpened(notebook, { stills = {}, guesses = {} }, words) {
       if (typed) output.data["text/html"] = html.replace(GUESS_BOX, () => `<input size="20" disabled value="${escaped(typed)}">`);
     }
   }
-  let place = cells.findLastIndex((cell) => cell.metadata[RUN] == "last") + 1;
+}
+
+// bookmark.js scrolls to it. `wanted` is the id of a cell to which a link leads.
+function addNote(cells, wanted, words) {
+  const linked = cells.findIndex((cell) => cell.id == wanted);
+  let place = linked > 0 ? linked : cells.findLastIndex((cell) => cell.metadata[RUN] == "last") + 1;
   if (!place) return;
   if (joined(cells[place]?.source).includes('class="after-guess"')) place++;
-  const source = `<div class="alert alert-info">${words.stopped}</div>`;
+  const source = `<div class="alert alert-info">${linked > 0 ? words.linked : words.stopped}</div>`;
   cells.splice(place, 0, { id: BOOKMARK, cell_type: "markdown", metadata: { editable: false }, source });
 }
 
@@ -56,8 +60,10 @@ export function keepLessons(app, notebooks, files, site) {
 
   contents.get = async (path, options) => {
     const model = await get(path, options);
-    if (options?.type == "notebook" && model.content?.cells)
-      asOpened(model.content, await progressBeside(path).catch(() => ({})), site.words);
+    if (options?.type != "notebook" || !model.content?.cells) return model;
+    asOpened(model.content, await progressBeside(path).catch(() => ({})));
+    addNote(model.content.cells, path == site.opens.path && site.opens.cell, site.words);
+    if (path == site.opens.path) site.opens = {};
     return model;
   };
   contents.save = (path, model) => {
@@ -65,12 +71,7 @@ export function keepLessons(app, notebooks, files, site) {
     return save(path, model);
   };
 
-  notebooks.widgetAdded.connect(async (_, panel) => {
-    if (panel.context.path in site.editions) noteRuns(panel);
-    if (panel.context.path != site.opens.path || !site.opens.at) return;
-    await Promise.all([panel.context.ready, panel.revealed, app.restored]);
-    setTimeout(() => panel.setFragment(site.opens.at)); // after the bookmark has had its turn
-  });
+  notebooks.widgetAdded.connect((_, panel) => panel.context.path in site.editions && noteRuns(panel));
 
   // JupyterLite forgets what was open, so the address and the browser are told.
   notebooks.currentChanged.connect((_, panel) => {

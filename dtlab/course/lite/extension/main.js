@@ -21,7 +21,8 @@
   element.textContent = JSON.stringify(config);
 
   const pyodide = new URL(kernel.pyodideUrl, location);
-  const site = { root, store, pyodide, editions, lang, words: words[lang], opens: { path, at: address.hash } };
+  const opens = { path, cell: new URLSearchParams(address.hash.slice(1)).get("cell-id") ?? "" };
+  const site = { root, store, pyodide, editions, lang, words: words[lang], opens };
 
   let shared; // JupyterLite's own modules
   async function plugin() {
