@@ -335,3 +335,27 @@ def test_validation_rows_take_the_training_rows_decimal_mark_and_drops(solve):
     Path("v.csv").write_text("junk,income,y\nNA,1.300,yes\nEU,2.400,yes\n", encoding="utf-8")
     out = solve("t.csv --drop junk --validation v.csv --prune rep").out
     assert "IF income > 1075.25 THEN y = yes" in out
+
+
+@pytest.mark.parametrize("month", ["typed", "dates", "only held out"])
+def test_doubtful_dates_that_the_tree_does_not_ask_about_stop_no_notebook(solve, month):
+    """With over 500 cells, the notebook reads the validation file for itself."""
+    months = [f"01/{n % 12 + 1:02}/2024" for n in range(240)]
+    rows = pd.DataFrame({"sky": ["sun", "rain"] * 120, "month": months, "y": ["no", "yes"] * 120})
+    rows.to_csv("v.csv", index=False)
+    training = {
+        "typed": rows,
+        "dates": rows.assign(month=["25/01/2024", *months[1:]]),
+        "only held out": rows.drop(columns="month"),
+    }
+    training[month].to_csv("t.csv", index=False)
+    advised = "--as-text month" if month == "typed" else ""
+    solve(f"t.csv {advised} --prune rep --validation v.csv --out a.ipynb")
+    assert "IF sky = rain THEN y = yes" in Path("a.ipynb").read_text(encoding="utf-8")
+
+
+def test_validation_rows_may_have_an_empty_column_and_a_stray_remark(solve):
+    Path("t.csv").write_text("sky,y\nsun,no\nrain,yes\n", encoding="utf-8")
+    Path("v.csv").write_text("sky,y,note,\nsun,no,,\nrain,yes,,ask\nsun,no,,\n", encoding="utf-8")
+    line = "t.csv --prune rep --validation v.csv --validation-header 1"
+    assert "3/3 = 100.0% after" in solve(line).out

@@ -8,6 +8,8 @@ from ...core.evaluate import split_table
 from ...core.tables import UNSEEN, encode_rows
 from ...core.tree import Tree
 from ...data.reading import read, read_cells, read_file
+from ...data.reading.dates import readings
+from ...data.reading.numerals import NO_VALUE
 from ...data.reading.options import OF_ANY_SHEET, Options
 from ...wording import DtlabError, listing, n_rows, refusal, say
 from .problem import Problem
@@ -71,7 +73,7 @@ def hold_out(
     return problem, training, validation
 
 
-def validation_options(problem: Problem, tree: Tree) -> Options:
+def _validation_options(problem: Problem, content: bytes, tree: Tree) -> Options:
     """The validation file is read for the columns that the tree needs, whatever they look like."""
     columns = tree.columns if problem.prune == "pre" else tree.asked
     needed = (*(column.name for column in columns), tree.target.name)
@@ -82,29 +84,36 @@ def validation_options(problem: Problem, tree: Tree) -> Options:
         problem.reading,
         **{name: value for name, value in own.items() if value is not None or name == "sheet"},
         target=tree.target.name,
-        as_text=tuple(name for name in problem.reading.typed_columns if name in needed),
         keep=needed,
         drop=(),
         weights=None,
         flags=problem.validation_reading.flags,
     )
-    assert problem.validation and tree.data
-    cells = read(problem.validation, replace(options, as_text=True, keep=(), target=None))[0]
+    cells = read(content, replace(options, as_text=True, keep=(), target=None))[0]
+    typed = [name for name in options.typed_columns if name in needed]
+    # Dates that read two ways are worth a refusal only if the tree asks about them.
+    unasked = (name for name in cells if name not in needed)
+    typed += [name for name in unasked if len(readings({*cells[name].dropna()} - NO_VALUE)) > 1]
+    assert tree.data
     # A few rows may not show their decimal mark. If they were saved alike, the training rows do.
     separator, mark = tree.data.table.attrs["marks"]
     alike = separator and len(mark) == 1 and cells.attrs["marks"] == (separator, "")
     return replace(
         options,
+        as_text=tuple(typed),
         drop=tuple(name for name in problem.reading.drop if name in cells),
         decimal=options.decimal or (mark if alike else None),
     )
 
 
-def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> pd.DataFrame:
+def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> tuple[Problem, pd.DataFrame]:
+    """Gives the problem with the reading of its validation file settled, and that file's rows."""
     assert problem.validation
     where = problem.validation_reading.sheet or problem.validation.name
     try:
-        rows, more = read(problem.validation, validation_options(problem, tree))
+        content = read_file(problem.validation)
+        options = _validation_options(problem, content, tree)
+        rows, more = read(content, options)
         encode_rows(rows, tree.columns, tree.asked)
     except DtlabError as error:
         raise DtlabError(f"{where}: {error}") from None
@@ -118,4 +127,4 @@ def validation_rows(problem: Problem, tree: Tree, notes: list[str]) -> pd.DataFr
             raise DtlabError(" ".join([f"{where}: {words}", *more]))
         more.append(say("'{name}' has values that no training row has: {values}.", **facts))
     notes += [f"{where}: {note}" for note in more]
-    return rows
+    return replace(problem, validation_reading=options), rows

@@ -15,7 +15,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from ...data.reading.options import Options
 from ...wording import language, say
 from ..notebooks import execute
-from .held_out import validation_options
 from .method import builder
 from .problem import Solution
 from .solving import prunes_on_rows
@@ -85,8 +84,7 @@ def _tables(solution: Solution, folder: Path) -> list[str]:
         lines.append(f"table.attrs.update({known!r})")
     sources = ["\n".join([*lines, "dtlab.show(table)"])]
     if problem.validation and solution.validation is not None:
-        options = validation_options(problem, solution.grown)
-        rows = _source(solution.validation, problem.validation, options, folder)
+        rows = _source(solution.validation, problem.validation, problem.validation_reading, folder)
         sources.append(f"validation = {rows}\ndtlab.show(validation)")
     elif solution.validation is not None:
         sources.append(f"table, validation = dtlab.split_table(table, seed={problem.seed})")

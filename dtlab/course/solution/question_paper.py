@@ -13,7 +13,6 @@ from ...render.documents import Section
 from ...render.page import Block, Bold, Heading, Paragraph, Table
 from ...wording import label, listing, refusal, say
 from .conventions import conventions, how_to_prune
-from .held_out import validation_options
 from .problem import Look, Solution
 from .scheme import impurity_name, n_marks
 from .worked import (
@@ -68,10 +67,7 @@ def tables(solution: Solution) -> list[Block]:
     whole = solution.training, problem.path, problem.reading
     blocks: list[Block] = [Paragraph(" ".join(about_the_table(solution))), _as_typed(*whole)]
     if validation is not None:
-        own = problem.validation and (
-            problem.validation,
-            validation_options(problem, solution.grown),
-        )
+        own = problem.validation and (problem.validation, problem.validation_reading)
         shown = validation[[name for name in solution.table if name in validation]]
         blocks += [Heading(say("Validation rows")), _as_typed(shown, *(own or whole[1:]))]
     if len(solution.unanswered):

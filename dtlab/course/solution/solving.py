@@ -29,7 +29,7 @@ def solve(problem: Problem) -> Solution:
     problem, training, validation = hold_out(settled(problem, table, notes), table, notes)
     unpruned = grown = builder(problem)(training, **problem.growth)
     if problem.validation:
-        validation = validation_rows(problem, grown, notes)
+        problem, validation = validation_rows(problem, grown, notes)
     pruning = None
     if problem.prune == "pre":
         grown = builder(problem)(training, validation=validation, **problem.growth)

@@ -58,10 +58,6 @@ class Options:
         """`dtlab solve` and Upload grow the tree too. Elsewhere the user passes the weights on."""
         return self.flags == "--" or self.controls is not None
 
-    def needs(self, column: Name) -> bool:
-        """Of a validation file, only the columns that the tree asks about matter."""
-        return self.flags != "--validation-" or column in self.keep
-
     def spell(self, name: str, value: object) -> str:
         """An argument as this user would type it."""
         values = value if isinstance(value, list) else [value]

@@ -100,7 +100,7 @@ def find_dates(table: pd.DataFrame, options: Options, notes: list[str]) -> None:
         if len(found) == 1:
             table[name] = cells.astype(object).map(found[0]).astype("category")
             table.attrs["dates"] = [*table.attrs.get("dates", ()), name]
-        elif found and options.needs(name):
+        elif found:
             text = next(text for text in found[0] if found[0][text] != found[1][text])
             raise refusal(
                 "In '{name}', {text} could be {one} or {other}. Write the dates as these are, "
