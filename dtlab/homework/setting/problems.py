@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import count, islice
 from random import Random
 from statistics import median_low
-from typing import NamedTuple
 
 from ...exercises.question import Question
 from ...render.page import Page, Table
@@ -21,13 +20,6 @@ from .stories import Stories
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
 MOST_SECONDS = 20  # to find a first one
 SAMPLE_TREES = 15  # from which the usual size is taken
-
-
-class Spare(NamedTuple):
-    """A problem that will do, if no better is drawn."""
-
-    questions: list[Question]
-    flaws: set[Flaw]
 
 
 class ProblemSetter:
@@ -62,13 +54,14 @@ class ProblemSetter:
 
     def new_problem(self, seed: str) -> list[Question]:
         """New answers and no flaw if possible; failing that new rows, and the fewest flaws."""
-        random, spares = Random(seed), list[Spare]()
+        random, spares = Random(seed), list[Draft]()  # these will do, if no better is drawn
         for flawless in (True, False):
             tries = self.flawless_tries if flawless else self.source.tries
             for draft in islice(self._drafts(random, flawless, tries), PATIENCE):
-                spares.append(found := Spare(draft.questions, self._flaws(draft)))
-                if self._is_new(found) and not found.flaws:
-                    return self._note(found.questions)
+                draft.flaws = self._flaws(draft)
+                spares.append(draft)
+                if self._is_new(draft) and not draft.flaws:
+                    return self._note(draft.questions)
                 if len(spares) > self.patience and not all(spare.flaws for spare in spares):
                     break
             if any(map(self._is_new, spares)):
@@ -82,11 +75,11 @@ class ProblemSetter:
             self.unavoidable |= set.intersection(*(spare.flaws for spare in spares))
         return self._note(min(spares, key=self._drawbacks).questions)
 
-    def _is_new(self, spare: Spare) -> bool:
+    def _is_new(self, spare: Draft) -> bool:
         found = spare.questions
         return _rows(found) not in self.tables and _answers(found) not in self.answers
 
-    def _drawbacks(self, spare: Spare) -> tuple[bool, int, bool]:
+    def _drawbacks(self, spare: Draft) -> tuple[bool, int, bool]:
         """The gravest first."""
         return _rows(spare.questions) in self.tables, len(spare.flaws), not self._is_new(spare)
 
