@@ -17,16 +17,14 @@ from ..reporter import counting
 from ..wording import DtlabError, language, listing, refusal, say, speaking, without_hints
 from .assignments import MODULES, find_assignment
 from .assignments.assignment import Assignment
-from .assignments.draft import Source
 from .class_list import Entry
 from .journal import digest
 from .record import FILE, Record, Student, load_record, locked, save_record
 from .setting import moodle, post, versions
 from .setting.folder import FOLDERS, students_files, write_files
-from .setting.own_table import OwnTable, prepare
-from .setting.problems import ProblemSetter, outline
+from .setting.own_table import prepare
+from .setting.problems import ProblemSetter, outline, source_of
 from .setting.roster import file_stem, languages_of, newcomers, read_roster
-from .setting.stories import Stories
 
 
 @dataclass(frozen=True)
@@ -108,7 +106,7 @@ def _begin(assignment: Assignment, request: Request, news: list[str]) -> Record:
         news += notes
     elif request.target or request.story:
         raise refusal("--target and --story describe your own table. Name it with --table.")
-    questions = ProblemSetter(assignment, _source(record)).sample()
+    questions = ProblemSetter(assignment, source_of(record)).sample()
     record.function = assignment.function_after(questions, Random(secret))
     record.points = {q.name: q.points for q in filter(None, [*questions, record.function])}
     return record
@@ -121,7 +119,7 @@ def write_bank(request: Request, path: Path, variants: int) -> list[str]:
     assignment, news = find_assignment(request.assignment), list[str]()
     record = _begin(assignment, request, news)
     _set_points(record, request.points, news)
-    setter, numbers = ProblemSetter(assignment, _source(record)), range(variants)
+    setter, numbers = ProblemSetter(assignment, source_of(record)), range(variants)
     seeds = counting(numbers, variants, say("Drawing problems"))
     problems = [_drawn(setter, record, f"variant {n}") for n in seeds]
     write_atomically(path, moodle.question_bank(assignment, problems, record.points))
@@ -143,7 +141,7 @@ def write_exam(request: Request, path: Path, variants: int, force: bool) -> list
 
     def draw(purpose: str) -> list[Question]:
         # A setter that remembered them would hunt for new answers, among problems mostly unused.
-        return _drawn(ProblemSetter(assignment, _source(record)), record, purpose)
+        return _drawn(ProblemSetter(assignment, source_of(record)), record, purpose)
 
     files: dict[Path, Document] = {}
     with without_hints():
@@ -160,10 +158,6 @@ def _fingerprint(request: Request) -> str:
 
 def file_fingerprint(path: Path) -> str:
     return digest(path.read_bytes().replace(b"\r\n", b"\n"))
-
-
-def _source(record: Record) -> Source:
-    return OwnTable(record.table, record.story) if record.table else Stories()
 
 
 def _other_editions(
@@ -243,7 +237,7 @@ def _enrol(
 ) -> int:
     new, gone = newcomers(roster, list(record.students), rename)
     setter = ProblemSetter(
-        editions[record.lang], _source(record), (s.questions for s in record.students)
+        editions[record.lang], source_of(record), (s.questions for s in record.students)
     )
     taken = {student.stem.casefold() for student in record.students}
     for entry in counting(new, len(new), say("Drawing problems")):

@@ -15,6 +15,8 @@ from ...wording import DtlabError, refusal, say
 from ..assignments import MODULES, find_assignment
 from ..assignments.assignment import Assignment
 from ..assignments.draft import IDLE_SPLIT, Draft, Flaw, Source, Unsuitable
+from ..record import Record
+from .own_table import OwnTable
 from .stories import Stories
 
 PATIENCE, LEAST_PATIENCE = 300, 10  # suitable tables to pass over in search of new answers
@@ -117,6 +119,10 @@ class ProblemSetter:
         self.tables.add(_rows(questions))
         self.answers.add(_answers(questions))
         return questions
+
+
+def source_of(record: Record) -> Source:
+    return OwnTable(record.table, record.story) if record.table else Stories()
 
 
 def outline(questions: list[Question]) -> list[tuple[str, bool]]:

@@ -17,9 +17,7 @@ from ..assignments.assignment import Assignment
 from ..assignments.draft import Draft, Unsuitable, Wanted, as_plain
 from ..puzzles import solves
 from ..record import Record, Student
-from .own_table import OwnTable
-from .problems import PATIENCE
-from .stories import Stories
+from .problems import PATIENCE, source_of
 
 Problem = list[Question]
 
@@ -73,8 +71,7 @@ def function_again(assignment: Assignment, old: Question | None) -> Question:
 
 def _from_seed(assignment: Assignment, record: Record, seed: str) -> Iterator[Problem | None]:
     """The drafts that the setter went through. This finds what the file draws for itself."""
-    source = OwnTable(record.table, record.story) if record.table else Stories()
-    random = Random(seed)
+    source, random = source_of(record), Random(seed)
     for flawless in (True, False):
         suitable = 0
         for _ in range(source.tries):
