@@ -77,7 +77,7 @@ def _guarded(cell: Cell) -> Cell:
 
 def as_xlsx(table: list[list[Cell]], protected: bool = False) -> bytes:
     """A row is coloured unless its third cell, the status, is `graded`."""
-    book = _book(table if language() == "en" else _translated(table), say("grades"))
+    book = book_of(table if language() == "en" else _translated(table), say("grades"))
     sheet = book.worksheets[0]
     for row, cells in zip(table, sheet.iter_rows(), strict=True):
         for cell in cells:
@@ -88,11 +88,11 @@ def as_xlsx(table: list[list[Cell]], protected: bool = False) -> bytes:
     sheet.freeze_panes, sheet.auto_filter.ref = "C2", sheet.dimensions
     if protected:  # with no password: it is to stop a correction that would count for nothing
         sheet.protection = SheetProtection(sheet=True, autoFilter=False, formatColumns=False)
-    return _saved(book)
+    return saved(book)
 
 
 def as_workbook(table: list[list[Cell]], title: str) -> bytes:
-    return _saved(_book(table, title))
+    return saved(book_of(table, title))
 
 
 def _translated(table: list[list[Cell]]) -> list[list[Cell]]:
@@ -114,7 +114,7 @@ def _translated(table: list[list[Cell]]) -> list[list[Cell]]:
     return translated
 
 
-def _book(table: list[list[Cell]], title: str) -> Workbook:
+def book_of(table: list[list[Cell]], title: str) -> Workbook:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = title
@@ -129,7 +129,7 @@ def _book(table: list[list[Cell]], title: str) -> Workbook:
     return book
 
 
-def _saved(book: Workbook) -> bytes:
+def saved(book: Workbook) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

@@ -3,17 +3,14 @@
 A workbook that the teacher has saved is never written again. Answers that come later get another.
 """
 
-import io
 import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from ...render.style import printable
 from ...wording import DtlabError, listing, say, short
 from ..journal import Journal
 from ..marking.adjustments import WRITTEN, files_named, written_rows
@@ -21,6 +18,7 @@ from ..marking.results import Result
 from ..marking.standing import answer_ids
 from ..marking.teachers_sheets import headings
 from ..record import Record
+from .grade_sheet import Cell, book_of, saved
 from .reading_page import Answer, written_page
 
 PAGE, WORKBOOK = "written.html", "written.xlsx"
@@ -80,30 +78,26 @@ def _write_workbook(content: bytes, journal: Journal) -> Path:
 
 
 def _workbook(answers: Sequence[Answer], names: bool) -> bytes:
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = say("Written answers"), "A2"
     others = [say("out of"), say("the answer begins"), *[say("student")] * names]
-    sheet.append([*headings("answer_id"), *others])
+    table: list[list[Cell]] = [[*headings("answer_id"), *others]]
+    for answer in answers:
+        most, whose = answer.attempt.points[answer.name], answer.attempt.student.title
+        words = re.sub(r"!\[\]\(picture-\w+\)", say("(picture)"), answer.essay.markdown)
+        table.append([answer.id, answer.name, None, None, most, words[:OPENING], *[whose] * names])
+    book = book_of(table, say("Written answers"))
+    sheet = book.worksheets[0]
+    sheet.freeze_panes = "A2"
     for cell in sheet[1]:
         cell.font = Font(bold=True)
     for y, answer in enumerate(answers, 2):
-        most, whose = answer.attempt.points[answer.name], answer.attempt.student.title
-        words = re.sub(r"!\[\]\(picture-\w+\)", say("(picture)"), answer.essay.markdown)
-        values = [answer.id, answer.name, None, None, most, words[:OPENING], *[whose] * names]
-        for x, value in enumerate(values, 1):
-            cell = sheet.cell(y, x, printable(value) if isinstance(value, str) else value)
-            if isinstance(value, str):
-                cell.data_type, cell.number_format = "s", "@"  # never a formula
         mark, comment = sheet.cell(y, 3), sheet.cell(y, 4)
         mark.fill = comment.fill = PatternFill("solid", fgColor="FFF8DC")
         comment.number_format, comment.alignment = "@", Alignment(wrap_text=True)
+        most = answer.attempt.points[answer.name]
         sheet.add_data_validation(_from_zero_to(most, mark.coordinate))
     for letter, width in WIDTHS.items():
         sheet.column_dimensions[letter].width = width
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    return saved(book)
 
 
 def _from_zero_to(most: float, cell: str) -> DataValidation:
