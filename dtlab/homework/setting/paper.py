@@ -8,8 +8,9 @@ from typing import Any
 from ...exercises.forms import as_code
 from ...exercises.question import Question
 from ...exercises.slips import slip_named
+from ...exercises.trees import as_test
 from ...render.page import Block, Bold, Heading, Paragraph, Program, Room, Table, Words
-from ...wording import label, listing, say, short
+from ...wording import listing, say, short
 from ..assignments.assignment import Working
 from ..blocks import exhibit_blocks, heading, precision, prompt, right_answer, solution
 from ..puzzles import solves
@@ -68,9 +69,7 @@ def paths(tree: Any, above: tuple[str, ...] = ()) -> Iterator[list[str]]:
         return
     for column, branches in tree.items():
         for branch, below in branches.items():
-            test = label(branch).replace("<=", "≤").replace("!=", "≠")
-            sign = "" if test.startswith(("≤", ">", "≠")) else "= "
-            yield from paths(below, (*above, f"{column} {sign}{test}"))
+            yield from paths(below, (*above, as_test(column, branch)))
 
 
 def _other_solutions(puzzle: dict[str, Any]) -> str:
