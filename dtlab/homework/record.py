@@ -5,8 +5,8 @@ Every later dtlab must open what this one writes, so add keys with defaults and 
 
 import hmac
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -127,18 +127,13 @@ def load_record(folder: Path) -> Record:
         return STORED.restored(Record, stored)
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> AbstractContextManager[object]:
     """One command at a time, or each would write its own view over the other's."""
     lock = FileLock(folder / ".lock")
     try:
-        lock.acquire(timeout=0)
+        return lock.acquire(timeout=0)
     except Timeout:
         print(
             say("Another dtlab is at work in '{folder}'. Waiting…", folder=folder), file=sys.stderr
         )
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    return lock.acquire()
