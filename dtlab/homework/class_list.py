@@ -14,8 +14,8 @@ from ..data.reading.boundaries import find_table
 from ..data.reading.extras import SUMMARY
 from ..data.reading.grid import Grid
 from ..data.reading.options import Options
-from ..data.reading.workbook import sheet_names
-from ..wording import choices, listing, refusal, say
+from ..data.reading.workbook import note_on_sheets, sheet_names
+from ..wording import choices, refusal, say
 from .identities import CHINESE, as_id, heading_key
 
 EMAILS = "emailaddress email 电子邮件地址 电子邮件 电子邮箱 邮箱"
@@ -105,14 +105,7 @@ def _sheet_with_ids(
             options, sheet=(lists or [max(grids, key=lambda n: grids[n].cells.size)])[0]
         )
         if lists[1:]:
-            notes.append(
-                say(
-                    "Read sheet '{name}' and not {others}. To change that, use {fix}.",
-                    name=lists[0],
-                    others=listing(lists[1:], 5),
-                    fix=options.spell("sheet", lists[1]),
-                )
-            )
+            notes.append(note_on_sheets(lists[0], lists[1:], options.spell("sheet", lists[1])))
     grid, separator, _ = read_cells(content, options, notes)
     return options, grid, separator
 

@@ -167,15 +167,14 @@ def _chosen(book: Workbook, options: Options, notes: list[str]) -> str:
     # A cover sheet has words in one column only.
     chosen = next((title for title in used if used[title] > 1), next(iter(used), ""))
     if others := [title for title in used if title != chosen]:
-        notes.append(
-            say(
-                "Read sheet '{name}' and not {others}. To change that, use {fix}.",
-                name=chosen,
-                others=listing(others, 5),
-                fix=options.spell("sheet", max(others, key=lambda title: used[title] > 1)),
-            )
-        )
+        likeliest = max(others, key=lambda title: used[title] > 1)
+        notes.append(note_on_sheets(chosen, others, options.spell("sheet", likeliest)))
     return chosen
+
+
+def note_on_sheets(chosen: str, others: list[str], fix: str) -> str:
+    facts = {"name": chosen, "others": listing(others, 5), "fix": fix}
+    return say("Read sheet '{name}' and not {others}. To change that, use {fix}.", **facts)
 
 
 def _check_unpacked_size(archive: zipfile.ZipFile, packed: int) -> None:
