@@ -16,7 +16,8 @@ BY_HAND = Recipe("Hand-grown", "gain", "multiway", greedy=False)
 
 
 def stump(data: Data, recipe: Recipe) -> Tree:
-    """A tree of one leaf, for `split_leaf` to start from."""
+    """A tree of one leaf, for `split_leaf` to start from. The recipe only scores its splits."""
+    recipe = replace(recipe, name=BY_HAND.name, greedy=False)
     [root] = leaves_of(data, Level.of(data.all_rows))
     return Tree(named([root], [_left_as_leaf(root)]), data.columns, data.target, recipe, data=data)
 

@@ -1,12 +1,11 @@
 """A tree whose splits the student chooses."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..core.by_hand import BY_HAND, split_leaf, stump
+from ..core.by_hand import split_leaf, stump
 from ..core.criteria import TOLERANCE, split_information
 from ..core.search import candidates, winners
 from ..core.splits import Split, question
@@ -37,8 +36,7 @@ class HandGrownTree:
 
     def __init__(self, greedy: Tree) -> None:
         self.greedy, self.data = greedy, rows_of(greedy)
-        self.recipe = replace(greedy.recipe, name=BY_HAND.name, greedy=False)
-        self.tree = stump(self.data, self.recipe)
+        self.recipe, self.tree = greedy.recipe, stump(self.data, greedy.recipe)
         self.history: list[Tree] = []
         self.asked: list[list[str]] = []  # each split's leaf and question
 

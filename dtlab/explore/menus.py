@@ -5,7 +5,7 @@ from dataclasses import replace
 import ipywidgets as ui
 import numpy as np
 
-from ..core.by_hand import BY_HAND, split_leaf, stump
+from ..core.by_hand import split_leaf, stump
 from ..core.rules import premise
 from ..core.search import candidates
 from ..core.splits import Split, question
@@ -88,7 +88,7 @@ class AnswerFromMenus(Explorer):
     def _so_far(self) -> Tree:
         """Grown afresh, since the names in the right tree would tell which nodes are leaves."""
         right = self._exam.tree
-        tree = stump(rows_of(right), replace(right.recipe, name=BY_HAND.name, greedy=False))
+        tree = stump(rows_of(right), right.recipe)
         for i, node in enumerate(self._nodes[: self._step]):
             if node.split:
                 tree = split_leaf(tree, list(tree)[i], node.split)
