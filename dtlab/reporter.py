@@ -13,15 +13,10 @@ class Reporter:
     """It is silent for the first `patience` seconds, and then writes up to so many `lines`."""
 
     def __init__(
-        self,
-        total: float,
-        patience: float = 0,
-        lines: int = 10,
-        stream: TextIO | None = None,
-        started: float | None = None,
+        self, total: float, patience: float = 0, lines: int = 10, stream: TextIO | None = None
     ) -> None:
         self.total, self.patience, self.lines = total, patience, lines
-        self.stream, self.started = stream or sys.stdout, started or time.monotonic()
+        self.stream, self.started = stream or sys.stdout, time.monotonic()
         self.written = -1 if patience else 0  # after a silence, speak at once
 
     def seconds_left(self, done: float) -> int:

@@ -3,11 +3,9 @@
 import gc
 import heapq
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 import numpy as np
 
@@ -109,7 +107,8 @@ class Growth:
         self.line: list[tuple[float, int, Level, Ints]] = []  # a heap: rank, first number, nodes
         self.budget = Budget(data, limits) if limits.max_leaves or limits.validation else None
         self.n_nodes, self.most_nodes = 1, max(MOST_NODES, 2 * len(data.y))
-        self.started, self.n_rows, self.rows_done = time.monotonic(), data.weights.sum(), 0.0
+        self.n_rows, self.rows_done = data.weights.sum(), 0.0
+        self.reporter = Reporter(self.n_rows, PATIENCE, stream=sys.stderr)
 
     def add(self, leaf: Node, choice: Choice | Stop) -> None:
         if isinstance(choice, Stop):
@@ -185,14 +184,9 @@ class Growth:
             )
 
     def _report(self, done: float) -> None:
-        if time.monotonic() - self.started >= PATIENCE:
-            facts = {"n": self.n_nodes, "share": done / self.n_rows}
-            words = say("Growing: {n:,} nodes; {share:.0%} of the rows are in leaves.", **facts)
-            self._reporter.report(done, words)
-
-    @cached_property
-    def _reporter(self) -> Reporter:
-        return Reporter(self.n_rows, PATIENCE, stream=sys.stderr, started=self.started)
+        facts = {"n": self.n_nodes, "share": done / self.n_rows}
+        words = say("Growing: {n:,} nodes; {share:.0%} of the rows are in leaves.", **facts)
+        self.reporter.report(done, words)
 
 
 @contextmanager
