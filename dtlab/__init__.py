@@ -45,8 +45,7 @@ from .exercises.overview import progress
 from .explanations import explain
 from .render.dot import to_graphviz
 from .render.guess import after_guess
-from .render.images import save_image
-from .render.plot import plot_tree
+from .render.images import plot_tree, save_image
 from .render.show import show
 from .render.svg import draw, to_svg
 from .wording import DtlabError, set_language

@@ -1,8 +1,8 @@
-"""Save a tree as an image file."""
+"""A tree as an image file, or on matplotlib's axes. matplotlib is imported only when needed."""
 
 import io
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphviz import Digraph
 
@@ -12,7 +12,10 @@ from .cards import Drawable
 from .dot import run_graphviz, to_graphviz
 from .fonts import NO_FONT, font_for, lacks_font, no_font_warnings, require_font
 from .shapes import Scene
-from .svg import to_svg
+from .svg import draw, to_svg
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 DPI = 144
 
@@ -31,6 +34,19 @@ def save_image(tree: Drawable, path: str | Path, **options: Any) -> None:
     else:
         raise refusal("'{name}' must end in .svg, .png, .pdf or .dot.", name=Path(path).name)
     write_atomically(path, content)
+
+
+def plot_tree(tree: Drawable, ax: "Axes | None" = None, **options: Any) -> "Axes":
+    """Draw on matplotlib axes, or on a new figure that fits. The options are those of `draw`."""
+    from .mpl import inches, paint
+
+    scene = draw(tree, **options).scene
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=inches(scene)).add_axes((0, 0, 1, 1))
+    paint(scene, ax)
+    return ax
 
 
 def graph_image(graph: Digraph, format: str) -> bytes:
