@@ -80,7 +80,7 @@ class Student:
 
     def __exit__(self, fault, *_):
         self.window.close()
-        assert fault or (self.errors, self.outside) == ([], [])
+        assert fault or not (self.errors or self.outside), (self.errors, self.outside)
 
     def _note(self, request):
         if not request.url.startswith((self.site, "blob:", "data:")):

@@ -8,8 +8,14 @@
     if (!panel?.content?.model?.cells || seen.has(panel)) return;
     seen.add(panel);
     await Promise.all([panel.context.ready, panel.revealed]);
-    if ([...panel.content.model.cells].some((cell) => cell.id === BOOKMARK))
-      panel.setFragment(`#cell-id=${BOOKMARK}`);
+    const note = panel.content.widgets.find((cell) => cell.model.id === BOOKMARK);
+    if (!note) return;
+    panel.setFragment(`#cell-id=${BOOKMARK}`);
+    // The cells above grow as they are drawn. Follow the note until the student takes over.
+    const growth = new ResizeObserver(() => note.node.scrollIntoView({ block: "center" }));
+    growth.observe(panel.content.viewportNode);
+    for (const kind of ["wheel", "pointerdown", "keydown"])
+      addEventListener(kind, () => growth.disconnect(), { capture: true, once: true });
   }
 
   const plugin = {

@@ -12,8 +12,10 @@ export function giveDtlab(specs, files, pythons, site) {
 
   async function createWithFiles(options) {
     let onReply;
+    const held = []; // a cell is not done until what it wrote is stored
     const sendMessage = (message) => {
-      if (message.header.session != CHANNEL) options.sendMessage(message);
+      if (message.header.msg_type == "execute_reply") held.push(message);
+      else if (message.header.session != CHANNEL) options.sendMessage(message);
       else if (message.content.comm_id == CHANNEL) onReply(message.content.data);
     };
     const kernel = await create({ ...options, sendMessage });
@@ -59,6 +61,7 @@ export function giveDtlab(specs, files, pythons, site) {
         if (runs && unheard.size) await exchange();
         await handle(request);
         if (runs) await exchange().catch(console.error); // the bar says that it was not stored
+        held.splice(0).forEach(options.sendMessage);
       });
     pythons.set(options.id, { started, ask: (task) => inTurn(() => exchange(task)) });
     return kernel;
