@@ -1,0 +1,148 @@
+// Places blocks on the stage, in their order: some across the top, some in columns, the rest below.
+// What cannot fit goes on to a further sheet of the same slide.
+
+const SPANS = [16, 18, 20, 22, 24]; // units across the stage. With fewer, everything is enlarged.
+const LEADING = 7; // between one block and the next
+// What a layout is charged, as if it were so many pixels taller.
+const COST = { smaller: 110, column: 90, parting: 160, change: 120, never: 1e5 };
+
+const isHeading = (block) => block.matches("h1, h2, h3, h4, [open] > summary, [style*='1.15em']");
+const isFigure = (block) => block.matches(".picture, table");
+
+// The price of a new column, or a new sheet, between two blocks.
+function parting(before, block) {
+  if (isHeading(before)) return COST.never;
+  const introduces = !isFigure(before) && block.matches("table") && before.parentNode.contains(block);
+  return COST.parting * (introduces ? 2 : Number(before.parentNode == block.parentNode));
+}
+
+// Every way to cut `count` blocks into a top, some columns and a bottom.
+function* cutsOf(count, columns, from = 0) {
+  for (let cut = from; cut <= count - columns; cut++)
+    if (columns) for (const rest of cutsOf(count, columns - 1, cut + 1)) yield [cut, ...rest];
+    else yield [cut];
+}
+
+// Each column gets the least width at which it fits, and what is left goes where it saves most height.
+function widthsFor(columns, span, room, tall) {
+  const widths = [];
+  for (const column of columns) {
+    let width = 2;
+    while (width <= span && tall(...column, width) > room) width++;
+    widths.push(width);
+    if (sum(widths) > span) return null;
+  }
+  while (sum(widths) < span) {
+    const saving = (column, i) => tall(...column, widths[i]) - tall(...column, widths[i] + span - sum(widths));
+    const needs = columns.map((column, i) => saving(column, i) - widths[i] / 100);
+    widths[needs.indexOf(Math.max(...needs))]++;
+  }
+  return widths;
+}
+
+// The cheapest layout, or null if none fits. One like the `last` is cheaper, so that little jumps about.
+function layoutOf(blocks, height, { spans = [ROOM.units], last = null } = {}) {
+  const count = blocks.length;
+  const measures = measured(blocks);
+  const tops = Array.from({ length: ROOM.units + 1 }, (_, units) => {
+    let top = 0;
+    return [0, ...measures.map(({ heights }) => (top += heights[units] + LEADING))];
+  });
+  const tall = (from, to, units) => tops[units][to] - tops[units][from];
+  const partings = blocks.map((block, i) => i && parting(blocks[i - 1], block));
+  const edge = (cut) => (cut < count && blocks[cut].closest("[style*='flex'] > *") ? partings[cut] % COST.never : 0);
+  const area = sum(measures.map(({ heights }) => Math.min(...heights.map((each, units) => each * units || TOO_WIDE))));
+  let best = null;
+  for (const span of spans) {
+    const room = (height * span) / ROOM.units + LEADING;
+    const charge = (COST.smaller * (span - SPANS[0])) / 2;
+    const offer = (cuts, widths, used, cost) => {
+      cost += charge + (0.3 * used * ROOM.units) / span + (`${cuts}` == `${last?.cuts}` ? 0 : COST.change * !!last);
+      if (!(best?.cost <= cost)) best = { blocks, measures, span, cuts, widths, used, cost };
+    };
+    if (area > span * room) continue;
+    if (tall(0, count, span) <= room) offer([count], [], tall(0, count, span), 0);
+    for (const many of [2, 3]) {
+      if (best?.cost <= charge + (many - 1) * COST.column) break;
+      for (const cuts of cutsOf(count, many)) {
+        const around = tall(0, cuts[0], span) + tall(cuts[many], count, span);
+        const breaks = sum(cuts.slice(1, many).map((cut) => partings[cut])) + edge(cuts[0]) + edge(cuts[many]);
+        const cost = (many - 1) * COST.column + breaks + (cuts[many] < count && isHeading(blocks[cuts[many] - 1])) * COST.never;
+        if (around > room || cost >= COST.never || best?.cost <= charge + cost) continue;
+        const columns = cuts.slice(1).map((cut, i) => [cuts[i], cut]);
+        const widths = widthsFor(columns, span, room - around, tall);
+        const used = widths && around + Math.max(...columns.map((column, i) => tall(...column, widths[i])));
+        if (widths) offer(cuts, widths, used, cost + (blocks[cuts[0]].matches("h1, h2, h3") ? COST.column : 0));
+      }
+    }
+  }
+  return best;
+}
+
+const MOST_BLOCKS = 22; // on a sheet
+
+// The blocks of each sheet. Those `kept` are on every one, as far as they leave room: the first of
+// them longest. Those `spare` are shown only where there is room left over.
+function sheetsOf(blocks, height, kept, spare) {
+  const inOrder = (some) => blocks.filter((block) => some.includes(block));
+  const fits = (some) => some.length <= MOST_BLOCKS && layoutOf(inOrder(some), height);
+  if (fits(blocks)) return [{ own: blocks, blocks }];
+  let rest = blocks.filter((block) => !kept.includes(block) && !spare.includes(block));
+  if (!fits(kept) || !rest.length) {
+    if (fits(kept)) return [{ own: kept, blocks: inOrder(filled(kept, spare, fits)) }];
+    rest = blocks.filter((block) => !spare.includes(block) && !block.matches("h1, h2, h3"));
+    kept = kept.filter((block) => block.matches("h1, h2, h3"));
+  }
+  const sheets = [];
+  while (rest.length) {
+    const own = rest.slice(0, rest.findIndex((block) => !isHeading(block)) + 1 || rest.length);
+    const beside = fits([...own, ...kept]) ? kept : filled(own, kept, fits).slice(own.length);
+    while (own.length < rest.length && fits([...beside, ...own, rest[own.length]])) own.push(rest[own.length]);
+    while (own.length > 1 && own.length < rest.length && parting(own.at(-1), rest[own.length]) > COST.parting) own.pop();
+    rest = rest.slice(own.length);
+    sheets.push({ own, blocks: inOrder(filled([...beside, ...own], spare, fits)) });
+  }
+  // Kept blocks that gave way on every sheet need one of their own.
+  const unseen = kept.some((block) => !sheets.some((sheet) => sheet.blocks.includes(block)));
+  return unseen && !kept.every(isHeading) ? [{ own: kept, blocks: inOrder(kept) }, ...sheets] : sheets;
+}
+
+function filled(blocks, wanted, fits) {
+  return wanted.reduce((some, block) => (fits([...some, block]) ? [...some, block] : some), blocks);
+}
+
+function pin(block, left, top, width, scale) {
+  const place = { "--left": `${left}px`, "--top": `${top}px`, "--width": `${width}px`, "--zoom": scale };
+  for (const [name, value] of Object.entries(place)) block.style.setProperty(name, value);
+}
+
+// `lift` is the share of the spare height that goes above.
+function place({ blocks, measures, span, cuts, widths, used }, height, lift) {
+  const zoom = ROOM.units / span;
+  function stack(from, to, left, top, units) {
+    for (let i = from; i < to; i++) {
+      const centred = blocks[i].matches(".picture, p:has(> .formula:only-child)");
+      const indent = centred ? Math.max(0, pixels(units) - measures[i].widths[units]) / 2 : 0;
+      pin(blocks[i], (left + indent) * zoom, top * zoom, pixels(units), zoom);
+      top += measures[i].heights[units] + LEADING;
+    }
+    return top;
+  }
+  const top = stack(0, cuts[0], 0, lift * Math.max(0, height / zoom - used), span);
+  const left = (i) => pixels(sum(widths.slice(0, i))) + ROOM.gap;
+  const bottoms = widths.map((units, i) => stack(cuts[i], cuts[i + 1], left(i), top, units));
+  stack(cuts.at(-1), blocks.length, 0, Math.max(top, ...bottoms), span);
+}
+
+// The last resort, for a block that is larger than the stage: small is better than cut off.
+function shrink(blocks, height) {
+  blocks.forEach((block) => pin(block, 0, 0, ROOM.width, 1));
+  const extents = blocks.map(extentOf);
+  const across = Math.max(...extents.map(([width]) => width));
+  const zoom = Math.min(1, ROOM.width / across, height / sum(extents.map(([, tall]) => tall + LEADING)));
+  let top = 0;
+  blocks.forEach((block, i) => {
+    pin(block, 0, top * zoom, ROOM.width, zoom);
+    top += extents[i][1] + LEADING;
+  });
+}
