@@ -15,7 +15,7 @@ from ..wording import fixed, label, listing, say, short
 from .forms import tidy
 from .judging import Wrong, findings_on, insist, judge
 from .quantities import ALPHA_WITHIN, alpha
-from .question import Question, by_rule, number, whole_tree
+from .question import Question, number, ruled, whole_tree
 from .slips import slip_named
 from .trees import Finding, Nested
 
@@ -71,7 +71,7 @@ def _name_of(score: str) -> str:
 
 
 def tree_problem(tree: Tree, score: str, praise: str) -> Question:
-    return by_rule(ExamTree(tree, score, praise))()
+    return ruled(ExamTree(tree, score, praise), tree)
 
 
 def pruning_problem(pruning: Pruning, praise: str) -> Question:
@@ -89,7 +89,7 @@ def pruning_problem(pruning: Pruning, praise: str) -> Question:
         return praise
 
     cut = [step.node for step in pruning.records if step.pruned]
-    return by_rule(rule)()
+    return ruled(rule, pruning, some_of=[node.name for node in pruning.original.inner_nodes])
 
 
 def _look_again(step: PepStep | RepStep) -> str:
@@ -110,43 +110,49 @@ def _look_again(step: PepStep | RepStep) -> str:
 
 def sequence_problem(pruning: CcpPruning, praise: str) -> Question:
     """The answer lists CCP's rounds, each as (node, α)."""
+    rounds = [
+        (record.node, _ask_alpha(tree, record.node))
+        for tree, record in zip(pruning.trees, pruning.records[1:], strict=False)
+    ]
 
     def rule(answer: Any) -> str:
         pairs = isinstance(answer, list | tuple) and all(
             isinstance(pair, list | tuple) and len(pair) == 2 for pair in answer
         )
         insist(pairs, say('Give a list of pairs, such as [("t4", 0.05), ("t1", 0.1)].'))
-        names, rounds = (
-            _inner_nodes([name for name, _ in answer], pruning.original),
-            pruning.records[1:],
-        )
-        for k, (name, (_, typed), right) in enumerate(zip(names, answer, rounds, strict=False)):
+        names = _inner_nodes([name for name, _ in answer], pruning.original)
+        for k, (name, (weakest, its_alpha)) in enumerate(zip(names, rounds, strict=False)):
             tree, facts = pruning.trees[k], {"round": k + 1, "node": name}
             left = [node.name for node in tree.inner_nodes]
             insist(name in left, say("By round {round}, {node} has been cut away.", **facts))
             below = [node for node in tree.walk(name) if node.is_leaf]
-            errors, rows = sum(leaf.error for leaf in below), tree.root.n_rows
             working = say(
                 "{node} now makes {leaf} errors as a leaf, and {subtree} with its {n} leaves. "
                 "The whole tree has {rows} rows.",
                 node=name,
                 leaf=short(tree[name].error),
-                subtree=short(errors),
+                subtree=short(sum(leaf.error for leaf in below)),
                 n=len(below),
-                rows=short(rows),
+                rows=short(tree.root.n_rows),
             )
             weaker = say("In round {round}, another node has a smaller α than {node}.", **facts)
-            insist(name == right.node, f"{weaker} {working}")
+            insist(name == weakest, f"{weaker} {working}")
             miscounted = say("In round {round}, {node} is right, but its α is not.", **facts)
-            worked = alpha(tree[name].error - errors, len(below), tree[name].n_rows, rows)
-            mark = judge(number(worked, within=ALPHA_WITHIN), tidy(typed, {"kind": "number"}))
+            mark = judge(its_alpha, tidy(answer[k][1], {"kind": "number"}))
             words = [miscounted, str(slip_named(mark.slip)) or mark.comment, working]
             insist(mark.outcome == "right", " ".join(filter(None, words)))
         insist(len(answer) >= len(rounds), say("Right so far. Go on until the root is a leaf."))
         insist(len(answer) == len(rounds), say("Stop once the root is a leaf."))
         return praise
 
-    return by_rule(rule)()
+    return ruled(rule, nodes=[node.name for node in pruning.original.inner_nodes], rounds=rounds)
+
+
+def _ask_alpha(tree: Tree, name: str) -> Question:
+    below = [node for node in tree.walk(name) if node.is_leaf]
+    saved = tree[name].error - sum(leaf.error for leaf in below)
+    worked = alpha(saved, len(below), tree[name].n_rows, tree.root.n_rows)
+    return number(worked, within=ALPHA_WITHIN)
 
 
 def _inner_nodes(answer: Any, tree: Tree) -> Sequence[str]:

@@ -6,7 +6,7 @@ from ..core.algorithms import id3
 from ..data.bundled import load, words_of
 from ..wording import language, listing, say
 from .judging import call, insist
-from .question import Question, by_rule, choice, number
+from .question import Question, by_rule, choice, number, ruled
 
 
 def exercise_1() -> Question:
@@ -54,24 +54,27 @@ def exercise_3(answer: Any) -> str:
     return say("All eight weekends agree. Your function is a tree with the party at its root.")
 
 
-@by_rule
-def exercise_4(answer: Any) -> str:
-    w, cases = words_of("weekend"), load("weekend").iloc[:, :-1].to_numpy()
-    plans = [w("study", "plan"), w("sport", "plan")]
-    fits = isinstance(answer, list | tuple) and len(answer) == len(cases)
-    insist(
-        fits and all(plan in plans for plan in answer),
-        say("Give a list of eight plans, each one of: {plans}.", plans=listing(plans)),
-    )
-    for i, one in enumerate(cases):
-        for j, other in enumerate(cases[:i]):
-            insist(
-                (one != other).sum() > 1 or answer[i] != answer[j],
-                say(
-                    "Rows {a} and {b} differ in one answer and have the same plan, "
-                    "so they could share a leaf.",
-                    a=j + 1,
-                    b=i + 1,
-                ),
-            )
-    return say("No two neighbouring weekends agree, so every path needs all three questions.")
+def exercise_4() -> Question:
+    w, weekends = words_of("weekend"), load("weekend")
+    plans, cases = [w("study", "plan"), w("sport", "plan")], weekends.iloc[:, :-1].to_numpy()
+
+    def rule(answer: Any) -> str:
+        fits = isinstance(answer, list | tuple) and len(answer) == len(cases)
+        insist(
+            fits and all(plan in plans for plan in answer),
+            say("Give a list of eight plans, each one of: {plans}.", plans=listing(plans)),
+        )
+        for i, one in enumerate(cases):
+            for j, other in enumerate(cases[:i]):
+                insist(
+                    (one != other).sum() > 1 or answer[i] != answer[j],
+                    say(
+                        "Rows {a} and {b} differ in one answer and have the same plan, "
+                        "so they could share a leaf.",
+                        a=j + 1,
+                        b=i + 1,
+                    ),
+                )
+        return say("No two neighbouring weekends agree, so every path needs all three questions.")
+
+    return ruled(rule, parts={say("row {row}", row=row): plans for row in weekends.index})

@@ -9,7 +9,7 @@ from ..core.criteria import TOLERANCE
 from ..wording import fixed, say
 from .judging import insist
 from .quantities import conditional_entropy, entropy, gain, labels_of, split_of
-from .question import Question, by_rule, number
+from .question import Question, number, ruled
 
 
 def exercise_1() -> Question:
@@ -34,21 +34,24 @@ def exercise_3() -> Question:
     return number(gain(values, labels), slips, praise=praise)
 
 
-@by_rule
-def exercise_4(answer: Any) -> str:
+def exercise_4() -> Question:
     gains = {
         (yes, no): gain(*split_of([[yes, no], [9 - yes, 5 - no]])).right
         for yes in range(10)
         for no in range(6)
         if 0 < yes + no < 14
     }
-    insist(
-        isinstance(answer, list | tuple) and tuple(answer) in list(gains),
-        say("Give a pair (yes, no), with at most 9 and 5, that leaves neither branch empty."),
-    )
-    gained = gains[tuple(answer)]
-    insist(
-        gained <= min(gains.values()) + TOLERANCE,
-        say("That gains {gain}. Another split gains less.", gain=fixed(gained)),
-    )
-    return say("It gains only {gain}, and no split of these rows gains less.", gain=fixed(gained))
+
+    def rule(answer: Any) -> str:
+        insist(
+            isinstance(answer, list | tuple) and tuple(answer) in list(gains),
+            say("Give a pair (yes, no), with at most 9 and 5, that leaves neither branch empty."),
+        )
+        gained = fixed(gains[tuple(answer)])
+        insist(
+            gains[tuple(answer)] <= min(gains.values()) + TOLERANCE,
+            say("That gains {gain}. Another split gains less.", gain=gained),
+        )
+        return say("It gains only {gain}, and no split of these rows gains less.", gain=gained)
+
+    return ruled(rule, parts={say("yes"): range(10), say("no"): range(6)})

@@ -4,13 +4,14 @@ from typing import Any
 
 from ..core.algorithms import id3
 from ..core.criteria import entropy
+from ..core.from_dict import tree_from_dict
 from ..data.bundled import load, words_of
 from ..wording import language, n_leaves, say
 from . import quantities
 from .exam import tree_problem
 from .judging import a_row, a_tree, insist
 from .quantities import split_of
-from .question import Question, by_rule, choice, number
+from .question import Question, choice, number, ruled
 
 
 def exercise_1() -> Question:
@@ -35,8 +36,7 @@ def exercise_2() -> Question:
 
 
 def exercise_3() -> Question:
-    rows = list(load("cold").index)  # listed, so that the site can mark each one
-    return Question({"kind": "rule", "options": rows}, [], rule=_flip_changes_root)
+    return ruled(_flip_changes_root, options=list(load("cold").index))
 
 
 def _flip_changes_root(answer: Any) -> str:
@@ -51,8 +51,22 @@ def _flip_changes_root(answer: Any) -> str:
     return say("One label in sixteen decides the first question.")
 
 
-@by_rule
-def exercise_4(answer: Any) -> str:
+def exercise_4() -> Question:
+    w = words_of("cold")
+
+    def ask(column: str, if_no: Any, if_yes: Any) -> dict[str, Any]:
+        return {w(column): {w("no", column): if_no, w("yes", column): if_yes}}
+
+    no, yes = w("no", "cold"), w("yes", "cold")
+    branches = {
+        w("high", "temperature"): ask("runny_nose", ask("muscle_ache", no, yes), yes),
+        w("normal", "temperature"): ask("headache", no, yes),
+        w("very high", "temperature"): ask("runny_nose", ask("headache", yes, no), yes),
+    }
+    return ruled(_beats_id3, tree_from_dict({w("temperature"): branches}, load("cold", language())))
+
+
+def _beats_id3(answer: Any) -> str:
     tree, table = a_tree(answer), load("cold", language())
     wrong = int((tree.predict(table) != table.iloc[:, -1]).sum())
     insist(not wrong, say("Patients still misdiagnosed: {n}. Keep splitting.", n=wrong))

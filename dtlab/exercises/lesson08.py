@@ -11,7 +11,7 @@ from ..wording import language, n_leaves, say
 from . import quantities
 from .exam import sequence_problem, tree_problem
 from .judging import a_tree, call, insist
-from .question import Question, by_rule, number
+from .question import Question, by_rule, number, ruled
 
 
 def exercise_1() -> Question:
@@ -34,13 +34,18 @@ def exercise_2() -> Question:
     return number(worked, slips, praise=praise)
 
 
-@by_rule
-def exercise_3(answer: Any) -> str:
-    tree, income = a_tree(answer), words_of("loan_default")("income")
-    insist(tree.root.feature == income, say("This tree's root is not {column}.", column=income))
+def exercise_3() -> Question:
+    income = words_of("loan_default")("income")
     right = cart(load("loan_default", language()), prefer=[income])
-    insist(tree == right, say("The root is right. Use cart on the whole table, with no limits."))
-    return say("Only {leaves}: the tie mattered.", leaves=n_leaves(tree.n_leaves))
+
+    def rule(answer: Any) -> str:
+        root = a_tree(answer).root.feature
+        insist(root == income, say("This tree's root is not {column}.", column=income))
+        advice = say("The root is right. Use cart on the whole table, with no limits.")
+        insist(answer == right, advice)
+        return say("Only {leaves}: the tie mattered.", leaves=n_leaves(right.n_leaves))
+
+    return ruled(rule, right)
 
 
 @by_rule

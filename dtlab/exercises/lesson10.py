@@ -8,17 +8,19 @@ from typing import Any
 import pandas as pd
 
 from ..core import measures
+from ..core.algorithms import id3
 from ..core.tables import Name
+from ..data.bundled import load
 from ..readable import Row
 from ..render.svg import Picture
-from ..wording import listing, say
+from ..wording import language, listing, say
 from . import functions, quantities
 from .cases import Case, try_cases
 from .functions import Formula, entropy_of, gini_of
 from .judging import GaveNone, Wrong, insist
 from .own_id3 import Measure, check_growth, local_table, run_explained
 from .quantities import Values
-from .question import Worked, by_rule
+from .question import Question, Worked, by_rule, ruled
 
 NESTED = {"a": {"x": "p", "y": {"b": {"x": "q", "y": "r", "z": {"c": {"x": "p", "y": "q"}}}}}}
 BANK_SHARES = [9 / 16, 7 / 16]
@@ -163,8 +165,11 @@ def _grown(answer: Any, *arguments: Any) -> Any:
     )
 
 
-@by_rule
-def exercise_4(answer: Any) -> tuple[str, Picture]:
+def exercise_4() -> Question:
+    return ruled(_grows_by_its_score, id3(load("bank_loan", language())))
+
+
+def _grows_by_its_score(answer: Any) -> tuple[str, Picture]:
     def grown_by(measure: Measure) -> Picture:
         def score(rows: list[Row], column: Name, target: Name) -> float:
             return measure(pd.DataFrame(rows), column, target)

@@ -18,6 +18,7 @@ from ..core.algorithms import id3
 from ..core.by_hand import tree_from_counts
 from ..core.tables import Value
 from ..core.tree import Tree, check_tree
+from ..render.cards import Drawable
 from ..render.svg import Picture
 from ..wording import label, refusal
 from .forms import Form
@@ -151,7 +152,17 @@ def whole_tree(right: Tree, *, praise: str = "") -> Question:
 
 def by_rule(rule: Rule) -> Callable[[], Question]:
     """Turns a function that tries an answer out into one that asks the question."""
-    return lambda: Question({"kind": "rule"}, [], rule=rule)
+    return lambda: ruled(rule)
+
+
+def ruled(rule: Rule, drawn: Drawable | None = None, **form: Any) -> Question:
+    """With what the site needs, since it cannot run a rule. `drawn` is the solution's tree.
+
+    The form lists every possible answer, in one of these ways:
+    options=[…]: one of them. parts={name: options}: a list, with one option for each part.
+    some_of=[…]: a list of any of them. nodes=[…], rounds=[(node, question)]: see CCP in exam.py.
+    """
+    return Question({"kind": "rule", **form}, [], rule=rule, given={"drawn": drawn})
 
 
 def slip_pairs(slips: Slips) -> list[list[Value]]:

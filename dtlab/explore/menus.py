@@ -29,7 +29,7 @@ class AnswerFromMenus(Explorer):
         super().__init__()
         if not isinstance(exam := find_exercise(exercise).rule, ExamTree):
             raise refusal("Exercise {name} is not an exam problem on a whole tree.", name=exercise)
-        self._exercise, self._exam, self._nodes = exercise, exam, list(exam.tree)
+        self.exercise, self._exam, self._nodes = exercise, exam, list(exam.tree)
         # Only right nodes are built on, so the number of them is all that there is to keep.
         self.watch("step", ui.IntSlider(max=len(self._nodes)))  # it is not shown
         self.recall(exercise, rows_of(exam.tree).table)
@@ -61,7 +61,7 @@ class AnswerFromMenus(Explorer):
             return
         self._go_to(self._step + 1)
         if self._step == len(self._nodes):
-            note_attempt(self._exercise, True)
+            note_attempt(self.exercise, True)
 
     def _is_right(self) -> bool:
         chosen = self.controls["choice"].index and self._step < len(self._nodes)

@@ -80,6 +80,7 @@ def record(explorer: Explorer) -> dict[str, Any]:
     }
     if isinstance(explorer, AnswerFromMenus):  # its Next goes on only from a right answer
         facts["onward"] = {_key(at): _after_next(explorer, stops, at) for at in views}
+        facts["exercise"] = explorer.exercise
     _turn_to(explorer, stops, start)
     packed = _packed(views)
     return {**facts, "views": packed} if len(packed) <= MOST_BYTES else {}

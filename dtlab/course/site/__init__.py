@@ -2,6 +2,7 @@
 
 from itertools import chain
 from pathlib import Path
+from urllib.parse import quote
 
 from ... import __version__
 from ...data.bundled import lessons
@@ -12,13 +13,17 @@ from .lesson import Lesson, read_lesson
 from .running_lessons import record_lessons
 
 HOME = "index.html"
+LITE = "lite/lab/index.html?path="
 NAMES = {"en": "English", "zh": "中文"}
 
 
-def site_pages(folder: Path | None = None, still: bool = False) -> dict[str, str]:
+def site_pages(
+    folder: Path | None = None, still: bool = False, lite: bool = False
+) -> dict[str, str]:
     """Every page by its place in the site. Of two editions, the Chinese one is under zh/.
 
     still: run nothing, so that explorers stay pictures and no exercise is marked.
+    lite: link to the notebooks in lite/, where each has the same place as its page.
     """
     editions = _editions_in(folder) if folder else {lang: lessons(lang) for lang in LANGUAGES}
     names = {lang: [HOME, *(f"{path.stem}.html" for path in editions[lang])] for lang in editions}
@@ -26,18 +31,22 @@ def site_pages(folder: Path | None = None, still: bool = False) -> dict[str, str
     recordings = {} if still else record_lessons([*chain(*editions.values())])
     pages, both = {}, len(editions) > 1
     for lang, paths in editions.items():
+        below = place_of("", lang) if both else ""
+        root = "../" if below else "./"
+        addresses = [root + LITE + quote(below + path.name) if lite else "" for path in paths]
         with speaking(lang):
-            course = [read_lesson(path, recordings.get(path)) for path in paths]
+            course = list(map(read_lesson, paths, map(recordings.get, paths), addresses))
             row: list[Lesson | None] = [None, *course, None]
             trios = [(None, None, None), *zip(row, course, row[2:], strict=False)]
             for before, lesson, after in trios:
                 name = lesson.page if lesson else HOME
-                pages[place_of(name, lang) if both else name] = html_file(
+                pages[below + name] = html_file(
                     f"{lesson.title if lesson else say('Decision trees')} · dtlab",
                     "course/site/site.css",
                     "course/site/site.html",
                     words=_words(still),
-                    script=_for_scripts("../" if both and lang != "en" else "./"),
+                    script=_for_scripts(root),
+                    notebook=(lesson or course[0]).lite,
                     course=course,
                     lesson=lesson,
                     before=before,
@@ -92,6 +101,14 @@ def _words(still: bool) -> dict[str, str]:
         "before": say("Previous lesson"),
         "after": say("Next lesson"),
         "reading": reading if still else live,
+        "notebook": say("Open the notebook"),
+        "lite": say(
+            "There you can change the code, do every exercise and try your own table. "
+            "It runs in this browser, with nothing to install."
+        ),
+        "scripts": say(
+            "Scripts are off, so the explorers are only pictures and nothing is marked."
+        ),
         "command": say("dtlab start"),
         "made": say("Made with dtlab {version}.", version=__version__),
     }
@@ -101,7 +118,12 @@ def _for_scripts(root: str) -> dict[str, str]:
     return {
         "root": root,
         "answer": say("Your answer:"),
-        "number": say("a decimal or a fraction"),
+        "number": say("a number or a formula"),
+        "exercise": say("exercise {name}", name="{}"),
+        "explorer": say("explorer {n}", n="{}"),
+        "round": say("Round {n}", n="{}"),
+        "node": say("node"),
+        "unmarked": say("{n} in the notebook", n="{}"),
         "check": say("Check"),
         "forget": say("Forget my answers"),
         "sure": say("Remove your answers to all the lessons from this browser?"),

@@ -5,11 +5,12 @@ import mimetypes
 import re
 from dataclasses import dataclass
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
@@ -18,12 +19,14 @@ from ...render.prose import Prose
 from ...wording import say
 from ..notebooks import code_cells, read_notebook
 from ..traces import drop_live_views
-from .live import add_recordings, add_verdicts, mark_unspoken, open_guesses
+from .elsewhere import add_notices
+from .live import add_recordings, add_verdicts, find_exercises, mark_unspoken, open_guesses
 from .running_lessons import Recordings, role_of
 
 # nbconvert walks the cells and picks each output's best form. Its own templates load scripts.
 CELLS = """{% extends "display_priority.j2" %}
-{% block any_cell scoped %}<div class="cell {{ cell.cell_type }}">{{ super() }}</div>{% endblock %}
+{% block any_cell scoped %}<div class="cell {{ cell.cell_type }}"
+data-id="{{ cell.get("id", "") | e }}">{{ super() }}</div>{% endblock %}
 {% block markdowncell scoped %}<div class="prose">{{ cell.source | prose }}</div>{% endblock %}
 {% block input scoped %}{{ cell.source | highlight_code(language="python") }}{% endblock %}
 {% block output scoped %}<div class="output{{ " blank" if output | role == "blank exercise" }}">
@@ -53,11 +56,16 @@ class Lesson:
     title: str
     sections: list[tuple[str, str]]  # each one's anchor and heading
     body: str
-    exercises: list[str]  # those that the page can mark
+    exercises: list[str]
+    unmarked: list[str]  # those of them that the page cannot mark
+    lite: str
 
 
-def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
-    """In the current language, which must be the lesson's own. With no recordings, it is still."""
+def read_lesson(path: Path, recordings: Recordings | None = None, lite: str = "") -> Lesson:
+    """In the current language, which must be the lesson's own. With no recordings, it is still.
+
+    lite: the lesson's address in JupyterLite, if the site has one.
+    """
     notebook = read_notebook(path)
     drop_live_views(notebook.cells)
     for cell in notebook.cells:
@@ -70,6 +78,8 @@ def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
         for output in cell.outputs:
             _reword(output.get("data", {}), output.get("metadata", {}).get("dtlab", {}))
     page = BeautifulSoup(_exporter().from_notebook_node(notebook)[0], "html.parser")
+    for words in page.select(".notebook-only"):
+        words.extract()
     for link in page.select("a[href]"):
         other = NOTEBOOK_LINK.match(str(link["href"]))
         link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
@@ -79,16 +89,21 @@ def read_lesson(path: Path, recordings: Recordings | None = None) -> Lesson:
         image["src"] = _embedded(str(image["src"]), path.parent)
     for table in page.select(".prose table"):
         table.wrap(page.new_tag("div", attrs={"class": "wide"}))
+    for heading in page.select(".output th"):
+        _let_wrap(heading)
     _name_headings(page)
-    cells, code, exercises = page.select(".cell.code"), code_cells(notebook), []
+    cells, code = page.select(".cell.code"), code_cells(notebook)
     mark_unspoken(cells, code)
     open_guesses(cells, code, path.stem)
+    exercises, marked = find_exercises(cells, code), set()
     if recordings is not None:
-        add_recordings(cells, recordings)
-        exercises = add_verdicts(cells, code, path.parent)
+        marked = add_verdicts(exercises, add_recordings(cells, recordings, lite), path.parent)
+    unmarked = {name: cell for name, cell, _ in exercises if name not in marked}
+    add_notices(page, unmarked, lite)
+    names = list(dict.fromkeys(exercise.name for exercise in exercises))
     title = page.h1.get_text() if page.h1 else path.stem
     sections = [(str(heading["id"]), heading.get_text()) for heading in page.select("h2")]
-    return Lesson(f"{path.stem}.html", title, sections, str(page), exercises)
+    return Lesson(f"{path.stem}.html", title, sections, str(page), names, list(unmarked), lite)
 
 
 def _embedded(address: str, folder: Path) -> str:
@@ -122,6 +137,13 @@ def _reword(data: dict[str, str], about: dict[str, Any]) -> None:
         )
         note.name, note.attrs = "figcaption", {}
         data["text/html"] = f'<figure class="still">{note.extract()}{still}</figure>'
+
+
+def _let_wrap(heading: Tag) -> None:
+    """A name such as flipper_length_mm would push a table off a phone."""
+    if "_" in (name := heading.string or ""):
+        parts = escape(name).replace("_", "_<wbr>")
+        heading.contents[0].replace_with(BeautifulSoup(parts, "html.parser"))
 
 
 def _name_headings(page: BeautifulSoup) -> None:
