@@ -4,6 +4,7 @@ import base64
 import hashlib
 import inspect
 import io
+import re
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from html import unescape
@@ -22,6 +23,7 @@ from .page import Block, Page, Paragraph, Table
 
 MOST_ROWS = 100
 LEAST = 1e-15  # a column with nothing larger is taken for rounding errors
+GRAPHVIZ_SIZE = re.compile(r'(?:fontsize|point-size)="?(\d+(?:\.\d+)?)')
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,11 +33,13 @@ class Snapshot:
     png: bytes
     alt: str
     facts: str
+    type_size: float  # of its smallest text, in pixels. A slide enlarges it until that can be read.
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         width = int.from_bytes(self.png[16:20]) // 2  # drawn at twice the size, for sharp text
         image = base64.b64encode(self.png).decode("ascii")
-        return {"image/png": image}, {"image/png": {"alt": self.alt, "width": width}}
+        about = {"alt": self.alt, "type_size": round(self.type_size, 1), "width": width}
+        return {"image/png": image}, {"image/png": about}
 
     def __repr__(self) -> str:
         return f"{self.alt}\n{self.facts}"
@@ -70,8 +74,9 @@ def show(
             [as_block(thing.head(MOST_ROWS), digits, mark), *more_rows(len(thing) - MOST_ROWS)]
         )
     if isinstance(thing, graphviz.Digraph):
-        png = graph_image(thing, "png")
-        return Snapshot(png, alt or say("A tree drawn by Graphviz"), unescape(thing.source))
+        png, alt = graph_image(thing, "png"), alt or say("A tree drawn by Graphviz")
+        sizes = map(float, GRAPHVIZ_SIZE.findall(thing.source))
+        return Snapshot(png, alt, unescape(thing.source), min(sizes, default=14))
     if hasattr(getattr(thing, "figure", None), "savefig"):
         return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))
     raise refusal(
@@ -133,7 +138,8 @@ def _snapshot(figure: Any, alt: str) -> Snapshot:
             image, format="png", dpi=192, bbox_inches="tight", metadata={"Software": None}
         )
     pyplot.close(figure)  # or the notebook would show it twice
-    return Snapshot(image.getvalue(), alt, "\n".join(map(_facts, figure.axes)))
+    points = min((text.get_fontsize() for text in texts if text.get_text()), default=10)
+    return Snapshot(image.getvalue(), alt, "\n".join(map(_facts, figure.axes)), points * 96 / 72)
 
 
 def _facts(ax: Any) -> str:

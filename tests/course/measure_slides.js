@@ -157,7 +157,7 @@ async () => {
     const opened = new Set();
     for (const view of await viewsOf(screen)) {
       counts.views++;
-      screen.innerHTML = view;
+      screen.innerHTML = view.replaceAll("<img ", '<img loading="lazy" '); // painting is the slow part
       await everySheet(together);
       for (const fold of all("details:not([open])", screen)) {
         if (opened.has(fold.innerHTML)) continue;

@@ -45,6 +45,7 @@ src="data:image/jpeg;base64,{{ output.data["image/jpeg"] | trim }}">{% endblock 
 {% block data_png scoped %}{% set facts = output.metadata.get("image/png", {}) %}
 <img class="figure" alt="{{ facts.get("alt", output.data.get("text/plain", "")) | e }}"
 {% if facts.width %}width="{{ facts.width | int }}"{% endif %}
+{% if facts.type_size %}data-type="{{ facts.type_size | float }}"{% endif %}
 src="data:image/png;base64,{{ output.data["image/png"] | trim }}">{% endblock %}
 """
 NOTEBOOK_LINK = re.compile(r"\A([^:/#?]+)\.ipynb(?=#|\Z)")

@@ -26,9 +26,11 @@ from .verdicts import verdicts_on
 ONLY_A_BLANK = re.compile(r"\s*\w+ *= *\.\.\. *\s*")
 PLOTS = re.compile(r"\bplt\.|to_graphviz\(")
 A_PLAIN_NUMBER = re.compile(r"= *-?[\d.]+\s*\Z")
-# Code that a class need not see projected: it imports, opens an explorer, or awaits an answer.
+# Code that a class need not see projected: it imports, opens an explorer, awaits an answer,
+# or only names what is shown under it.
 UNSPOKEN = re.compile(
     r"import |from |\w+ = \.\.\.$|(\w+ = )?(dtlab\.)?(set_language\(|explore\.|check\()"
+    r"|\w+$|(dtlab\.)?(show|after_guess)\(\w+\)$"
 )
 
 

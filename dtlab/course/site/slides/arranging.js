@@ -1,5 +1,4 @@
 // Places blocks on the stage, in their order: some across the top, some in columns, the rest below.
-// What cannot fit goes on to a further sheet of the same slide.
 
 const SPANS = [16, 18, 20, 22, 24]; // units across the stage. With fewer, everything is enlarged.
 const LEADING = 7; // between one block and the next
@@ -41,7 +40,7 @@ function widthsFor(columns, span, room, tall) {
 }
 
 // The cheapest layout, or null if none fits. One like the `last` is cheaper, so that little jumps about.
-function layoutOf(blocks, height, { spans = [ROOM.units], last = null } = {}) {
+function layoutOf(blocks, height, { spans = [ROOM.units], last = null, any = false } = {}) {
   const count = blocks.length;
   const measures = measured(blocks);
   const tops = Array.from({ length: ROOM.units + 1 }, (_, units) => {
@@ -50,7 +49,9 @@ function layoutOf(blocks, height, { spans = [ROOM.units], last = null } = {}) {
   });
   const tall = (from, to, units) => tops[units][to] - tops[units][from];
   const partings = blocks.map((block, i) => i && parting(blocks[i - 1], block));
-  const edge = (cut) => (cut < count && blocks[cut].closest("[style*='flex'] > *") ? partings[cut] % COST.never : 0);
+  const edges = [...blocks.map((block, i) => (block.closest("[style*='flex'] > *") ? partings[i] % COST.never : 0)), 0];
+  const headings = blocks.map(isHeading);
+  const titles = blocks.map((block) => block.matches("h1, h2, h3"));
   const area = sum(measures.map(({ heights }) => Math.min(...heights.map((each, units) => each * units || TOO_WIDE))));
   let best = null;
   for (const span of spans) {
@@ -63,52 +64,22 @@ function layoutOf(blocks, height, { spans = [ROOM.units], last = null } = {}) {
     if (area > span * room) continue;
     if (tall(0, count, span) <= room) offer([count], [], tall(0, count, span), 0);
     for (const many of [2, 3]) {
+      if (best && any) return best;
       if (best?.cost <= charge + (many - 1) * COST.column) break;
       for (const cuts of cutsOf(count, many)) {
         const around = tall(0, cuts[0], span) + tall(cuts[many], count, span);
-        const breaks = sum(cuts.slice(1, many).map((cut) => partings[cut])) + edge(cuts[0]) + edge(cuts[many]);
-        const cost = (many - 1) * COST.column + breaks + (cuts[many] < count && isHeading(blocks[cuts[many] - 1])) * COST.never;
+        const breaks = sum(cuts.slice(1, many).map((cut) => partings[cut])) + edges[cuts[0]] + edges[cuts[many]];
+        const cost = (many - 1) * COST.column + breaks + (cuts[many] < count && headings[cuts[many] - 1]) * COST.never;
         if (around > room || cost >= COST.never || best?.cost <= charge + cost) continue;
         const columns = cuts.slice(1).map((cut, i) => [cuts[i], cut]);
         const widths = widthsFor(columns, span, room - around, tall);
         const used = widths && around + Math.max(...columns.map((column, i) => tall(...column, widths[i])));
-        if (widths) offer(cuts, widths, used, cost + (blocks[cuts[0]].matches("h1, h2, h3") ? COST.column : 0));
+        if (widths) offer(cuts, widths, used, cost + titles[cuts[0]] * COST.column);
+        if (best && any) return best;
       }
     }
   }
   return best;
-}
-
-const MOST_BLOCKS = 22; // on a sheet
-
-// The blocks of each sheet. Those `kept` are on every one, as far as they leave room: the first of
-// them longest. Those `spare` are shown only where there is room left over.
-function sheetsOf(blocks, height, kept, spare) {
-  const inOrder = (some) => blocks.filter((block) => some.includes(block));
-  const fits = (some) => some.length <= MOST_BLOCKS && layoutOf(inOrder(some), height);
-  if (fits(blocks)) return [{ own: blocks, blocks }];
-  let rest = blocks.filter((block) => !kept.includes(block) && !spare.includes(block));
-  if (!fits(kept) || !rest.length) {
-    if (fits(kept)) return [{ own: kept, blocks: inOrder(filled(kept, spare, fits)) }];
-    rest = blocks.filter((block) => !spare.includes(block) && !block.matches("h1, h2, h3"));
-    kept = kept.filter((block) => block.matches("h1, h2, h3"));
-  }
-  const sheets = [];
-  while (rest.length) {
-    const own = rest.slice(0, rest.findIndex((block) => !isHeading(block)) + 1 || rest.length);
-    const beside = fits([...own, ...kept]) ? kept : filled(own, kept, fits).slice(own.length);
-    while (own.length < rest.length && fits([...beside, ...own, rest[own.length]])) own.push(rest[own.length]);
-    while (own.length > 1 && own.length < rest.length && parting(own.at(-1), rest[own.length]) > COST.parting) own.pop();
-    rest = rest.slice(own.length);
-    sheets.push({ own, blocks: inOrder(filled([...beside, ...own], spare, fits)) });
-  }
-  // Kept blocks that gave way on every sheet need one of their own.
-  const unseen = kept.some((block) => !sheets.some((sheet) => sheet.blocks.includes(block)));
-  return unseen && !kept.every(isHeading) ? [{ own: kept, blocks: inOrder(kept) }, ...sheets] : sheets;
-}
-
-function filled(blocks, wanted, fits) {
-  return wanted.reduce((some, block) => (fits([...some, block]) ? [...some, block] : some), blocks);
 }
 
 function pin(block, left, top, width, scale) {
@@ -135,14 +106,14 @@ function place({ blocks, measures, span, cuts, widths, used }, height, lift) {
 }
 
 // The last resort, for a block that is larger than the stage: small is better than cut off.
+// The blocks before it are its headings.
 function shrink(blocks, height) {
   blocks.forEach((block) => pin(block, 0, 0, ROOM.width, 1));
-  const extents = blocks.map(extentOf);
-  const across = Math.max(...extents.map(([width]) => width));
-  const zoom = Math.min(1, ROOM.width / across, height / sum(extents.map(([, tall]) => tall + LEADING)));
   let top = 0;
-  blocks.forEach((block, i) => {
-    pin(block, 0, top * zoom, ROOM.width, zoom);
-    top += extents[i][1] + LEADING;
-  });
+  for (const block of blocks) {
+    const [across, down] = extentOf(block);
+    const zoom = Math.min(1, ROOM.width / across, (height - top) / down);
+    pin(block, 0, top, ROOM.width, zoom);
+    top += down * zoom + LEADING;
+  }
 }

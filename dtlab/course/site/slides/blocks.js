@@ -3,6 +3,7 @@
 
 const ROOM = { width: 1248, height: 664, units: 24, gap: 12 }; // a column is some units wide
 const NARROWEST_TEXT = 6; // units
+const MOST_WRAPPING = { pre: 1, table: 1.6 }; // how many times taller a column may make them
 const TOO_WIDE = 1e6; // the height of a block in a column that cannot hold it
 const FIGURE_TYPE = 40 / 3; // matplotlib's 10 points, for a picture that does not say
 const LEFT_OUT = ".unspoken, .replaced, .elsewhere, .explorer > small, [hidden], style, script";
@@ -14,21 +15,20 @@ const sizes = new Map(); // by what a block holds, since an explorer's views sha
 
 function svgIn(image) {
   const [, base64, content] = image.src.match(/^data:image\/svg\+xml(;base64)?,(.*)/s) ?? [];
-  if (!content) return null;
-  const bytes = base64 && Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-  const source = base64 ? new TextDecoder().decode(bytes) : decodeURIComponent(content);
-  return new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  if (!base64) return decodeURIComponent(content ?? "");
+  return new TextDecoder().decode(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
 }
 
 // As large as its smallest words need.
 function legible(image) {
   const svg = svgIn(image);
-  const tree = svg && closerTree(svg, image.alt);
-  if (tree) return [tree];
-  const types = [...(svg?.querySelectorAll("text[font-size]") ?? [])].map((text) => valueOf(text, "font-size"));
-  const type = types.length ? Math.min(...types) : Number(image.dataset.type ?? FIGURE_TYPE);
-  const [, , across, down] = svg?.getAttribute("viewBox")?.split(/[ ,]+/) ?? [];
-  const width = ((types.length && across) || image.getAttribute("width") || image.naturalWidth) * (TYPE / type);
+  const trees = closerTree(svg, image.alt);
+  if (trees.length) return trees;
+  const types = [...svg.matchAll(/<text [^>]*font-size="([\d.]+)"/g)].map(([, size]) => size);
+  const type = types.length ? Math.min(...types) : (image.dataset.type ?? FIGURE_TYPE);
+  const [, across, down] = svg.match(/viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"/) ?? [];
+  const asked = Number(image.getAttribute("width")) || image.naturalWidth || across;
+  const width = (types.length && across ? across : asked) * (TYPE / type);
   const shape = across ? `${across} / ${down}` : `${image.naturalWidth} / ${image.naturalHeight}`;
   image.classList.add("picture");
   image.style.setProperty("--legible", `${Math.ceil(width)}px`);
@@ -87,7 +87,7 @@ function contentOf(block) {
   if (block.matches("img")) return block.style.getPropertyValue("--legible") + block.style.getPropertyValue("--shape");
   if (block.matches(".tree")) {
     const [svg, key] = block.children;
-    return [valueOf(svg, "width"), valueOf(svg, "height"), key.innerHTML].join();
+    return [valueOf(svg, "width"), valueOf(svg, "height"), key?.innerHTML].join();
   }
   const place = block.closest("details, .output, .prose")?.className; // which sets its padding
   return [block.tagName, place, block.open, block.style.padding, block.innerHTML].join();
@@ -110,8 +110,9 @@ function measured(blocks) {
       const { block, size } = each;
       const same = [size.widths[units + 1], size.heights[units + 1]];
       const [width, height] = squeezed.includes(each) ? extentOf(block) : same;
-      const cramped = units < NARROWEST_TEXT || (block.matches("pre") && units < ROOM.units);
-      if (width > pixels(units) + 1 || (cramped && height > same[1])) return false;
+      const wrapping = MOST_WRAPPING[block.localName] ?? Infinity;
+      const tallest = units < NARROWEST_TEXT ? same[1] : wrapping * size.heights[ROOM.units];
+      if (width > pixels(units) + 1 || height > tallest) return false;
       [size.widths[units], size.heights[units]] = [width, height];
       return true;
     });

@@ -37,6 +37,23 @@ function ideasIn(section) {
   return last < 0 ? ideas : [ideas.slice(0, last + 1).flat(), ...ideas.slice(last + 1)];
 }
 
+// An exercise that names a table or a tree, as in "What does `tree` say?", gets it from further up.
+function withWhatItNames(slide, cells) {
+  const form = slide.findIndex((part) => part.matches(".answer, .blank"));
+  if (form < 0 || slide.some((part) => holds(part, ".output :is(table, img)"))) return slide;
+  const code = slide.slice(0, form).flatMap((part) => [...part.querySelectorAll(":scope:not(.highlight) code")]);
+  const names = new Set(code.flatMap((each) => each.textContent.match(/(?<![.\w"'])[a-z_]\w*/gi) ?? []));
+  const above = cells.slice(0, cells.indexOf(slide[0].closest(".cell")));
+  const source = (cell) => cell.querySelector(":scope > .highlight")?.textContent.trim() ?? "";
+  const named = [...names].flatMap((name) => {
+    const shows = (cell) => RegExp(`(^|\\n)(${name}|(dtlab\\.)?show\\(${name}\\))$`).test(source(cell));
+    const sets = (cell) => RegExp(`^[\\w, ]*\\b${name}\\b[^(=\\n]*=`, "m").test(source(cell));
+    const last = above.findLast((cell) => shows(cell) || sets(cell));
+    return last && shows(last) ? [...last.querySelectorAll(":scope > .output:has(table, img):not(:has(.still))")] : [];
+  });
+  return [...slide.slice(0, form), ...named, ...slide.slice(form)];
+}
+
 function slidesOf(lesson) {
   const all = [...lesson.querySelectorAll(".cell > .prose > *, .cell > :not(.prose)")];
   const parts = all.filter((part) => blocksOf(part).length);
@@ -50,17 +67,6 @@ function slidesOf(lesson) {
     !(hasResult(idea) && hasResult(slide) && idea[0].closest(".prose")) &&
     height([...slide, ...idea]) <= ROOMY.height;
   measured(parts.flatMap(blocksOf)); // all at once is quicker
-  return runsOf(sections.flatMap(ideasIn), (idea, run) => joins(idea, run.flat())).map((run) => run.flat());
-}
-
-// What stays in view on every sheet of a slide, the most needed first, and what may be left out.
-function rolesIn(slide, blocks) {
-  const within = (selector) => blocks.filter((block) => block.closest(selector));
-  const titles = blocks.filter(isTitle);
-  const folded = within(`${ANSWER}:not([open])`).filter((block) => !block.closest(".screen"));
-  if (!isTask(slide)) return { kept: [...titles, ...folded], spare: [] };
-  const spare = within(".cell:has(> .output):not(:has(> .blank)) > .highlight");
-  const passing = [...spare, ...within(`.screen, .still, ${ANSWER}[open]`)];
-  const question = blocks.filter((block) => !passing.includes(block));
-  return { kept: [...new Set([...titles, ...question.filter(isFigure), ...question])], spare };
+  const slides = runsOf(sections.flatMap(ideasIn), (idea, run) => joins(idea, run.flat()));
+  return slides.map((ideas) => withWhatItNames(ideas.flat(), [...lesson.children]));
 }

@@ -21,8 +21,7 @@ function fit(wanted) {
   const blocks = slide.flatMap(blocksOf);
   // The controls lie along the bottom, where they stay put whatever they do to the view.
   const height = ROOM.height - sum(onSlide(".controls").map((controls) => controls.offsetHeight + 4));
-  const { kept, spare } = rolesIn(slide, blocks);
-  sheets = sheetsOf(blocks, height, kept, spare);
+  sheets = sheetsOf(slide, blocks, height);
   const holdsIt = ({ own }) => own.some((block) => wanted.contains(block));
   sheet = wanted instanceof Element ? sheets.findIndex(holdsIt) : wanted;
   sheet = Math.max(0, Math.min(sheet, sheets.length - 1));

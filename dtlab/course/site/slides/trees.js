@@ -2,8 +2,10 @@
 // type. Merely enlarged until its smallest words could be read, a tree of four levels would not fit.
 
 const TYPE = 18; // pixels. Nothing on a slide is smaller.
-const CARD = { line: 20, pad: 5, bar: 8, gap: 7, drop: 14, rim: 2 };
+const LARGEST_TREE = { width: 1248, height: 574 }; // which leaves room for its key and some controls
+const CARD = { line: 20, pad: 4, bar: 8, gap: 6, drop: 14, rim: 2 };
 const TREE_FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
+const textWidths = new Map();
 const ruler = make("canvas").getContext("2d");
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -11,8 +13,12 @@ const valueOf = (shape, name) => Number(shape.getAttribute(name));
 const isBold = (text) => text.hasAttribute("font-weight");
 
 function widthOf(text) {
-  ruler.font = `${isBold(text) ? "bold" : ""} ${TYPE}px ${TREE_FONT}`;
-  return ruler.measureText(text.textContent).width;
+  const key = isBold(text) + text.textContent;
+  if (!textWidths.has(key)) {
+    ruler.font = `${isBold(text) ? "bold" : ""} ${TYPE}px ${TREE_FONT}`;
+    textWidths.set(key, ruler.measureText(text.textContent).width);
+  }
+  return textWidths.get(key);
 }
 
 function put(shape, attributes) {
@@ -42,21 +48,24 @@ function cardsIn(svg) {
     for (const line of card.lines) {
       const { x, y } = line.points[3];
       const child = cards.find(({ was }) => was.top >= y - 0.5 && Math.abs(was.centre - x) < 0.5);
-      Object.assign(child, { parent: card, line });
+      card.children.push(Object.assign(child, { line }));
     }
-  cards.forEach((card) => card.parent?.children.push(card));
+  cards.forEach((card) => card.children.sort((a, b) => a.was.centre - b.was.centre));
   return cards;
 }
+
+const family = (card) => [card, ...card.children.flatMap(family)];
+const shapesOf = ({ line, frame, name, size, edge, bars, words }) =>
+  [line ?? [], frame, name, size, edge, bars, words].flat();
 
 function sizeUp(card) {
   const counts = card.words.find((text) => !isBold(text));
   if (!card.size.textContent && counts) {
     // A small card has room for its counts beside its name.
     card.size.textContent = counts.textContent;
-    card.words.splice(card.words.indexOf(counts), 1)[0].remove();
+    card.words.splice(card.words.indexOf(counts), 1);
   }
-  card.depth = card.parent ? card.parent.depth + 1 : 0;
-  card.width = 2 * CARD.pad + Math.max(widthOf(card.name) + 10 + widthOf(card.size), ...card.words.map(widthOf));
+  card.width = 2 * CARD.pad + Math.max(widthOf(card.name) + 8 + widthOf(card.size), ...card.words.map(widthOf));
   card.height = CARD.line * (1 + card.words.length) + (card.bars.length ? CARD.bar : 0) + 5;
   card.span = Math.max(card.width, ...card.edge.map(widthOf));
 }
@@ -94,48 +103,79 @@ function moveCard({ frame, name, size, edge, words, bars, x, top, width, height 
   words.filter((text) => !isBold(text)).forEach((text) => put(text, { x, y: (y += CARD.line) }));
 }
 
-// The key to the colours and the notes become text, which wraps to whatever room there is.
-function takeKey(svg, cards) {
-  const inCards = new Set(cards.flatMap((card) => Object.values(card).flat()));
-  const key = make("div", { className: "key" });
-  let colour = null;
-  for (const shape of svg.querySelectorAll(":scope > *")) {
-    if (inCards.has(shape)) continue;
-    if (shape.matches("text")) {
-      const entry = key.appendChild(make("span", { className: colour ? "class" : "" }, shape.textContent));
-      entry.style.borderColor = colour;
-      key.append(" ");
+// Gives the tree's width and height.
+function layOut(root) {
+  family(root).forEach(sizeUp);
+  const edges = outlineOf(root).flat();
+  const labelHeight = (card) => CARD.line * card.edge.length + 2;
+  let floor = CARD.rim - CARD.drop;
+  root.x = CARD.rim - Math.min(...edges);
+  for (let level = [root]; level.length; level = level.flatMap((card) => card.children)) {
+    const top = floor + CARD.drop + Math.max(...level.map(labelHeight));
+    for (const card of level) {
+      moveCard(Object.assign(card, { top }));
+      const { parent, line, x } = card;
+      const points = parent && [parent.x, parent.top + parent.height, parent.x, floor, x, floor + CARD.drop];
+      if (parent) put(line, { points: [...points, x, top - labelHeight(card)] });
+      card.children.forEach((child) => Object.assign(child, { parent: card, x: x + child.offset }));
     }
-    colour = shape.matches("rect[x]") ? shape.getAttribute("fill") : null;
-    shape.remove();
+    floor = top + Math.max(...level.map((card) => card.height));
+  }
+  return { width: Math.ceil(root.x + Math.max(...edges)) + CARD.rim, height: floor + CARD.rim };
+}
+
+// Moves about half of a tree under a copy of one of its cards. Dots mark the two ends of the cut.
+function cutOff(root) {
+  const moving = ([card, first]) => card.children.slice(first).flatMap(family).length;
+  const uneven = (cut) => Math.abs(2 * moving(cut) - family(root).length);
+  const cuts = family(root).flatMap((card) => card.children.map((_, first) => [card, first]));
+  const [card, first] = cuts.slice(1).sort((a, b) => uneven(a) - uneven(b))[0];
+  const copy = (shape) => shape.cloneNode(true);
+  const dots = () => Object.assign(copy(card.words.find(isBold)), { textContent: "…" });
+  const [frame, name, size] = [card.frame, card.name, card.size].map(copy);
+  const [words, bars] = [card.words.map(copy), card.bars.map(copy)];
+  card.words.push(dots());
+  return { frame, name, size, words, bars, edge: [dots()], children: card.children.splice(first) };
+}
+
+// One picture, or several if the tree is too large for a slide.
+function picturesOf(root, blank) {
+  const size = layOut(root);
+  const tooLarge = size.width > LARGEST_TREE.width || size.height > LARGEST_TREE.height;
+  if (tooLarge && family(root).length > 2) return [root, cutOff(root)].flatMap((top) => picturesOf(top, blank));
+  const svg = blank.cloneNode();
+  put(svg, { ...size, "font-size": TYPE });
+  svg.append(...family(root).flatMap(shapesOf));
+  svg.querySelectorAll("text").forEach((text) => text.removeAttribute("font-size"));
+  return [make("div", { className: "tree picture" }, svg)];
+}
+
+// The key to the colours and the notes become text, which wraps to whatever room there is.
+function keyOf(svg, cards) {
+  const inCards = new Set(cards.flatMap(shapesOf));
+  const key = make("div", { className: "key" });
+  for (const text of svg.querySelectorAll(":scope > text")) {
+    if (inCards.has(text)) continue;
+    const chip = text.previousElementSibling;
+    const isClass = chip.matches("rect") && !inCards.has(chip);
+    const entry = make("span", { className: isClass ? "class" : "" }, text.textContent);
+    if (isClass) entry.style.borderColor = chip.getAttribute("fill");
+    key.append(entry, " ");
   }
   return key;
 }
 
-// Null if the picture is not one of dtlab's trees.
-function closerTree(svg, description) {
-  const cards = svg.matches(`[font-family="${TREE_FONT}"]`) ? cardsIn(svg) : [];
-  if (!cards.length) return null;
-  const key = takeKey(svg, cards);
-  cards.forEach(sizeUp);
-  const edges = outlineOf(cards[0]).flat();
-  const labelHeight = (card) => CARD.line * card.edge.length + 2;
-  let floor = CARD.rim;
-  for (let depth = 0, level; (level = cards.filter((card) => card.depth == depth)).length; depth++) {
-    const top = depth ? floor + CARD.drop + Math.max(...level.map(labelHeight)) : floor;
-    for (const card of level) {
-      const { parent, line } = card;
-      const x = parent ? parent.x + card.offset : CARD.rim - Math.min(...edges);
-      moveCard(Object.assign(card, { x, top }));
-      if (!parent) continue;
-      const from = [parent.x, parent.top + parent.height, parent.x, floor];
-      put(line, { points: [...from, x, floor + CARD.drop, x, top - labelHeight(card)] });
-    }
-    floor = top + Math.max(...level.map((card) => card.height));
-  }
-  const width = Math.ceil(Math.max(...edges) - Math.min(...edges)) + 2 * CARD.rim;
-  put(svg, { width, height: floor + CARD.rim, "aria-label": description });
+// None if the picture is not one of dtlab's trees.
+function closerTree(source, description) {
+  if (!source.includes(`font-family="${TREE_FONT}"`) || !/stroke[^>]*>\s*<text [^>]*"start".*\s.*"end"/.test(source))
+    return [];
+  const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  const cards = cardsIn(svg);
+  if (!cards.length) return [];
+  const key = keyOf(svg, cards);
   svg.removeAttribute("viewBox");
-  svg.querySelectorAll("text").forEach((text) => put(text, { "font-size": TYPE }));
-  return make("div", { className: "tree picture" }, svg, key);
+  const pictures = picturesOf(cards[0], svg);
+  pictures[0].firstChild.ariaLabel = description;
+  pictures[0].append(key);
+  return pictures;
 }

@@ -1,0 +1,56 @@
+// What cannot fit on a slide goes on to further sheets of it, which repeat what it is about.
+
+const MOST_BLOCKS = 22; // on a sheet
+const isQuestion = (block) => block.matches(".cell:has(+ .cell .guess) > .prose > p:last-child, .still table");
+const startsAnswer = (block) => block.matches(`${ANSWER}[open]:not(.after-guess) > summary`);
+
+// What stays in view on every sheet, the most needed first, and what is shown only if there is room.
+function rolesIn(slide, blocks) {
+  const within = (selector) => blocks.filter((block) => block.closest(selector));
+  const titles = blocks.filter(isTitle);
+  if (!isTask(slide)) return { kept: [...titles, ...within(`${ANSWER}:not([open])`)], spare: [] };
+  const fromAbove = blocks.filter((block) => slide[0].compareDocumentPosition(block) == Node.DOCUMENT_POSITION_PRECEDING);
+  const spare = [...fromAbove, ...within(".cell:has(> .output):not(:has(> .blank)) > .highlight")];
+  const passing = [...spare, ...within(`.screen, .still, ${ANSWER}[open]`)];
+  const question = blocks.filter((block) => !passing.includes(block));
+  return { kept: [...new Set([...titles, ...question.filter(isFigure), ...question])], spare };
+}
+
+// How many of these blocks go on the next sheet.
+function nextBreak(rest, fits) {
+  const least = rest.findIndex((block) => !isHeading(block)) + 1 || rest.length;
+  let end = least;
+  while (end < rest.length && !startsAnswer(rest[end]) && fits(rest.slice(0, end + 1))) end++;
+  if (end == rest.length || startsAnswer(rest[end])) return end;
+  // A working is better whole on the next sheet than begun on this one.
+  const heading = rest.slice(0, end).findLastIndex(isHeading);
+  if (heading >= least && fits(rest.slice(heading, end + 1))) end = heading;
+  while (end > least && parting(rest[end - 1], rest[end]) > COST.parting) end--;
+  return end;
+}
+
+// For each sheet its `own` blocks, and all the `blocks` that it shows.
+function sheetsOf(slide, blocks, height) {
+  const inOrder = (some) => blocks.filter((block) => some.includes(block));
+  const fits = (some) => some.length <= MOST_BLOCKS && layoutOf(inOrder(some), height, { any: true });
+  const filled = (some, wanted) =>
+    wanted.reduce((have, block) => (have.includes(block) || !fits([...have, block]) ? have : [...have, block]), some);
+  if (fits(blocks)) return [{ own: blocks, blocks }];
+  let { kept, spare } = rolesIn(slide, blocks);
+  if (!fits(kept)) kept = kept.filter(isTitle); // the question itself needs several sheets
+  const sheets = [];
+  let rest = blocks.filter((block) => !kept.includes(block) && !spare.includes(block));
+  while (rest.length) {
+    const start = rest.slice(0, nextBreak(rest, () => false));
+    const beside = fits([...kept, ...start]) ? kept : filled(start, kept).slice(start.length);
+    const own = rest.slice(0, nextBreak(rest, (some) => fits([...beside, ...some])));
+    // Room that is left goes to what the class has just seen.
+    const earlier = sheets.flatMap((sheet) => sheet.own).filter((block) => !block.closest(ANSWER));
+    const again = [...earlier.filter((block) => block.matches(".picture")), ...earlier.filter(isQuestion)];
+    sheets.push({ own, blocks: inOrder(filled([...beside, ...own], [...again, ...spare])) });
+    rest = rest.slice(own.length);
+  }
+  // The question comes first, whole, even if nothing else can be with it.
+  const cutShort = kept.some((block) => !isTitle(block) && !block.closest(ANSWER) && !sheets[0]?.blocks.includes(block));
+  return cutShort || !sheets.length ? [{ own: kept, blocks: inOrder(filled(kept, spare)) }, ...sheets] : sheets;
+}
