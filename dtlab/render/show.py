@@ -34,11 +34,13 @@ class Snapshot:
     alt: str
     facts: str
     type_size: float  # of its smallest text, in pixels. A slide enlarges it until that can be read.
+    tree: str = ""  # the same tree as SVG, for a slide that cannot enlarge it so far
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         width = int.from_bytes(self.png[16:20]) // 2  # drawn at twice the size, for sharp text
         image = base64.b64encode(self.png).decode("ascii")
         about = {"alt": self.alt, "type_size": round(self.type_size, 1), "width": width}
+        about |= {"tree": self.tree} if self.tree else {}
         return {"image/png": image}, {"image/png": about}
 
     def __repr__(self) -> str:
@@ -75,8 +77,9 @@ def show(
         )
     if isinstance(thing, graphviz.Digraph):
         png, alt = graph_image(thing, "png"), alt or say("A tree drawn by Graphviz")
-        sizes = map(float, GRAPHVIZ_SIZE.findall(thing.source))
-        return Snapshot(png, alt, unescape(thing.source), min(sizes, default=14))
+        smallest = min(map(float, GRAPHVIZ_SIZE.findall(thing.source)), default=14)
+        tree = getattr(thing, "picture", None)
+        return Snapshot(png, alt, unescape(thing.source), smallest, tree.svg if tree else "")
     if hasattr(getattr(thing, "figure", None), "savefig"):
         return _snapshot(thing.figure, alt or say("A figure drawn by matplotlib"))
     raise refusal(

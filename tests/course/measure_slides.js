@@ -171,6 +171,7 @@ async () => {
 
   async function everyVerdict(form, check) {
     const told = form.querySelector("[role=status]");
+    all("fieldset", form).forEach((round) => (round.disabled = false)); // the form at its tallest
     for (const [, html] of [...Object.values(JSON.parse(form.closest("[data-exercise]").dataset.exercise).said), []]) {
       counts.verdicts++;
       told.innerHTML = html ?? "";

@@ -46,6 +46,7 @@ src="data:image/jpeg;base64,{{ output.data["image/jpeg"] | trim }}">{% endblock 
 <img class="figure" alt="{{ facts.get("alt", output.data.get("text/plain", "")) | e }}"
 {% if facts.width %}width="{{ facts.width | int }}"{% endif %}
 {% if facts.type_size %}data-type="{{ facts.type_size | float }}"{% endif %}
+{% if facts.tree %}data-tree="{{ facts.tree | forceescape }}"{% endif %}
 src="data:image/png;base64,{{ output.data["image/png"] | trim }}">{% endblock %}
 """
 NOTEBOOK_LINK = re.compile(r"\A([^:/#?]+)\.ipynb(?=#|\Z)")

@@ -29,7 +29,9 @@ function legible(image) {
   const [, across, down] = svg.match(/viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"/) ?? [];
   const asked = Number(image.getAttribute("width")) || image.naturalWidth || across;
   const width = (types.length && across ? across : asked) * (TYPE / type);
-  const shape = across ? `${across} / ${down}` : `${image.naturalWidth} / ${image.naturalHeight}`;
+  const shape = across ? across / down : image.naturalWidth / image.naturalHeight;
+  const tooLarge = width > LARGEST_TREE.width || width / shape > LARGEST_TREE.height;
+  if (tooLarge && image.dataset.tree) return closerTree(image.dataset.tree, image.alt); // one of Graphviz's
   image.classList.add("picture");
   image.style.setProperty("--legible", `${Math.ceil(width)}px`);
   image.style.setProperty("--shape", shape);
