@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from dtlab import DtlabError
 from dtlab.cli import main
-from dtlab.course.site import place_of
+from dtlab.course.site import place_of, site_pages
 from dtlab.course.site.lesson import read_lesson
 from dtlab.course.site.writing import RECORD, write_site
 from dtlab.data.bundled import lessons
@@ -21,6 +21,10 @@ LESSONS = {
     place_of(f"{path.stem}.html", lang): path for lang in LANGUAGES for path in lessons(lang)
 }
 CODE = re.compile(r"(?s)```.*?```|`[^`]*`")
+NEEDS_A_NOTEBOOK = re.compile(
+    r"(?i)\b(run|running) (the|this|that|each|it)\b.{0,12}\b(cell|one)|new cell|Shift\+Enter|Ctrl\+"
+    r"|terminal|dtlab\.practice|dtlab start|in quotes|运行.{0,8}(单元格|一格)|新建一个单元格|终端"
+)
 FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$.+?\$")
 
 
@@ -108,6 +112,43 @@ def test_no_output_asks_a_reader_to_run_it(pages, name):
     shown = " ".join(output.text for output in pages[name].select(".output"))
     assert not re.search("run this cell|运行.{0,6}单元格", shown, re.IGNORECASE)
     assert re.search("solution below|下面的解答", shown)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_what_needs_a_notebook_has_a_notice_above_it_in_its_section(pages, name):
+    warned = False
+    for part in pages[name].select(".lesson :is(.prose > *, .still, .output.blank)"):
+        if part.name in ("h1", "h2", "h3") or part.get("class") == ["elsewhere"]:
+            warned = part.name == "p"
+            assert not warned or ("dtlab start" in part.text and not part.a)
+        elif part.name == "figure" or "blank" in part.get("class", ""):
+            assert warned, part.text  # in a still site, none of them works
+        else:
+            assert warned or not NEEDS_A_NOTEBOOK.search(part.text), part.text
+
+
+@pytest.mark.parametrize("path", LESSONS.values(), ids=LESSONS)
+def test_a_solution_that_calls_a_function_also_gives_the_arithmetic(path):
+    for cell in nbformat.read(path, 4).cells:
+        words, _, code = cell.source.partition("```python")
+        called = set(re.findall(r"(\w+)\(", code)) - {"log2", "log", "sqrt", "ceil"}
+        if called and "answer = " in code and cell.id not in ("05-107", "08-067"):  # trees
+            assert re.search(r"\d\.\d", words), cell.id
+
+
+def test_a_teacher_says_what_needs_the_notebook(tmp_path):
+    texts = [
+        '# Mine\n\nCount them<span class="notebook-only">, in a *new* cell</span>.',
+        '<div class="notebook-only">\n\nSave it:\n\n```\nCtrl+S\n```\n\n</div>\n\nRead on.',
+        "One.\n\n<!-- needs the notebook: Not <b>here. -->\n\nTwo.\n\n<!-- by hand: 1.5 -->",
+    ]
+    cells = [new_markdown_cell(text, id=f"c{n}") for n, text in enumerate(texts)]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "树 #1.ipynb")
+    page = BeautifulSoup(site_pages(tmp_path, True, True)["树 #1.html"], "html.parser")
+    shown = [paragraph.contents[0].strip() for paragraph in page.select(".lesson :is(p, pre)")]
+    assert shown == ["Count them.", "Read on.", "One.", "Not <b>here.", "Two."]
+    link = page.select_one(".lesson .elsewhere a")["href"]
+    assert link == "./lite/lab/index.html?path=%E6%A0%91%20%231.ipynb#cell-id=c2"
 
 
 def test_text_stays_text_and_only_local_notebook_links_change(tmp_path):

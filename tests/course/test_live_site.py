@@ -6,19 +6,23 @@ import contextlib
 import json
 import random
 import re
-from urllib.parse import unquote
+from itertools import compress, product
+from math import log, log2, sqrt
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from lab import lessons_to_drive
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import dtlab
 from dtlab.cli import main
-from dtlab.course.site import place_of
+from dtlab.course.site import place_of, site_pages
+from dtlab.course.site.writing import write_site
 from dtlab.data.memory import FORGET
-from dtlab.exercises.finding import find_exercise
+from dtlab.exercises.finding import exercises_of, find_exercise
 from dtlab.explore.base import Explorer
 from dtlab.explore.recording import FREE_INPUT
 from dtlab.wording import LANGUAGES, label, speaking
@@ -35,6 +39,35 @@ TYPE_EACH = """(form, answers) => answers.map(answer => {
     form.requestSubmit();
     return form.querySelector('[role=status]').innerHTML;
 })"""
+FILL_EACH = """(form, answers) => answers.map(answer => {
+    form.querySelectorAll('input, select').forEach((field, i) => {
+        field[field.type == 'checkbox' ? 'checked' : 'value'] = answer[i] ?? '';
+    });
+    form.onsubmit(new Event('submit'));
+    return form.querySelector('[role=status]').innerHTML;
+})"""
+OFF_THE_EDGE = """() => {
+    const isCut = (part, frame = part.parentNode) => frame != document && (
+        part.getBoundingClientRect().right > frame.getBoundingClientRect().right + 1
+        && (frame == document.body || getComputedStyle(frame).overflowX != 'visible')
+        || isCut(part, frame.parentNode));
+    const cut = within => {
+        within.querySelectorAll('details').forEach(fold => fold.open = true);
+        const verdicts = 'tr > :last-child, [style*="border-left:4px"], .answer *, .elsewhere *';
+        const lines = [...within.querySelectorAll('.output > pre')];
+        return [
+            ...[...within.querySelectorAll(verdicts)].filter(part => isCut(part)),
+            ...lines.filter(part => part.scrollWidth > part.clientWidth + 1),
+        ].map(part => part.textContent);
+    };
+    const found = cut(document.querySelector('.lesson'));
+    for (const next of document.querySelectorAll('.explorer .next'))
+        for (let presses = 0; presses < 14; presses++) {
+            next.click();
+            found.push(...cut(next.closest('.explorer')));
+        }
+    return found;
+}"""
 EVERY_SLIDE = """() => {
     const stage = document.querySelector('.stage'), seen = new Set(), tooTall = [];
     const parts = [...stage.querySelectorAll('.prose > *, .output:not(.blank), .controls > *')];
@@ -54,7 +87,7 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "决策树 #1"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("dtlab.course.site.lessons", lessons_to_drive)
-        assert main(["export", str(folder)]) == 0
+        assert write_site(folder, site_pages(lite=True)) == []
     return folder
 
 
@@ -66,6 +99,10 @@ def no_progress_is_kept(monkeypatch):
 def visit(page, path):
     page.goto(path.as_uri())
     page.wait_for_selector("[data-recording]:not(.replaced)", state="detached")
+
+
+def form_of(page, exercise):
+    return page.locator(f"form[aria-label$=' {exercise}']")
 
 
 def explorers_in(path):
@@ -150,7 +187,12 @@ def test_an_exam_tree_is_answered_from_the_menus(site, phone):
             label=f"stop, and say {word}" if word in ("yes", "no") else f"ask: {word}"
         )
         player.locator(".next").tap()
+        if word == "roadworks":
+            visit(phone, site / "05_cold_diagnosis.html")  # the tree so far is kept
+            assert "✓" not in phone.text_content(".menu [aria-current]")
     assert "start to finish" in player.inner_text()
+    assert phone.text_content(".menu [aria-current] small") == "✓ 1/5 (1 in the notebook)"
+    assert not phone.locator("[data-id='05-110']").inner_text().strip()  # no blank to fill in
 
 
 def numbers_to_try(question):
@@ -170,14 +212,198 @@ def test_every_number_or_choice_is_marked_as_check_marks_it(site, phone, name):
     with speaking(lang):
         asked = {n: find_exercise(n) for n in re.findall(r'check\("([\d.]+)", (?!\d)', code)}
         asked = {n: q for n, q in asked.items() if q.kind == "number" or "options" in q.form}
-        forms = phone.locator("form.answer").all()
-        for (number, question), form in zip(asked.items(), forms, strict=True):
+        for number, question in asked.items():
+            form = form_of(phone, number)
             answers = question.form.get("options") or list(set(numbers_to_try(question)))
             typed = [label(a) if "options" in question.form else str(a) for a in answers]
             marks = [dtlab.check(number, answer) for answer in answers]
             expected = phone.evaluate(f"all => all.map({AS_PARSED})", [m.to_html() for m in marks])
             assert form.evaluate(TYPE_EACH, typed) == expected
             assert {mark.correct for mark in marks} == {True, False}
+
+
+def assert_marked_as_by_check(page, number, typed, answers):
+    marks = [dtlab.check(number, answer) for answer in answers]
+    expected = page.evaluate(f"all => all.map({AS_PARSED})", [mark.to_html() for mark in marks])
+    assert form_of(page, number).evaluate(FILL_EACH, typed) == expected
+    assert {mark.correct for mark in marks} == {True, False}
+
+
+@pytest.mark.parametrize(
+    "name, number, right",
+    [
+        ("06_dragon_boat.html", "6.6", ["t3", "t5"]),
+        ("09_overfitting_and_pruning.html", "9.5", ["t3", "t4"]),
+    ],
+)
+def test_a_list_of_nodes_is_ticked_marked_and_kept(site, phone, name, number, right):
+    visit(phone, site / name)
+    form = form_of(phone, number)
+    nodes = form.locator("label").all_inner_texts()
+    ticks = list(product([False, True], repeat=len(nodes)))
+    assert_marked_as_by_check(phone, number, ticks, [list(compress(nodes, way)) for way in ticks])
+    for node in nodes:
+        form.get_by_label(node).set_checked(node in right)
+    form.get_by_role("button").tap()
+    visit(phone, site / name)
+    assert form.locator("label:has(:checked)").all_inner_texts() == right
+    assert "✓ Right" in form.inner_text()
+
+
+def test_other_lists_are_chosen_from_menus(site, phone):
+    visit(phone, site / "01_trees_as_rules.html")
+    plans = [["study", "sport"][row.bit_count() % 2] for row in range(8)]
+    answers = [plans, *([*plans[:n], "study", *plans[n + 1 :]] for n in range(8))]
+    assert_marked_as_by_check(phone, "1.4", answers, answers)
+    visit(phone, site / "zh/03_entropy.html")
+    pairs = [(0, 0), (1, 2), (2, 1), (7, 4), (9, 0), (9, 5)]
+    with speaking("zh"):
+        assert_marked_as_by_check(phone, "3.4", pairs, pairs)
+
+
+def test_a_pruning_sequence_is_marked_round_by_round(site, phone):
+    visit(phone, site / "08_loan_default.html")
+    form, right = form_of(phone, "8.6"), [("t2", 0.02), ("t3", 0.04), ("t1", 0.16)]
+    for k, (node, alpha) in enumerate(right):
+        assert form.locator("select:visible").count() == k + 1
+        form.locator("select").nth(k).select_option(node)
+        form.locator("input").nth(k).fill(str(alpha))
+        form.get_by_role("button").tap()
+    visit(phone, site / "08_loan_default.html")
+    assert "✓ Right" in form.inner_text() and form.locator("select:visible").count() == 3
+    alphas = [0.02, 0.0133, 0.04, 0.0415, 0.16, 1, "much"]
+    tries = list(product(["t1", "t2", "t3", "t4", "t5"], alphas))
+    answers = [[*right[:k], last] for k in range(3) for last in tries]
+    answers += [[last, *right[1:]] for last in tries]
+    typed = [[part for pair in answer for part in pair] for answer in answers]
+    assert_marked_as_by_check(phone, "8.6", typed, answers)
+
+
+def test_a_formula_may_stand_for_a_number(site, phone):
+    visit(phone, site / "03_entropy.html")
+    formulas = {
+        "-6 / 8 * log2(6 / 8) - 2 / 8 * log2(2 / 8)": 2 - 0.75 * log2(3),
+        "2 − ３÷４ × Log(3, 2)": 2 - 0.75 * log2(3),
+        "-2**2 + 4.811": 0.811,
+        "1 - (1/2)^2 + 2^-4": 0.8125,
+        "0.9²": 0.81,
+        "2^3^0 - 1.189": 0.811,
+        "√(0.658)": sqrt(0.658),
+        "-.75*log(.75)-.25*ln(.25)": -0.75 * log(0.75) - 0.25 * log(0.25),
+        "8.11e-1": 0.811,
+        "8/2/4": 1,
+    }
+    formulas |= dict.fromkeys(["(0.811", "0.811)", "0.8 11", "log2 3", "0,811", "1/0", "x"], "")
+    typed = [[formula] for formula in formulas]
+    assert_marked_as_by_check(phone, "3.1", typed, formulas.values())
+
+
+def test_progress_that_an_earlier_release_kept_is_shown(site, phone):
+    stored = json.loads((Path(__file__).parents[1] / "released/v2/browser.json").read_bytes())
+    visit(phone, site / "index.html")
+    [kept] = stored["localStorage"].values()
+    key = "'dtlab progress ' + new URL('.', location).pathname"
+    phone.evaluate(f"kept => localStorage.setItem({key}, kept)", kept)
+    for name, answers in stored["shown"].items():
+        visit(phone, site / name)
+        for number, (typed, right) in answers.items():
+            form = form_of(phone, number)
+            assert form.locator("input, select").input_value() == typed
+            assert ("✓" if right else "✗") in form.inner_text()
+    assert phone.text_content(".menu a[href^='03'] small") == "✓ 2/4"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_honest_named_and_within_a_phone(site, phone, name):
+    lang, path = PAGES[name]
+    phone.set_viewport_size({"width": 390, "height": 700})
+    visit(phone, site / name)
+    with speaking(lang):
+        exercises = list(exercises_of(int(path.name[:2]), {}))
+    count = phone.locator(".menu [aria-current] small")
+    assert json.loads(count.get_attribute("data-exercises")) == exercises
+    groups = phone.locator("form, .explorer").evaluate_all("all => all.map(e => e.ariaLabel)")
+    notices = " ".join(phone.locator(".lesson .elsewhere").all_inner_texts())
+    unmarked = [n for n in exercises if n not in [group.split()[-1] for group in groups]]
+    assert re.findall(r"\d+\.\d+", notices) == unmarked
+    assert count.get_attribute("data-unmarked") == str(len(unmarked))
+    assert all(find_exercise(number).kind == "rule" for number in unmarked)
+    # One for each explorer that is a picture, and none for one that works.
+    pictures = phone.locator(".still:visible").count()
+    assert len(re.findall("only a picture|只是一张静态图", notices)) == pictures
+
+    boxes = phone.locator(".lesson :is(input, select)")
+    names = boxes.evaluate_all("all => all.map(box => box.ariaLabel)")
+    assert all(names) and len(set(names)) == len(names)
+    assert phone.evaluate(OFF_THE_EDGE) == []
+
+
+def test_a_solution_shows_its_tree(site, phone):
+    trees = {"05_cold_diagnosis": 2, "06_dragon_boat": 2, "08_loan_default": 2}
+    for lesson, n in trees.items():
+        visit(phone, site / f"{lesson}.html")
+        assert phone.locator(".prose details img").count() == n
+    alt = phone.locator("[data-id='08-067'] img").get_attribute("alt")
+    assert alt == repr(dtlab.draw(dtlab.cart(dtlab.load("loan_default"), prefer=["income"])))
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_tree_that_is_drawn_for_a_solution_is_accepted(lang):
+    with speaking(lang):
+        for number in ("5.4", "8.3"):
+            assert dtlab.check(number, find_exercise(number).given["drawn"]).correct
+
+
+def test_a_screen_reader_hears_what_changed(site, phone):
+    visit(phone, site / "06_dragon_boat.html")
+    heard = phone.locator("body > [role=status]")
+    assert heard.text_content() == ""
+    phone.locator(".explorer .next").first.tap()
+    assert "keep" in heard.text_content().splitlines()[0]
+    phone.get_by_label("At the marked node (exercise 6.5)").select_option(label="ask: genre")
+    assert heard.text_content().startswith("✗ Not yet.") and "\n" not in heard.text_content()
+    phone.get_by_label("Your guess, number 2").press("Enter")
+    heard.filter(has_text="ε = 0.16").wait_for()
+
+
+def test_the_notebook_is_offered_only_where_it_can_run(site, browser):
+    def serve(route):
+        route.fulfill(path=site / urlsplit(route.request.url).path.removeprefix("/course/"))
+
+    with browser.new_page() as page:
+        page.route("http://127.0.0.1/**", serve)
+        lab = "http://127.0.0.1/course/lite/lab/index.html?path="
+        for name, selector, place in [
+            ("index.html", ".reading", "00_start_here.ipynb"),
+            ("zh/03_entropy.html", ".reading", "zh/03_entropy.ipynb"),
+            ("zh/03_entropy.html", ".explorer small", "zh/03_entropy.ipynb#cell-id=03-023"),
+            ("06_dragon_boat.html", ".lesson .elsewhere", "06_dragon_boat.ipynb#cell-id=06-012"),
+        ]:
+            page.goto(f"http://127.0.0.1/course/{name}")
+            offer = page.locator(selector).first
+            assert offer.locator("a:visible").evaluate("link => link.href") == lab + place
+            assert "dtlab start" not in offer.inner_text()
+        visit(page, site / name)
+        assert not page.locator("a[href*='lite/']:visible").count()
+        assert "dtlab start" in offer.inner_text() and "dtlab start" in page.inner_text(".reading")
+
+
+def test_paper_has_every_working_and_every_round_to_compare(site, phone):
+    visit(phone, site / "08_loan_default.html")
+    folds = "[...document.querySelectorAll('.lesson details')].map(fold => fold.open)"
+    before = phone.evaluate(folds)
+    phone.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert all(phone.evaluate(folds)) and not all(before)
+    phone.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert phone.evaluate(folds) == before
+    phone.emulate_media(media="print")
+    working = phone.locator("[data-id='08-013'] details:not([open]) table").first
+    assert working.evaluate("table => table.checkVisibility()")
+    assert re.findall(r"Round \d|The result", phone.inner_text("[data-id='08-030']")) == [
+        "Round 1",
+        "Round 2",
+        "The result",
+    ]
 
 
 def test_answers_as_people_type_them_and_progress_that_lasts(site, phone):
@@ -289,12 +515,16 @@ def test_paper_and_a_browser_without_scripts_get_the_stills(site, browser, phone
         assert page.locator(".live:visible").count() == 0
         assert page.locator(".still:visible").count() == page.locator(".still").count() == 4
         assert page.locator(".output.blank:visible").count() == 5
+    assert "Scripts are off" in without.inner_text("main")
+    assert not without.locator("a[href*='lite/']:visible").count()
 
 
 def test_a_teachers_own_explorer_and_exercise(tmp_path, phone, capsys):
     (course := tmp_path / "course").mkdir()
     (course / "dtlab_exercises.py").write_text(
-        "from dtlab.authoring import choice\n\ndef exercise_20_1():\n"
+        "from dtlab.authoring import choice, whole_tree\nimport dtlab\n"
+        'exercise_20_2 = lambda: whole_tree(dtlab.cart(dtlab.load("loan_default")))\n'
+        "def exercise_20_1():\n"
         '    return choice(["<i>a", "b"], "b", {"Not </script><u>that.": "<i>a"})\n',
         encoding="utf-8",
     )
@@ -305,7 +535,9 @@ def test_a_teachers_own_explorer_and_exercise(tmp_path, phone, capsys):
         'answer = ...\ndtlab.check("20.1", answer)',
     ]
     lesson = course / "20_mine.ipynb"
-    nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), lesson)
+    cells = [*map(new_code_cell, [*cells, 'dtlab.check("20.2", ...)'])]
+    cells.append(new_markdown_cell("<details>\n\n```python\nanswer = mine\n```\n\n</details>"))
+    nbformat.write(new_notebook(cells=cells), lesson)
     export = ["export", str(tmp_path / "site"), "--course", str(course)]
     assert main(["refresh", str(course)]) == 0 and main(export) == 0
     visit(phone, tmp_path / "site/20_mine.html")
@@ -315,6 +547,8 @@ def test_a_teachers_own_explorer_and_exercise(tmp_path, phone, capsys):
     phone.tap(".answer button")
     assert "Not </script><u>that." in phone.inner_text(".answer")
     assert not phone.locator(".lesson :is(s, u, i)").count()
+    assert "cannot mark exercise 20.2" in phone.inner_text(".cell.code .elsewhere")
+    assert "income" in phone.get_attribute(".prose details img", "alt")
 
     lesson.write_text(lesson.read_text("utf-8").replace("id3(", "id4("), "utf-8")
     assert main(export) == 2 and "--still" in capsys.readouterr().err

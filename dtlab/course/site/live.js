@@ -186,7 +186,7 @@ function menu(options) {
   return make("select", { required: true }, new Option(""), ...options.map((words) => new Option(words, words)));
 }
 
-const numberBox = () => make("input", { required: true, autocomplete: "off", placeholder: SITE.number });
+const numberBox = (placeholder = "") => make("input", { required: true, autocomplete: "off", placeholder });
 
 function onLine({ line, unread }, typed) {
   const number = numberIn(typed);
@@ -195,7 +195,7 @@ function onLine({ line, unread }, typed) {
 }
 
 function askNumber(verdicts) {
-  const box = numberBox();
+  const box = numberBox(SITE.number);
   return { rows: [[["", box]]], verdict: () => onLine(verdicts, box.value) };
 }
 
@@ -219,13 +219,12 @@ function askRounds({ rounds, onward }) {
   const offer = (n) => rows.forEach(([[, node]], k) => (node.closest("fieldset").disabled = k >= n));
   function verdict() {
     for (const [k, [[, node], [, alpha]]] of rows.entries()) {
-      const said = node.value && alpha.value ? onLine(rounds[k][node.value], alpha.value) : null;
+      const said = node.value ? onLine(rounds[k][node.value], alpha.value) : null;
       if (said === onward) continue;
       offer(k + 1);
       return said ?? onward;
     }
   }
-  rows.slice(1).flat().forEach(([, field]) => (field.required = false));
   return { rows, verdict };
 }
 
