@@ -2,13 +2,16 @@
 
 import re
 from itertools import pairwise
+from math import log2
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 
 import dtlab
 from dtlab.course.proofreading import VOUCHED, solutions, unsupported
+from dtlab.exercises import find_exercise
 from dtlab.wording import speaking
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -49,9 +52,30 @@ def test_each_decimal_in_the_prose_was_computed(path):
     assert unsupported(nbformat.read(path, 4)) == []
 
 
+def worked_in_solutions():
+    def h(*counts):
+        return dtlab.entropy(counts=counts)
+
+    staff = [(80, 30), (23, 8), (4, 10), (6, 4)]
+    mixes = [(3, 5), (2, 1), (7, 4), (2, 2, 4), (2, 2, 1), *staff]
+    known = [h(*counts) for counts in mixes] + [sum(sum(c) * h(*c) for c in staff) / 165]
+    known += [h(9, 5) - (3 * h(2, 1) + 11 * h(7, 4)) / 14, h(3, 2) - 2 / 5]
+    known += [h(5, 4) / log2(n) for n in (19, 20)]
+    known += [find_exercise(n).right[0] for n in ("3.3", "4.3", "5.2", "6.1", "11.3", "13.2")]
+    for k in (3, 4):
+        step = dtlab.pep(dtlab.tree_from_counts([(44 * k, k), (2 * k, 3 * k)])).records[0]
+        known += [step.as_leaf, step.se]
+    rows = dtlab.generate(1300, noise=0.15, seed=1)
+    trees = [dtlab.cart(rows.loc[1:200], max_depth=depth) for depth in range(5)]
+    line = dtlab.regression_tree(pd.DataFrame({"x": range(6), "y": range(6)}), max_leaves=3)
+    errors = [leaf.error for leaf in line.leaves]
+    return [*known, *errors, sum(errors), *(dtlab.error_rate(t, rows.loc[201:300]) for t in trees)]
+
+
 def test_the_numbers_that_were_worked_by_hand():
     h, points = dtlab.entropy(RACES.race), dtlab.load("least_squares")
     known = [dtlab.entropy(["a", "b", "c"]), h, dtlab.information_gain(RACES, "weather") / h]
+    known += worked_in_solutions()
     known += [0.018, 0.151, 0.246]  # the books' misroundings, which are quoted as such
     trees = [dtlab.id3(dtlab.load("bus")), dtlab.c45(dtlab.load("films"))]
     trees += [dtlab.cart(dtlab.load("revision")), dtlab.regression_tree(points, max_leaves=3)]
