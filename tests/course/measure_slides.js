@@ -31,7 +31,7 @@ async () => {
     if (!drawings.has(image.src)) {
       const content = image.src.slice(image.src.indexOf(",") + 1);
       const bytes = image.src.includes(";base64,") && Uint8Array.from(atob(content), (c) => c.charCodeAt(0));
-      const svg = bytes ? new TextDecoder().decode(bytes) : decodeURIComponent(content);
+      const svg = image.dataset.tree ?? (bytes ? new TextDecoder().decode(bytes) : decodeURIComponent(content));
       const texts = [...svg.matchAll(/<text [^>]*font-size="([\d.]+)"[^>]*>([^<]+)/g)];
       const type = Math.min(...texts.map((text) => text[1]));
       drawings.set(image.src, { type, width: svg.match(/ width="(\d+)"/)[1], texts: texts.map((text) => text[2]) });
@@ -110,7 +110,7 @@ async () => {
       if (!seen.has(text) && !copied && !listing && wanted(text.parentNode)) fault("never shown", text);
     }
     for (const image of all("img", root).filter((each) => !seen.has(each) && wanted(each))) {
-      const texts = image.src.startsWith("data:image/svg") ? drawingIn(image).texts : [];
+      const texts = image.src.startsWith("data:image/svg") || image.dataset.tree ? drawingIn(image).texts : [];
       const plain = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
       if (!texts.length || !texts.map(plain).every(wasShown)) fault("never shown", image);
     }

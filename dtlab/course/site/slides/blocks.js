@@ -5,6 +5,7 @@ const ROOM = { width: 1248, height: 664, units: 24, gap: 12 }; // a column is so
 const NARROWEST_TEXT = 6; // units
 const MOST_WRAPPING = { pre: 1, table: 1.6 }; // how many times taller a column may make them
 const TOO_WIDE = 1e6; // the height of a block in a column that cannot hold it
+const KEY_HEIGHT = 50; // under a tree. An explorer's controls may take twice as much.
 const FIGURE_TYPE = 40 / 3; // matplotlib's 10 points, for a picture that does not say
 const LEFT_OUT = ".unspoken, .replaced, .elsewhere, .explorer > small, [hidden], style, script";
 const WHOLE_LINES = "div, p, pre, table, ul, ol, blockquote, details, summary, figure, figcaption, form, img, h4";
@@ -22,7 +23,8 @@ function svgIn(image) {
 // As large as its smallest words need.
 function legible(image) {
   const svg = svgIn(image);
-  const trees = closerTree(svg, image.alt);
+  const room = { width: ROOM.width, height: ROOM.height - (image.closest(".screen") ? 3 : 1) * KEY_HEIGHT };
+  const trees = closerTree(svg, image.alt, room);
   if (trees.length) return trees;
   const types = [...svg.matchAll(/<text [^>]*font-size="([\d.]+)"/g)].map(([, size]) => size);
   const type = types.length ? Math.min(...types) : (image.dataset.type ?? FIGURE_TYPE);
@@ -30,8 +32,8 @@ function legible(image) {
   const asked = Number(image.getAttribute("width")) || image.naturalWidth || across;
   const width = (types.length && across ? across : asked) * (TYPE / type);
   const shape = across ? across / down : image.naturalWidth / image.naturalHeight;
-  const tooLarge = width > LARGEST_TREE.width || width / shape > LARGEST_TREE.height;
-  if (tooLarge && image.dataset.tree) return closerTree(image.dataset.tree, image.alt); // one of Graphviz's
+  const tooLarge = width > room.width || width / shape > room.height;
+  if (tooLarge && image.dataset.tree) return closerTree(image.dataset.tree, image.alt, room); // one of Graphviz's
   image.classList.add("picture");
   image.style.setProperty("--legible", `${Math.ceil(width)}px`);
   image.style.setProperty("--shape", shape);

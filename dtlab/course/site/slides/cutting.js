@@ -37,21 +37,33 @@ function ideasIn(section) {
   return last < 0 ? ideas : [ideas.slice(0, last + 1).flat(), ...ideas.slice(last + 1)];
 }
 
-// An exercise that names a table or a tree, as in "What does `tree` say?", gets it from further up.
-function withWhatItNames(slide, cells) {
-  const form = slide.findIndex((part) => part.matches(".answer, .blank"));
-  if (form < 0 || slide.some((part) => holds(part, ".output :is(table, img)"))) return slide;
-  const code = slide.slice(0, form).flatMap((part) => [...part.querySelectorAll(":scope:not(.highlight) code")]);
-  const names = new Set(code.flatMap((each) => each.textContent.match(/(?<![.\w"'])[a-z_]\w*/gi) ?? []));
-  const above = cells.slice(0, cells.indexOf(slide[0].closest(".cell")));
-  const source = (cell) => cell.querySelector(":scope > .highlight")?.textContent.trim() ?? "";
-  const named = [...names].flatMap((name) => {
-    const shows = (cell) => RegExp(`(^|\\n)(${name}|(dtlab\\.)?show\\(${name}\\))$`).test(source(cell));
-    const sets = (cell) => RegExp(`^[\\w, ]*\\b${name}\\b[^(=\\n]*=`, "m").test(source(cell));
-    const last = above.findLast((cell) => shows(cell) || sets(cell));
-    return last && shows(last) ? [...last.querySelectorAll(":scope > .output:has(table, img):not(:has(.still))")] : [];
+// A comment such as <!-- on the slide: show(loans) --> repeats what the last cell that ends so has shown.
+function askedFor(slide, cells) {
+  const texts = new Set(slide.map((part) => part.parentNode).filter((holder) => holder.matches(".prose")));
+  return [...texts].flatMap((text) => {
+    const above = cells.slice(0, cells.indexOf(text.parentNode));
+    const lastLine = (cell) => cell.querySelector(":scope > .highlight")?.textContent.trim().split("\n").at(-1);
+    const lines = [...text.innerHTML.matchAll(/<!--\s*on the slide:\s*(.*?)\s*-->/g)].map(([, line]) => line);
+    const sources = lines.map((line) => above.findLast((cell) => lastLine(cell) == line));
+    return sources.flatMap((cell) => [...(cell?.querySelectorAll(":scope > .output") ?? [])]);
   });
-  return [...slide.slice(0, form), ...named, ...slide.slice(form)];
+}
+
+// The picture or table that a slide's opening remarks are about.
+function remarkedOn(slide, before = []) {
+  const result = before.at(-1);
+  const isRemark = (part) => part?.matches(".prose > :is(p, ul, ol, blockquote)");
+  if (!isRemark(slide[0]) || slide.some((part) => holds(part, `${TASK}, .guess, table, img`))) return [];
+  if (slide.length > 1 && !isRemark(slide[1])) return []; // they lead into code of their own
+  const isOneFigure = result?.matches(".output") && result.querySelectorAll("table, img").length == 1;
+  return isOneFigure && !holds(result, `${TASK}, .guess`) ? [result] : [];
+}
+
+function withWhatItIsAbout(slide, before, cells) {
+  const question = slide.findIndex((part) => holds(part, `${TASK}, ${ANSWER}, .highlight`));
+  const place = question < 0 ? slide.length : question;
+  const about = [...askedFor(slide, cells), ...remarkedOn(slide, before)].filter((part) => !slide.includes(part));
+  return [...slide.slice(0, place), ...new Set(about), ...slide.slice(place)];
 }
 
 function slidesOf(lesson) {
@@ -67,6 +79,6 @@ function slidesOf(lesson) {
     !(hasResult(idea) && hasResult(slide) && idea[0].closest(".prose")) &&
     height([...slide, ...idea]) <= ROOMY.height;
   measured(parts.flatMap(blocksOf)); // all at once is quicker
-  const slides = runsOf(sections.flatMap(ideasIn), (idea, run) => joins(idea, run.flat()));
-  return slides.map((ideas) => withWhatItNames(ideas.flat(), [...lesson.children]));
+  const slides = runsOf(sections.flatMap(ideasIn), (idea, run) => joins(idea, run.flat())).map((run) => run.flat());
+  return slides.map((slide, i) => withWhatItIsAbout(slide, slides[i - 1], [...lesson.children]));
 }

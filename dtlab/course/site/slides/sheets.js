@@ -8,9 +8,9 @@ const startsAnswer = (block) => block.matches(`${ANSWER}[open]:not(.after-guess)
 function rolesIn(slide, blocks) {
   const within = (selector) => blocks.filter((block) => block.closest(selector));
   const titles = blocks.filter(isTitle);
-  if (!isTask(slide)) return { kept: [...titles, ...within(`${ANSWER}:not([open])`)], spare: [] };
-  const fromAbove = blocks.filter((block) => slide[0].compareDocumentPosition(block) == Node.DOCUMENT_POSITION_PRECEDING);
-  const spare = [...fromAbove, ...within(".cell:has(> .output):not(:has(> .blank)) > .highlight")];
+  const repeated = blocks.filter((block) => slide[0].compareDocumentPosition(block) == Node.DOCUMENT_POSITION_PRECEDING);
+  if (!isTask(slide)) return { kept: [...titles, ...within(`${ANSWER}:not([open])`)], spare: repeated };
+  const spare = within(".cell:has(> .output):not(:has(> .blank)) > .highlight");
   const passing = [...spare, ...within(`.screen, .still, ${ANSWER}[open]`)];
   const question = blocks.filter((block) => !passing.includes(block));
   return { kept: [...new Set([...titles, ...question.filter(isFigure), ...question])], spare };

@@ -2,8 +2,7 @@
 // type. Merely enlarged until its smallest words could be read, a tree of four levels would not fit.
 
 const TYPE = 18; // pixels. Nothing on a slide is smaller.
-const LARGEST_TREE = { width: 1248, height: 574 }; // which leaves room for its key and some controls
-const CARD = { line: 20, pad: 4, bar: 8, gap: 6, drop: 14, rim: 2 };
+const CARD = { line: 20, pad: 4, bar: 8, gap: 6, drop: 12, rim: 2 };
 const TREE_FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
 const textWidths = new Map();
 const ruler = make("canvas").getContext("2d");
@@ -125,9 +124,13 @@ function layOut(root) {
 }
 
 // Moves about half of a tree under a copy of one of its cards. Dots mark the two ends of the cut.
-function cutOff(root) {
-  const moving = ([card, first]) => card.children.slice(first).flatMap(family).length;
-  const uneven = (cut) => Math.abs(2 * moving(cut) - family(root).length);
+function cutOff(root, tooTall) {
+  const levels = (cards) => new Set(cards.map((card) => card.top)).size;
+  function uneven([card, first]) {
+    const [all, moved] = [family(root), card.children.slice(first).flatMap(family)];
+    const deepest = Math.max(levels([card, ...moved]), levels(all.filter((each) => !moved.includes(each))));
+    return Math.abs(2 * moved.length - all.length) + (tooTall ? deepest * all.length : 0);
+  }
   const cuts = family(root).flatMap((card) => card.children.map((_, first) => [card, first]));
   const [card, first] = cuts.slice(1).sort((a, b) => uneven(a) - uneven(b))[0];
   const copy = (shape) => shape.cloneNode(true);
@@ -138,11 +141,12 @@ function cutOff(root) {
   return { frame, name, size, words, bars, edge: [dots()], children: card.children.splice(first) };
 }
 
-// One picture, or several if the tree is too large for a slide.
-function picturesOf(root, blank) {
+// One picture, or several if the tree is too large for the room.
+function picturesOf(root, blank, room) {
   const size = layOut(root);
-  const tooLarge = size.width > LARGEST_TREE.width || size.height > LARGEST_TREE.height;
-  if (tooLarge && family(root).length > 2) return [root, cutOff(root)].flatMap((top) => picturesOf(top, blank));
+  const tooTall = size.height > room.height;
+  if ((tooTall || size.width > room.width) && family(root).length > 2)
+    return [root, cutOff(root, tooTall)].flatMap((top) => picturesOf(top, blank, room));
   const svg = blank.cloneNode();
   put(svg, { ...size, "font-size": TYPE });
   svg.append(...family(root).flatMap(shapesOf));
@@ -166,7 +170,7 @@ function keyOf(svg, cards) {
 }
 
 // None if the picture is not one of dtlab's trees.
-function closerTree(source, description) {
+function closerTree(source, description, room) {
   if (!source.includes(`font-family="${TREE_FONT}"`) || !/stroke[^>]*>\s*<text [^>]*"start".*\s.*"end"/.test(source))
     return [];
   const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
@@ -174,7 +178,7 @@ function closerTree(source, description) {
   if (!cards.length) return [];
   const key = keyOf(svg, cards);
   svg.removeAttribute("viewBox");
-  const pictures = picturesOf(cards[0], svg);
+  const pictures = picturesOf(cards[0], svg, room);
   pictures[0].firstChild.ariaLabel = description;
   pictures[0].append(key);
   return pictures;
