@@ -93,12 +93,10 @@ def _work_out_solution(cell: Tag, question: Question) -> None:
     if not folded:
         return
     tree = tree_from_dict(question.right[0]) if question.kind == "tree" else None
-    if (tree := question.given.get("drawn") or tree) and (
-        fold := folded[-1].find_parent("details")
-    ):
+    if tree := question.given.get("drawn") or tree:
         picture = f'<div class="drawn">{draw(tree)._repr_html_()}</div>'
-        first = fold.select(":scope > :not(summary)")[0]
-        first.insert_before(BeautifulSoup(picture, "html.parser"))
+        listing = folded[-1].find_parent(class_="highlight") or folded[-1]
+        listing.insert_before(BeautifulSoup(picture, "html.parser"))
     elif question.kind == "number" and not A_PLAIN_NUMBER.search(folded[-1].text):
         folded[-1].append(f"# = {short(question.right[0])}")
 
