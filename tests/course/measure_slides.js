@@ -1,6 +1,8 @@
 // Goes through a lesson's slides in every state, and gives what a class could not read.
+// `mostViews` may limit each explorer to that many, spread from its longest view to its shortest,
+// and verdicts to the slide as it opens.
 // It asks the browser what is on the screen, and knows nothing of how a slide is laid out.
-async () => {
+async (mostViews) => {
   const SMALLEST = 18 - 0.05;
   const lesson = document.querySelector(".lesson");
   const bar = document.querySelector(".bar");
@@ -130,7 +132,9 @@ async () => {
     const { views } = JSON.parse(screen.closest(".explorer").previousElementSibling.dataset.recording);
     const packed = new Blob([Uint8Array.from(atob(views), (letter) => letter.charCodeAt(0))]);
     const [pieces, recipes] = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
-    return new Set(Object.values(recipes).map((recipe) => recipe.map((n) => pieces[n]).join("")));
+    const each = [...new Set(Object.values(recipes).map((recipe) => recipe.map((n) => pieces[n]).join("")))];
+    const stride = mostViews ? Math.ceil(each.length / mostViews) : 1;
+    return each.sort((a, b) => b.length - a.length).filter((_, i) => i % stride == 0);
   }
 
   // What stands between a small heading and its first explorer or exercise is the task.
@@ -177,7 +181,7 @@ async () => {
       told.innerHTML = html ?? "";
       await null;
       measure(), check?.();
-      if (html && !told.innerText.trim()) fault("a verdict is out of sight", told);
+      if (html && !told.checkVisibility()) fault("a verdict is out of sight", told);
     }
   }
 
@@ -190,9 +194,13 @@ async () => {
     const doing = visible(".explorer, .still, .answer, .blank");
     if (doing.length) cells().forEach((cell) => withTasks.add(cell));
     if (arrived) doing.forEach((each) => staysWith(each)());
+    const asking = visible(".prose").find((text) => text.innerHTML.includes("<!-- on the slide:"));
+    if (arrived && asking && visible("input, select, summary").length && !visible("table, .tree").length)
+      fault("lacks what it asks for", asking);
     for (const screen of visible(".screen")) playing.set(screen, slide);
-    for (const form of visible("form.answer").filter((each) => each.innerText.trim()))
-      await everyVerdict(form, arrived ? staysWith(form) : null);
+    if (arrived || mostViews == null)
+      for (const form of visible(".answer > button").map((check) => check.form))
+        await everyVerdict(form, arrived ? staysWith(form) : null);
     press("PageDown");
   }
   // Then backwards, for the folds that only a click opens, and the views that only a control reaches.

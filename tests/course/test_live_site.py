@@ -4,6 +4,7 @@ import ast
 import base64
 import contextlib
 import json
+import os
 import random
 import re
 from itertools import compress, product
@@ -13,9 +14,10 @@ from urllib.parse import unquote, urlsplit
 
 import matplotlib.pyplot as plt
 import nbformat
+import pandas as pd
 import pytest
 from lab import lessons_to_drive
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import dtlab
 from dtlab.cli import main
@@ -68,18 +70,10 @@ OFF_THE_EDGE = """() => {
         }
     return found;
 }"""
-EVERY_SLIDE = """() => {
-    const stage = document.querySelector('.stage'), seen = new Set(), tooTall = [];
-    const parts = [...stage.querySelectorAll('.prose > *, .output:not(.blank), .controls > *')];
-    const state = () => stage.innerText + stage.scrollTop + location.hash;
-    for (let before = '', presses = 0; before != (before = state()); presses++) {
-        if (presses > 300) throw Error('The slides never end');
-        parts.filter(part => part.checkVisibility()).forEach(part => seen.add(part));
-        if (stage.scrollHeight > 1.5 * stage.clientHeight) tooTall.push(location.hash);
-        document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown', bubbles: true}));
-    }
-    return [parts.filter(part => !seen.has(part)).map(part => part.textContent), tooTall];
-}"""
+MEASURE = Path(__file__).with_name("measure_slides.js").read_text(encoding="utf-8")
+MOST_VIEWS = None if os.environ.get("DTLAB_BOTH_EDITIONS") else 8  # CI measures every one
+# All that falls short: a figure with a tree drawn into it, which is as large as a slide allows.
+TOO_SMALL = {"07_least_squares.html": ["15 px"]}
 
 
 @pytest.fixture(scope="module")
@@ -466,13 +460,89 @@ def test_a_guess_is_kept_until_it_is_forgotten(site, phone):
     assert {box.input_value() for box in boxes.all()} == {""}
 
 
+def project(page, path, wanted=None):
+    """Open the slides, and go on to the first that shows what is wanted."""
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(path.as_uri() + "#slide=1")
+    page.wait_for_selector(".presenting .bar")
+    while wanted and not page.locator(wanted).locator("visible=true").count():
+        before = page.url
+        page.keyboard.press("ArrowDown")
+        assert page.url != before
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_the_slides_show_the_whole_lesson(site, phone, name):
+def test_every_slide_is_whole_and_legible_in_every_state(site, phone, name):
+    project(phone, site / name)
+    measured = phone.evaluate(MEASURE, MOST_VIEWS)
+    faults, known = measured["faults"], TOO_SMALL.get(Path(name).name, [])
+    assert [fault.split(": ")[1] for fault in faults] == known, faults
+    assert measured["views"] >= 2 * phone.locator(".explorer").count()
+    assert measured["verdicts"] >= 2 * phone.locator("form.answer").count()
+
+
+def test_page_down_steps_a_stepper_before_it_reveals_why(site, phone):
+    project(phone, site / "09_overfitting_and_pruning.html", "[name=step]")
+    place, shown = phone.url, []
+    why = phone.locator(".prose > details[open]")
+    while not why.count():
+        shown.append(phone.locator(".screen").first.inner_text())
+        assert phone.url == place and phone.get_by_text("Step through the rest").is_visible()
+        phone.keyboard.press("PageDown")
+    assert ["Predict" in words for words in shown] == [True, False] * 5 + [False]
+    assert "the subtree says" in shown[0] and "The result" in shown[-1]
+    assert "On a tie it prunes" in why.inner_text()
+    phone.keyboard.press("PageUp")
+    assert phone.url == place and phone.locator("[name=step]").input_value() == "4"
+
+
+def test_controls_stay_put_and_the_page_comes_back_as_it_was(site, phone):
+    path = site / "09_overfitting_and_pruning.html"
     phone.set_viewport_size({"width": 1280, "height": 720})
-    visit(phone, site / name)
-    phone.click(".present")
-    phone.wait_for_selector(".presenting .bar")
-    assert phone.evaluate(EVERY_SLIDE) == [[], []]
+    visit(phone, path)
+    page = phone.inner_text(".lesson"), phone.locator(".lesson").bounding_box()["height"]
+    phone.goto("about:blank")
+    project(phone, path, "[name=noise]")
+    slider = phone.locator("[name=noise]")
+    place, calm = slider.bounding_box(), phone.inner_text(".lesson")
+    slider.press("End")
+    assert slider.bounding_box() == place and phone.inner_text(".lesson") != calm
+    slider.press("Home")
+    phone.keyboard.press("Escape")
+    assert (phone.inner_text(".lesson"), phone.locator(".lesson").bounding_box()["height"]) == page
+
+
+def test_an_exercise_has_the_tree_that_it_asks_about(site, phone):
+    project(phone, site / "05_cold_diagnosis.html", "h3:has-text('5.1')")
+    assert phone.locator(".tree:visible text", has_text="headache?").count() == 3
+    assert phone.locator(".answer button:visible").count() == 1
+
+
+def test_a_teachers_oversized_lesson_continues_on_further_sheets(tmp_path, phone):
+    def showing(source, thing):
+        output = new_output("display_data", {"text/html": thing._repr_html_()})
+        return new_code_cell(source, outputs=[output])
+
+    rows = dtlab.generate(100, noise=0.3, seed=1)
+    fan = pd.DataFrame({"x": [f"value {n}" for n in range(30)], "y": ["<b>", "no"] * 15})
+    cells = [
+        new_markdown_cell(
+            '# Mine\n\n<span style="font-size:9px">fine</span> <sub>print</sub> $2^{x_i}$'
+        ),
+        new_markdown_cell("\n".join(f"1. point {n}" for n in range(60))),
+        showing("\n".join(f"step_{n} = {n}" for n in range(70)), dtlab.show(rows)),
+        showing("deep", dtlab.draw(dtlab.cart(rows), max_leaves=None)),
+        showing("wide", dtlab.draw(dtlab.id3(fan), max_leaves=None)),
+        new_markdown_cell("<details><summary>Solution</summary>\n\n" + "Because.\n\n" * 50),
+        new_markdown_cell("## Too long to break\n\n$$" + "x+" * 70 + "1$$"),
+    ]
+    cells[-2].source += "</details>"
+    nbformat.write(new_notebook(cells=cells), tmp_path / "20_mine.ipynb")
+    assert main(["export", str(tmp_path / "site"), "--course", str(tmp_path), "--still"]) == 0
+    project(phone, tmp_path / "site/20_mine.html")
+    faults = phone.evaluate(MEASURE, None)["faults"]
+    # Only the formula suffers: it is made smaller, and is not cut off.
+    assert faults and all(re.fullmatch(r"slide \d+: \d+ px: [x+1]", fault) for fault in faults)
 
 
 def test_keys_reveal_an_answer_before_they_turn_the_slide(site, phone):

@@ -27,7 +27,8 @@ function fit(wanted) {
   sheet = Math.max(0, Math.min(sheet, sheets.length - 1));
   const shown = sheets[sheet].blocks;
   const live = onSlide(".explorer").length > 0;
-  const spans = SPANS.filter((span) => !(live && span < layout?.span)); // or the type would pulse with a slider
+  const sliding = live && !onSlide(".next").length;
+  const spans = SPANS.filter((span) => !(sliding && span < layout?.span)); // or the type would pulse
   layout = layoutOf(shown, height, { spans, last: live ? layout : null });
   blocks.forEach((block) => block.classList.toggle("off", !shown.includes(block)));
   if (layout) place(layout, height, live || onSlide(ANSWER).length || isTask(slide) ? 0 : 0.4);
@@ -42,8 +43,8 @@ function refit(records = changes.takeRecords()) {
   if (!here.length) return;
   const opened = here.find(({ attributeName, target }) => attributeName && target.open)?.target;
   const moved = here.some(({ target }) => target.matches?.(".screen"));
-  const viewInSight = sheets[sheet].own.every((block) => !block.closest(ANSWER) || !block.closest("[open]"));
-  fit(opened ?? (moved && !viewInSight ? 0 : sheet));
+  const onAnswer = sheets[sheet].own.some((block) => block.closest(`${ANSWER}[open]`));
+  fit(opened ?? (moved && onAnswer ? 0 : sheet)); // whoever moves a control wants to see the view
 }
 
 function turnTo(number, wanted = 0) {
@@ -62,10 +63,10 @@ function turnTo(number, wanted = 0) {
 function step(way) {
   const [press] = onSlide(`.controls:has([name=step]) .${way}`);
   if (!press) return false;
-  const [slider, screen] = [onSlide("[name=step]")[0], onSlide(".screen")[0]];
-  if (way == "back" && slider.value == 0) return false;
-  const state = () => slider.value + screen.querySelectorAll("*:not(.stand-in *)").length + screen.textContent;
+  const [[slider], [screen]] = [onSlide("[name=step]"), onSlide(".screen")];
+  const state = () => slider.value + screen.textContent;
   const [before, at] = [state(), sheet];
+  if (way == "back" && slider.value == 0) return false;
   press.click();
   fit(0);
   if (state() != before) return true;

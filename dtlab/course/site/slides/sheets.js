@@ -2,6 +2,7 @@
 
 const MOST_BLOCKS = 22; // on a sheet
 const isQuestion = (block) => block.matches(".cell:has(+ .cell .guess) > .prose > p:last-child, .still table");
+const isPicture = (block) => block.matches(".picture");
 const startsAnswer = (block) => block.matches(`${ANSWER}[open]:not(.after-guess) > summary`);
 
 // What stays in view on every sheet, the most needed first, and what is shown only if there is room.
@@ -41,13 +42,18 @@ function sheetsOf(slide, blocks, height) {
   const sheets = [];
   let rest = blocks.filter((block) => !kept.includes(block) && !spare.includes(block));
   while (rest.length) {
-    const start = rest.slice(0, nextBreak(rest, () => false));
+    // An answer that can be whole is, though less of the question may then be beside it.
+    const answer = startsAnswer(rest[0]) ? rest.filter((block) => rest[0].parentNode.contains(block)) : [];
+    const start = answer.length && fits(answer) ? answer : rest.slice(0, nextBreak(rest, () => false));
     const beside = fits([...kept, ...start]) ? kept : filled(start, kept).slice(start.length);
-    const own = rest.slice(0, nextBreak(rest, (some) => fits([...beside, ...some])));
+    const end = nextBreak(rest, (some) => some.length <= start.length || fits([...beside, ...some]));
+    const own = rest.slice(0, end);
     // Room that is left goes to what the class has just seen.
     const earlier = sheets.flatMap((sheet) => sheet.own).filter((block) => !block.closest(ANSWER));
-    const again = [...earlier.filter((block) => block.matches(".picture")), ...earlier.filter(isQuestion)];
-    sheets.push({ own, blocks: inOrder(filled([...beside, ...own], [...again, ...spare])) });
+    const pictures = answer.some(isPicture) ? [] : earlier.filter(isPicture);
+    const shown = filled([...beside, ...own], [...pictures, ...earlier.filter(isQuestion)]);
+    const captions = earlier.filter((block, i) => isHeading(block) && shown.includes(earlier[i + 1]));
+    sheets.push({ own, blocks: inOrder(filled(shown, [...captions, ...spare])) });
     rest = rest.slice(own.length);
   }
   // The question comes first, whole, even if nothing else can be with it.
