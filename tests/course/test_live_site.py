@@ -466,9 +466,9 @@ def project(page, path, wanted=None):
     page.goto(path.as_uri() + "#slide=1")
     page.wait_for_selector(".presenting .bar")
     while wanted and not page.locator(wanted).locator("visible=true").count():
-        before = page.url
+        before = page.inner_text(".counter")
         page.keyboard.press("ArrowDown")
-        assert page.url != before
+        assert page.inner_text(".counter") != before
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -483,17 +483,18 @@ def test_every_slide_is_whole_and_legible_in_every_state(site, phone, name):
 
 def test_page_down_steps_a_stepper_before_it_reveals_why(site, phone):
     project(phone, site / "09_overfitting_and_pruning.html", "[name=step]")
-    place, shown = phone.url, []
+    place, shown = phone.inner_text(".counter"), []
     why = phone.locator(".prose > details[open]")
-    while not why.count():
+    for _ in range(11):  # five questions, their verdicts, and the result
         shown.append(phone.locator(".screen").first.inner_text())
-        assert phone.url == place and phone.get_by_text("Step through the rest").is_visible()
+        assert not why.count() and phone.get_by_text("Step through the rest").is_visible()
         phone.keyboard.press("PageDown")
     assert ["Predict" in words for words in shown] == [True, False] * 5 + [False]
     assert "the subtree says" in shown[0] and "The result" in shown[-1]
     assert "On a tie it prunes" in why.inner_text()
     phone.keyboard.press("PageUp")
-    assert phone.url == place and phone.locator("[name=step]").input_value() == "4"
+    assert phone.inner_text(".counter") == place
+    assert phone.locator("[name=step]").input_value() == "4"
 
 
 def test_controls_stay_put_and_the_page_comes_back_as_it_was(site, phone):
@@ -546,11 +547,7 @@ def test_a_teachers_oversized_lesson_continues_on_further_sheets(tmp_path, phone
 
 
 def test_keys_reveal_an_answer_before_they_turn_the_slide(site, phone):
-    phone.set_viewport_size({"width": 1280, "height": 720})
-    phone.goto((site / "05_cold_diagnosis.html").as_uri() + "#slide=2")
-    phone.wait_for_selector(".presenting .bar")
-    while not phone.locator(".guess:visible").count():
-        phone.keyboard.press("ArrowRight")
+    project(phone, site / "05_cold_diagnosis.html", ".guess input")
     place = phone.inner_text(".counter")
     assert not phone.locator(".guess table:visible").count()
     phone.keyboard.press("ArrowRight")

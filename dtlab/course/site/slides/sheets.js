@@ -45,7 +45,9 @@ function sheetsOf(slide, blocks, height) {
     // An answer that can be whole is, though less of the question may then be beside it.
     const answer = startsAnswer(rest[0]) ? rest.filter((block) => rest[0].parentNode.contains(block)) : [];
     const start = answer.length && fits(answer) ? answer : rest.slice(0, nextBreak(rest, () => false));
-    const beside = fits([...kept, ...start]) ? kept : filled(start, kept).slice(start.length);
+    let beside = kept;
+    if (!fits([...kept, ...start]))
+      beside = fits(start) ? filled(start, kept).slice(start.length) : kept.filter(isTitle);
     const end = nextBreak(rest, (some) => some.length <= start.length || fits([...beside, ...some]));
     const own = rest.slice(0, end);
     // Room that is left goes to what the class has just seen.
@@ -57,6 +59,6 @@ function sheetsOf(slide, blocks, height) {
     rest = rest.slice(own.length);
   }
   // The question comes first, whole, even if nothing else can be with it.
-  const cutShort = kept.some((block) => !isTitle(block) && !block.closest(ANSWER) && !sheets[0]?.blocks.includes(block));
+  const cutShort = kept.some((block) => !block.closest(ANSWER) && !sheets[0]?.blocks.includes(block));
   return cutShort || !sheets.length ? [{ own: kept, blocks: inOrder(filled(kept, spare)) }, ...sheets] : sheets;
 }
