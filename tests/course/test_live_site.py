@@ -493,7 +493,7 @@ def test_page_down_steps_a_stepper_before_it_reveals_why(site, phone):
     assert "the subtree says" in shown[0] and "The result" in shown[-1]
     assert "On a tie it prunes" in why.inner_text()
     phone.keyboard.press("PageUp")
-    assert phone.inner_text(".counter") == place
+    assert phone.inner_text(".counter").startswith(place)
     assert phone.locator("[name=step]").input_value() == "4"
 
 

@@ -28,13 +28,20 @@ function leansOn(part, before) {
 }
 
 // Under a small heading, all that leads up to an explorer or an exercise belongs with it.
+// With no such heading, an exercise takes as much as leaves room for its hint.
 function ideasIn(section) {
   const ideas = runsOf(section, (part, run) => leansOn(part, run.at(-1)));
-  if (!section.some((part) => part.matches("h3"))) return ideas;
-  let last = ideas.findIndex(isTask);
-  const answers = (idea) => idea && isTask(idea) && !idea.some((part) => holds(part, ".explorer"));
-  if (last >= 0 && !ideas[last].at(-1).matches("details") && answers(ideas[last + 1])) last++;
-  return last < 0 ? ideas : [ideas.slice(0, last + 1).flat(), ...ideas.slice(last + 1)];
+  let [first, last] = [0, ideas.findIndex(isTask)];
+  if (last < 0) return ideas;
+  const isExercise = (idea) => idea?.some((part) => holds(part, ".answer, .blank"));
+  if (!ideas[last].at(-1).matches("details") && isExercise(ideas[last + 1])) last++;
+  const from = (start) => ideas.slice(start, last + 1).flat();
+  if (!section.some((part) => part.matches("h3"))) {
+    const fits = (parts) => layoutOf(parts.flatMap(blocksOf), ROOMY.height, { any: true });
+    const leadsUp = (i) => i >= 0 && !ideas[i].some((part) => holds(part, ANSWER)) && fits(from(i));
+    for (first = ideas.findIndex(isTask); isExercise(ideas[last]) && leadsUp(first - 1); ) first--;
+  }
+  return [...ideas.slice(0, first), from(first), ...ideas.slice(last + 1)];
 }
 
 // A comment such as <!-- on the slide: show(loans) --> repeats what the last cell that ends so has shown.
@@ -55,7 +62,7 @@ function remarkedOn(slide, before = []) {
   const isRemark = (part) => part?.matches(".prose > :is(p, ul, ol, blockquote)");
   if (!isRemark(slide[0]) || slide.some((part) => holds(part, `${TASK}, .guess, table, img`))) return [];
   if (slide.length > 1 && !isRemark(slide[1])) return []; // they lead into code of their own
-  const isOneFigure = result?.matches(".output") && result.querySelectorAll("table, img").length == 1;
+  const isOneFigure = result?.matches(".output") && result.querySelectorAll("table, img, pre").length == 1;
   return isOneFigure && !holds(result, `${TASK}, .guess`) ? [result] : [];
 }
 

@@ -25,7 +25,7 @@ function nextBreak(rest, fits) {
   if (end == rest.length || startsAnswer(rest[end])) return end;
   // A working is better whole on the next sheet than begun on this one.
   const heading = rest.slice(0, end).findLastIndex(isHeading);
-  if (heading >= least && fits(rest.slice(heading, end + 1))) end = heading;
+  if (heading >= least && !isPicture(rest[heading + 1]) && fits(rest.slice(heading, end + 1))) end = heading;
   while (end > least && parting(rest[end - 1], rest[end]) > COST.parting) end--;
   return end;
 }
