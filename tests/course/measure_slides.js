@@ -129,12 +129,16 @@ async (mostViews) => {
   }
 
   async function viewsOf(screen) {
-    const { views } = JSON.parse(screen.closest(".explorer").previousElementSibling.dataset.recording);
+    const { views, controls } = JSON.parse(screen.closest(".explorer").previousElementSibling.dataset.recording);
     const packed = new Blob([Uint8Array.from(atob(views), (letter) => letter.charCodeAt(0))]);
     const [pieces, recipes] = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
-    const each = [...new Set(Object.values(recipes).map((recipe) => recipe.map((n) => pieces[n]).join("")))];
+    const predict = controls.findIndex(({ name }) => name == "predict");
+    const viewsAt = (settings) => settings.map((setting) => recipes[setting].map((n) => pieces[n]).join(""));
+    const told = new Set(viewsAt(Object.keys(recipes).filter((setting) => setting.split(",")[predict] != 1)));
+    const each = [...new Set(viewsAt(Object.keys(recipes)))];
     const stride = mostViews ? Math.ceil(each.length / mostViews) : 1;
-    return each.sort((a, b) => b.length - a.length).filter((_, i) => i % stride == 0);
+    const chosen = each.sort((a, b) => b.length - a.length).filter((_, i) => i % stride == 0);
+    return chosen.map((view) => ({ view, isQuestion: !told.has(view) }));
   }
 
   // What stands between a small heading and its first explorer or exercise is the task.
@@ -149,8 +153,10 @@ async (mostViews) => {
     }
     return [];
   }
-  const inSight = (part) => [part, ...(part.matches("img") ? all(":scope > .tree", part.parentNode) : [])].some(isInked);
-  const isInked = (part) => (part.matches("img") ? part.checkVisibility() : part.checkVisibility() && part.innerText.trim());
+  const inSight = (part) =>
+    part.matches("img")
+      ? visible(":scope > :is(img, .tree)", part.parentNode).length
+      : part.checkVisibility() && part.innerText.trim();
   function staysWith(doing) {
     const task = taskOf(doing.closest(".cell"));
     return () => task.filter((part) => !inSight(part)).forEach((part) => fault("parted from its task", part));
@@ -159,10 +165,11 @@ async (mostViews) => {
   async function everyView(screen) {
     const together = staysWith(screen);
     const opened = new Set();
-    for (const view of await viewsOf(screen)) {
+    for (const { view, isQuestion } of await viewsOf(screen)) {
       counts.views++;
       screen.innerHTML = view.replaceAll("<img ", '<img loading="lazy" '); // painting is the slow part
       await everySheet(together);
+      if (isQuestion && sheet()[1] > 1) fault("the class cannot see all that it is to vote on", screen);
       for (const fold of all("details:not([open])", screen)) {
         if (opened.has(fold.innerHTML)) continue;
         opened.add(fold.innerHTML);
@@ -185,7 +192,8 @@ async (mostViews) => {
     }
   }
 
-  const state = () => counter.textContent + cells().map((cell) => cell.innerText) + all("[name=step]").map((s) => s.value);
+  const steps = () => all("[name=step]").map((slider) => slider.value);
+  const state = () => counter.textContent + cells().map((cell) => cell.innerText) + steps();
   const playing = new Map(); // each explorer's screen, and its slide
   for (let before, slide, presses = 0; before != (before = state()); presses++) {
     if (presses > 900) throw Error("The slides never end");

@@ -73,7 +73,7 @@ OFF_THE_EDGE = """() => {
 MEASURE = Path(__file__).with_name("measure_slides.js").read_text(encoding="utf-8")
 MOST_VIEWS = None if os.environ.get("DTLAB_BOTH_EDITIONS") else 8  # CI measures every one
 # All that falls short: a figure with a tree drawn into it, which is as large as a slide allows.
-TOO_SMALL = {"07_least_squares.html": ["15 px"]}
+TOO_SMALL = {"07_least_squares.html": ["14 px"]}
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@
 
 const SPANS = [16, 18, 20, 22, 24]; // units across the stage. With fewer, everything is enlarged.
 const LEADING = 7; // between one block and the next
-// What a layout is charged, as if it were so many pixels taller.
-const COST = { smaller: 110, column: 90, parting: 160, change: 120, never: 1e5 };
+// What a layout is charged for each pixel of its height, and for each thing that makes it harder to read.
+const COST = { height: 0.3, smaller: 110, column: 90, parting: 160, change: 120, never: 1e5 };
 
 const isHeading = (block) => block.matches("h1, h2, h3, h4, [open] > summary, [style*='1.15em']");
 const isFigure = (block) => block.matches(".picture, table");
@@ -39,45 +39,57 @@ function widthsFor(columns, span, room, tall) {
   return widths;
 }
 
-// The cheapest layout, or null if none fits. One like the `last` is cheaper, so that little jumps about.
-function layoutOf(blocks, height, { spans = [ROOM.units], last = null, any = false } = {}) {
-  const count = blocks.length;
-  const measures = measured(blocks);
+// The height of the blocks from one place to another, in a column of so many units.
+function heightsOf(measures) {
   const tops = Array.from({ length: ROOM.units + 1 }, (_, units) => {
     let top = 0;
     return [0, ...measures.map(({ heights }) => (top += heights[units] + LEADING))];
   });
-  const tall = (from, to, units) => tops[units][to] - tops[units][from];
-  const partings = blocks.map((block, i) => i && parting(blocks[i - 1], block));
-  const edges = [...blocks.map((block, i) => (block.closest("[style*='flex'] > *") ? partings[i] % COST.never : 0)), 0];
-  const headings = blocks.map(isHeading);
+  return (from, to, units) => tops[units][to] - tops[units][from];
+}
+
+// The price of cutting these blocks into columns. What an explorer has put together should stay so.
+function pricesOf(blocks) {
+  const between = blocks.map((block, i) => i && parting(blocks[i - 1], block));
+  const inColumn = blocks.map((block) => block.closest("[style*='flex'] > *"));
   const titles = blocks.map((block) => block.matches("h1, h2, h3"));
-  const area = sum(measures.map(({ heights }) => Math.min(...heights.map((each, units) => each * units || TOO_WIDE))));
+  const edge = (cut) => (inColumn[cut] && between[cut] < COST.never ? between[cut] : 0);
+  return (cuts) => {
+    const [first, last] = [cuts[0], cuts.at(-1)];
+    if (between[last] == COST.never) return COST.never;
+    const inner = sum(cuts.slice(1, -1).map((cut) => COST.column + between[cut]));
+    return inner + edge(first) + edge(last) + (titles[first] ? COST.column : 0);
+  };
+}
+
+// The cheapest layout, or with `any` the first that is found. Null if none fits.
+// One like the `last` is cheaper, so that little jumps about.
+function layoutOf(blocks, height, { spans = [ROOM.units], last = null, any = false } = {}) {
+  const [count, measures] = [blocks.length, measured(blocks)];
+  const [tall, price] = [heightsOf(measures), pricesOf(blocks)];
+  const leastArea = ({ heights }) => Math.min(...heights.slice(1).map((each, i) => each * (i + 1)));
   let best = null;
   for (const span of spans) {
     const room = (height * span) / ROOM.units + LEADING;
     const charge = (COST.smaller * (span - SPANS[0])) / 2;
     const offer = (cuts, widths, used, cost) => {
-      cost += charge + (0.3 * used * ROOM.units) / span + (`${cuts}` == `${last?.cuts}` ? 0 : COST.change * !!last);
-      if (!(best?.cost <= cost)) best = { blocks, measures, span, cuts, widths, used, cost };
+      cost += (COST.height * used * ROOM.units) / span;
+      if (last && `${cuts}` != `${last.cuts}`) cost += COST.change;
+      if (!best || cost < best.cost) best = { blocks, measures, span, cuts, widths, used, cost };
     };
-    if (area > span * room) continue;
-    if (tall(0, count, span) <= room) offer([count], [], tall(0, count, span), 0);
-    for (const many of [2, 3]) {
-      if (best && any) return best;
-      if (best?.cost <= charge + (many - 1) * COST.column) break;
+    if (sum(measures.map(leastArea)) > span * room) continue;
+    if (tall(0, count, span) <= room) offer([count], [], tall(0, count, span), charge);
+    for (const many of [2, 3])
       for (const cuts of cutsOf(count, many)) {
+        if (best && (any || best.cost <= charge + (many - 1) * COST.column)) break;
         const around = tall(0, cuts[0], span) + tall(cuts[many], count, span);
-        const breaks = sum(cuts.slice(1, many).map((cut) => partings[cut])) + edges[cuts[0]] + edges[cuts[many]];
-        const cost = (many - 1) * COST.column + breaks + (cuts[many] < count && headings[cuts[many] - 1]) * COST.never;
-        if (around > room || cost >= COST.never || best?.cost <= charge + cost) continue;
+        const cost = around > room ? COST.never : charge + price(cuts);
+        if (cost >= (best?.cost ?? COST.never)) continue;
         const columns = cuts.slice(1).map((cut, i) => [cuts[i], cut]);
         const widths = widthsFor(columns, span, room - around, tall);
-        const used = widths && around + Math.max(...columns.map((column, i) => tall(...column, widths[i])));
-        if (widths) offer(cuts, widths, used, cost + titles[cuts[0]] * COST.column);
-        if (best && any) return best;
+        const heights = widths?.map((units, i) => tall(...columns[i], units));
+        if (widths) offer(cuts, widths, around + Math.max(...heights), cost);
       }
-    }
   }
   return best;
 }

@@ -9,7 +9,8 @@ const startsAnswer = (block) => block.matches(`${ANSWER}[open]:not(.after-guess)
 function rolesIn(slide, blocks) {
   const within = (selector) => blocks.filter((block) => block.closest(selector));
   const titles = blocks.filter(isTitle);
-  const repeated = blocks.filter((block) => slide[0].compareDocumentPosition(block) == Node.DOCUMENT_POSITION_PRECEDING);
+  const isFromAbove = (block) => slide[0].compareDocumentPosition(block) == Node.DOCUMENT_POSITION_PRECEDING;
+  const repeated = blocks.filter(isFromAbove);
   if (!isTask(slide)) return { kept: [...titles, ...within(`${ANSWER}:not([open])`)], spare: repeated };
   const spare = within(".cell:has(> .output):not(:has(> .blank)) > .highlight");
   const passing = [...spare, ...within(`.screen, .still, ${ANSWER}[open]`)];
