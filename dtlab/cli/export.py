@@ -32,7 +32,7 @@ def _export(arguments: Namespace) -> int:
     if arguments.pyodide and not arguments.lite:
         raise refusal("--pyodide goes with --lite.")
     notebooks, news = _lite(editions_of(course), arguments.pyodide) if arguments.lite else ({}, [])
-    pages = site_pages(course, arguments.still)
+    pages = site_pages(course, arguments.still, arguments.lite)
     kept = write_site(folder, notebooks | {name: page.encode() for name, page in pages.items()})
     home = folder.resolve() / (
         place if (place := place_of(HOME, arguments.lang)) in pages else HOME
