@@ -35,6 +35,7 @@ class Workbook:
         self.quiet, self.grids = quiet, dict[str, Grid]()
         self.with_hidden: set[str] = set()
         self.archive = None if is_old_workbook(content) else zipfile.ZipFile(io.BytesIO(content))
+        self.is_ods = bool(self.archive and "content.xml" in self.archive.namelist())
         if self.archive:
             _check_unpacked_size(self.archive, len(content))
         self.book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -67,15 +68,14 @@ class Workbook:
         return self.grids[title]
 
     def _look_inside(self, title: str) -> dict[xlsx.Place, str | None]:
-        parts = self.archive.namelist() if self.archive else []
-        if self.archive and "content.xml" in parts:
+        if self.archive and self.is_ods:
             if MERGED_IN_ODS.search(xml := self.archive.read("content.xml")):
                 raise refusal(
                     "Cells merged down a column cannot be read from .ods. Save it as xlsx."
                 )
             if HIDDEN_IN_ODS.search(xml):
                 self.with_hidden.add(title)
-        elif self.archive and "xl/workbook.xml" in parts:
+        elif self.archive and "xl/workbook.xml" in self.archive.namelist():
             xml = xlsx.sheet_xml(self.archive, title)
             if len(xml) > SLOW and not self.quiet:
                 print(say("Sheet '{name}' is large. Reading it…", name=title), file=sys.stderr)
@@ -86,12 +86,12 @@ class Workbook:
         return {}
 
     def _lines(self, title: str, odd: dict[xlsx.Place, str | None]) -> Iterator[Line]:
-        sheet = self.book.get_sheet_by_name(title)
+        sheet = self.book.get_sheet_by_name(title, load_merged_cells=not self.is_ods)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
         for (line, column), text in odd.items():
             if text:
                 rows[line - 1][column] = text
-        if rows and sheet.merged_cell_ranges:
+        if rows and not self.is_ods:
             _fill_merged(rows, sheet.merged_cell_ranges)
         for number, row in enumerate(rows, 1):
             yield number, [value if isinstance(value, str) else _text(value) for value in row]
