@@ -10,8 +10,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..exercises.question import Columns, Exhibit, Question
 from ..wording import refusal, say, speaking
 from .storing import Format
@@ -129,6 +127,8 @@ def load_record(folder: Path) -> Record:
 
 def locked(folder: Path) -> AbstractContextManager[object]:
     """One command at a time, or each would write its own view over the other's."""
+    from filelock import FileLock, Timeout  # a browser's Python reads records, and has no locks
+
     lock = FileLock(folder / ".lock")
     try:
         return lock.acquire(timeout=0)

@@ -183,6 +183,7 @@ def test_tables_pictures_and_practice_in_chinese(site, tmp_path):
             chooser.value.set_files(tmp_path / name)
             expect(page.locator(".dtlab-Upload")).to_contain_text(news, **SOON)
 
+        assert student.run("import dtlab.authoring, dtlab.homework.practising") == ""  # no warning
         for name in ("entropy", "id3", "c45", "regression", "cart", "pruning"):
             assert "DtlabError" not in student.run(f"p = dtlab.practice('{name}', seed=1)\np")
             problem = page.locator(".jp-mod-active .dtlab-Practice")

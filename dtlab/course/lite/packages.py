@@ -21,7 +21,7 @@ LOCK = "pyodide-lock.json"
 RUNTIME = ("pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "python_stdlib.zip")
 # The first five are the kernel's own. Naming them lets the browser fetch all at once.
 FROM_PYODIDE = ("micropip", "ssl", "sqlite3", "jedi", "ipython", "pandas", "matplotlib")
-FROM_HERE = ("anywidget", "chardet", "filelock", "graphviz", "ipywidgets", "jinja2", "latex2mathml")
+FROM_HERE = ("anywidget", "chardet", "graphviz", "ipywidgets", "jinja2", "latex2mathml")
 # Pyodide has the first two, and the others are only JavaScript.
 NOT_FROM_HERE = ("ipython", "traitlets", "jupyterlab-widgets", "widgetsnbextension")
 COMPILED = (".pyc", ".so", ".pyd")  # each of these packages has the same in plain Python
