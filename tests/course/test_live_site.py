@@ -72,8 +72,6 @@ OFF_THE_EDGE = """() => {
 }"""
 MEASURE = Path(__file__).with_name("measure_slides.js").read_text(encoding="utf-8")
 MOST_VIEWS = None if os.environ.get("DTLAB_BOTH_EDITIONS") else 8  # CI measures every one
-# All that falls short: a figure with a tree drawn into it, which is as large as a slide allows.
-TOO_SMALL = {"07_least_squares.html": ["14 px"]}
 
 
 @pytest.fixture(scope="module")
@@ -475,8 +473,7 @@ def project(page, path, wanted=None):
 def test_every_slide_is_whole_and_legible_in_every_state(site, phone, name):
     project(phone, site / name)
     measured = phone.evaluate(MEASURE, MOST_VIEWS)
-    faults, known = measured["faults"], TOO_SMALL.get(Path(name).name, [])
-    assert [fault.split(": ")[1] for fault in faults] == known, faults
+    assert not measured["faults"]
     assert measured["views"] >= 2 * phone.locator(".explorer").count()
     assert measured["verdicts"] >= 2 * phone.locator("form.answer").count()
 
