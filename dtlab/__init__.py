@@ -56,7 +56,7 @@ if TYPE_CHECKING:
 
 open_old_pickles()
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "DtlabError",
