@@ -54,13 +54,21 @@ def lessons_to_drive(lang):
     return [path for path in lessons(lang) if path.stem == "03_entropy"]
 
 
+# Both are JupyterLite's. Once installed, its kernel's extension fails to load in a real JupyterLab.
+# And it asks the server about every folder, even one that only the browser has.
+HARMLESS = re.compile(
+    r"Shared module @jupyterlite/|404 .*/api/contents/(Untitled%20Folder|replaced)/all\.json"
+)
+
+
 def listen_for_errors(page):
     """A list that grows by each error in the page's console, logged or thrown."""
     errors = []
 
     def on_console(message):
-        if message.type == "error":
-            errors.append(f"{message.text} ({message.location['url']})")
+        error = f"{message.text} ({message.location['url']})"
+        if message.type == "error" and not HARMLESS.search(error):
+            errors.append(error)
 
     page.on("console", on_console)
     page.on("pageerror", lambda error: errors.append(error.stack or str(error)))
@@ -117,7 +125,7 @@ class Lab:
         """Fails on any error in the console, and closes the page's notebooks afterwards."""
         try:
             yield page
-            assert not self.errors[page], self.errors[page]
+            assert not self.errors[page], "\n".join(self.errors[page])
         finally:
             page.evaluate(CLOSE_ALL)
             self.errors[page].clear()

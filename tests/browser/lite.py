@@ -1,7 +1,6 @@
 """An exported JupyterLite in Chromium, for the browser tests and the start-up benchmark."""
 
 import os
-import re
 import threading
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,8 +12,6 @@ from dtlab.cli import main
 
 # Plain http under a name, as in a school's computer room: browsers allow the least there.
 HOST = "course.test"
-# JupyterLite asks the server about every folder, even one that only the browser has.
-NO_SUCH_FOLDER = re.compile(r"404 .*/api/contents/(Untitled%20Folder|replaced)/all\.json")
 RUN_ALL = "async () => void await jupyterapp.commands.execute('notebook:run-all-cells')"
 RUN_NEW = """async source => {
     const { content } = jupyterapp.shell.currentWidget;
@@ -83,8 +80,7 @@ class Student:
 
     def __exit__(self, fault, *_):
         self.window.close()
-        errors = [error for error in self.errors if not NO_SUCH_FOLDER.search(error)]
-        assert fault or not (errors or self.outside), (errors, self.outside)
+        assert fault or not (self.errors or self.outside), (self.errors, self.outside)
 
     def _note(self, request):
         if not request.url.startswith((self.site, "blob:", "data:")):

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from lab import FAULTS, open_lab
-from lite import Student, chromium, export, serving
+from lite import RUN_ALL, Student, chromium, export, serving
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -135,6 +135,9 @@ def test_two_tabs_keep_one_record_and_reading_a_lesson_stores_nothing(site):
         ids = [cell["id"] for cell in second.notebook()["cells"]]
         assert ids[ids.index("05-030") - 1] == "you-stopped-here"
         assert not [name for name in second.stored() if name.endswith(".ipynb")]
+        note.click()
+        second.page.evaluate(RUN_ALL.replace("run-all-cells", "run-all-above"))
+        expect(note).to_be_in_viewport(**SOON)
         first.run("import dtlab\ndtlab.check('0.1', 5)")
         second.run("import dtlab\ndtlab.check('5.9', 7)")
         assert first.run("dtlab.progress().done") == "['0.1', '5.9']"

@@ -4,6 +4,14 @@
   const BOOKMARK = "you-stopped-here"; // as in traces.py
   const seen = new WeakSet();
 
+  // The cells above change size as they are drawn or run. Follow the note until the student takes over.
+  function follow(note, panel) {
+    const growth = new ResizeObserver(() => note.node.scrollIntoView({ block: "center" }));
+    growth.observe(panel.content.viewportNode);
+    for (const kind of ["wheel", "pointerdown", "keydown"])
+      addEventListener(kind, () => growth.disconnect(), { capture: true, once: true });
+  }
+
   async function goToBookmark(panel) {
     if (!panel?.content?.model?.cells || seen.has(panel)) return;
     seen.add(panel);
@@ -11,17 +19,17 @@
     const note = panel.content.widgets.find((cell) => cell.model.id === BOOKMARK);
     if (!note) return;
     panel.setFragment(`#cell-id=${BOOKMARK}`);
-    // The cells above grow as they are drawn. Follow the note until the student takes over.
-    const growth = new ResizeObserver(() => note.node.scrollIntoView({ block: "center" }));
-    growth.observe(panel.content.viewportNode);
-    for (const kind of ["wheel", "pointerdown", "keydown"])
-      addEventListener(kind, () => growth.disconnect(), { capture: true, once: true });
+    follow(note, panel);
   }
 
   const plugin = {
     id: "dtlab:bookmark",
     autoStart: true,
-    activate({ shell, restored }) {
+    activate({ shell, restored, commands }) {
+      commands.commandExecuted.connect((_, { id }) => {
+        const cell = id === "notebook:run-all-above" && shell.currentWidget.content.activeCell;
+        if (cell?.model?.id === BOOKMARK) follow(cell, shell.currentWidget);
+      });
       restored.then(() => {
         shell.currentChanged.connect(() => goToBookmark(shell.currentWidget));
         goToBookmark(shell.currentWidget);
