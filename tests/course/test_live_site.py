@@ -79,7 +79,8 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "决策树 #1"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("dtlab.course.site.lessons", lessons_to_drive)
-        assert write_site(folder, site_pages(lite=True)) == []
+        pages = {name: page.encode() for name, page in site_pages(lite=True).items()}
+    assert write_site(folder, pages) == []
     return folder
 
 
