@@ -188,6 +188,16 @@ def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
         assert now == ["new", "old, with a note", "new", "a teacher's page"]
 
 
+def test_a_file_that_left_the_course_leaves_the_notebooks(tmp_path):
+    names = [f"lite/files/{name}" for name in ("01.ipynb", "answers.csv", "edited.csv")]
+    write_site(tmp_path, dict.fromkeys([*names, "old.html"], b"old"))
+    (tmp_path / names[2]).write_text("mine")
+    write_site(tmp_path, {"index.html": b"no notebooks this time"})
+    assert (tmp_path / names[0]).exists()
+    write_site(tmp_path, {names[0]: b"new"})
+    assert [(tmp_path / name).exists() for name in [*names, "old.html"]] == [1, 0, 1, 1]
+
+
 def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("dtlab.course.site.site_pages", lambda *_: {"index.html": "", "a.html": ""})
     (tmp_path / "index.html").write_text("mine")

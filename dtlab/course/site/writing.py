@@ -11,6 +11,7 @@ from ...wording import refusal
 
 RECORD = ".dtlab-site.json"
 FORMAT = 1
+COPIES = "lite/files/"  # where JupyterLite puts the course's own files
 
 
 class SiteRecord(Ledger):
@@ -24,6 +25,11 @@ class SiteRecord(Ledger):
     def note(self, name: str, content: bytes) -> None:
         self.files[name] = _fingerprint(content)
 
+    def withdraw(self, name: str) -> None:
+        path = self.folder / name
+        if path.is_file() and self.wrote(name, path.read_bytes()):
+            path.unlink()
+
     def save(self) -> None:
         record = json.dumps({"format": FORMAT, "files": self.files}, indent=1, sort_keys=True)
         write_atomically(self.folder / RECORD, record.encode("utf-8"))
@@ -36,6 +42,11 @@ def write_site(folder: Path, pages: Mapping[str, bytes]) -> list[str]:
             raise refusal("'{path}' is a file, and the site needs a folder there.", path=place)
     record = SiteRecord(folder)
     folder.mkdir(parents=True, exist_ok=True)
+    # A file that the teacher has taken out of the course may be one that students must not see.
+    if any(name.startswith(COPIES) for name in pages):
+        for name in record.files.keys() - pages.keys():
+            if name.startswith(COPIES):
+                record.withdraw(name)
     try:
         return [n for n, page in pages.items() if not record.write_unless_edited(n, page)]
     finally:  # so that an interrupted export can be taken up again
