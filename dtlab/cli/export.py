@@ -31,6 +31,12 @@ def _export(arguments: Namespace) -> int:
     course = arguments.course and arguments.course.expanduser()
     if arguments.pyodide and not arguments.lite:
         raise refusal("--pyodide goes with --lite.")
+    if not arguments.lite and (folder / "lite/jupyter-lite.json").exists():
+        raise refusal(
+            "'{path}' has notebooks that students may be using. Add --lite, or delete that folder. "
+            "Nothing was written.",
+            path=folder / "lite",
+        )
     notebooks, news = _lite(editions_of(course), arguments.pyodide) if arguments.lite else ({}, [])
     pages = site_pages(course, arguments.still, arguments.lite)
     kept = write_site(folder, notebooks | {name: page.encode() for name, page in pages.items()})

@@ -18,6 +18,7 @@ from ..data.bundled import lessons_for
 from ..data.files import beside, write_atomically
 from ..wording import DtlabError, refusal
 from .folders import edition_in
+from .traces import EXPORTED
 
 RECORD = ".dtlab-course.json"
 FORMAT = {"format": "dtlab course", "version": 1}
@@ -37,8 +38,10 @@ def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Co
         raise refusal("'{path}' is a file. Name a folder for the course.", path=destination)
     if edition_in(destination) not in (None, lang):
         raise refusal(
-            "'{path}' holds the course in the other language. Name another folder.",
+            "'{path}' holds the course in the other language. Give --lang {lang}, or name another "
+            "folder.",
             path=destination,
+            lang=edition_in(destination),
         )
     destination.mkdir(parents=True, exist_ok=True)
     stored, done = _stored(destination / RECORD, update), Copied()
@@ -58,7 +61,8 @@ def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Co
             _update(path, content, unedited, done)
         else:
             done.kept.append(path.name)
-            done.outdated.append(path.name)
+            if EXPORTED.encode() not in _read(path):  # a site's lessons come from its teacher
+                done.outdated.append(path.name)
             continue
         record[lesson.name] = {"file": now["file"], "cells": unedited}
     if stored is not None and record != stored:

@@ -25,6 +25,12 @@ from classroom import Classroom
 LESSON = "05_cold_diagnosis.ipynb"
 SOON = {"timeout": 60_000}
 GBK_TABLE = "天气,风力,比赛\n晴,弱,举行\n下雨,强,取消\n阴天,弱,举行\n".encode("gbk")
+TYPE_WHILE_SAVING = """async () => {
+    const { context, model } = jupyterapp.shell.currentWidget;
+    const saving = context.save();  // which has taken its copy by now
+    model.cells.get(0).sharedModel.setSource('last keys');
+    await saving;
+}"""
 EXERCISES = """from dtlab.authoring import number
 def exercise_5_9():
     return number(7)
@@ -141,6 +147,25 @@ def test_two_tabs_keep_one_record_and_reading_a_lesson_stores_nothing(site):
         first.run("import dtlab\ndtlab.check('0.1', 5)")
         second.run("import dtlab\ndtlab.check('5.9', 7)")
         assert first.run("dtlab.progress().done") == "['0.1', '5.9']"
+
+
+def test_the_last_keys_are_saved_and_an_endless_cell_can_be_escaped(site):
+    with Student(*site) as student:
+        student.visit(LESSON)
+        student.page.evaluate(TYPE_WHILE_SAVING)
+        student.wait_until_saved()
+        student.visit(LESSON)
+        assert student.notebook()["cells"][0]["source"] == "last keys"
+
+        type_into(student, "05-001", "while True: pass")
+        student.page.keyboard.press("Control+Enter")
+        student.page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]").first.wait_for()
+        student.page.locator("[data-command='notebook:interrupt-kernel']").click()
+        expect(student.bar).to_contain_text("Restart Kernel")
+        student.page.locator("[data-command='notebook:restart-kernel']").click()
+        student.page.locator(".jp-Dialog .jp-mod-accept").click()
+        expect(student.bar).to_contain_text("Python is ready", **SOON)
+        assert student.run("6 * 7") == "42"
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

@@ -188,14 +188,20 @@ def test_a_second_export_updates_its_own_pages_and_no_others(tmp_path):
         assert now == ["new", "old, with a note", "new", "a teacher's page"]
 
 
-def test_a_file_that_left_the_course_leaves_the_notebooks(tmp_path):
-    names = [f"lite/files/{name}" for name in ("01.ipynb", "answers.csv", "edited.csv")]
-    write_site(tmp_path, dict.fromkeys([*names, "old.html"], b"old"))
-    (tmp_path / names[2]).write_text("mine")
-    write_site(tmp_path, {"index.html": b"no notebooks this time"})
-    assert (tmp_path / names[0]).exists()
-    write_site(tmp_path, {names[0]: b"new"})
-    assert [(tmp_path / name).exists() for name in [*names, "old.html"]] == [1, 0, 1, 1]
+def test_what_left_the_course_leaves_the_site_unless_it_was_edited(tmp_path):
+    names = ["01.html", "Untitled.html", "lite/files/roster.csv", "edited.html"]
+    write_site(tmp_path, dict.fromkeys(names, b"old"))
+    (tmp_path / "edited.html").write_text("mine")
+    write_site(tmp_path, {"01.html": b"new"})
+    assert [name for name in names if (tmp_path / name).exists()] == ["01.html", "edited.html"]
+
+
+def test_forgetting_lite_does_not_take_the_notebooks_away(tmp_path, capsys):
+    write_site(tmp_path, {"lite/jupyter-lite.json": b"{}"})
+    assert main(["export", str(tmp_path)]) == 2
+    assert (
+        "Add --lite" in capsys.readouterr().err and (tmp_path / "lite/jupyter-lite.json").exists()
+    )
 
 
 def test_the_command_names_what_it_left_alone(tmp_path, monkeypatch, capsys):

@@ -160,6 +160,38 @@ def test_a_zipped_folder_of_dtlab_start_comes_back(browsers, tmp_path, lang, ins
     assert b"at home" in after[inside + FIRST] and b"in the browser" in after[inside + SECOND]
 
 
+def test_work_that_went_home_and_came_back_undoes_no_correction(browsers, tmp_path, capsys):
+    here, there = browsers
+    answer(there, FIRST, b"answer = 'there'")
+    zipfile.ZipFile(io.BytesIO(take_away(there))).extractall(tmp_path / "home")
+    assert main(["copy", str(tmp_path / "home/dtlab-work")]) == 0
+    assert "Newer lessons" not in capsys.readouterr().out
+    assert main(["copy", str(tmp_path / "home/dtlab-work/zh")]) == 2
+    assert "--lang zh" in capsys.readouterr().err
+    shutil.make_archive(tmp_path / "home", "zip", tmp_path / "home")
+
+    corrected = json.loads((here / SECOND).read_bytes())
+    corrected["cells"][0]["source"], corrected["metadata"]["dtlab-exported"] = "corrected", "later"
+    write(here, {SECOND: json.dumps(corrected), "t.csv": "corrected"})
+    os.utime(here / "t.csv", (0, 0))
+    before = contents(here)
+    assert "Yours are replaced/t.csv." in bring_back((tmp_path / "home.zip").read_bytes(), here)
+    changed = dict(contents(here).items() - before.items())
+    assert changed == {FIRST: (there / FIRST).read_bytes(), "replaced/t.csv": b"new"}
+
+
+def test_chinese_lessons_go_to_zh_but_chinese_homework_moves_nothing(browsers):
+    here, there = browsers
+    answer(there, FIRST, b"answer = 'English'")
+    answer(there, f"zh/{FIRST}", b"answer = 'Chinese'")
+    write(there, {"id3-1.ipynb": '{"metadata": {"dtlab": {"lang": "zh"}}}'})
+    shutil.rmtree(here / "zh")
+    bring_back(take_away(there / "zh"), here)
+    assert b"'Chinese'" in contents(here)[f"zh/{FIRST}"]
+    bring_back(take_away(there), here)
+    assert b"'English'" in contents(here)[FIRST] and "id3-1.ipynb" in contents(here)
+
+
 def dated(files):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, content in files.items():

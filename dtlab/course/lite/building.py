@@ -131,6 +131,10 @@ def _words() -> dict[str, str]:
             "Your teacher has changed this lesson since you began it. To see the new one, rename "
             "yours in the list of files."
         ),
+        "unstoppable": say(
+            "In the browser, only Kernel ▸ Restart Kernel stops a cell that is running. "
+            "Your work is kept."
+        ),
         "take": say("Download my work"),
         "bring": say("Bring my work back"),
         "linked": say(

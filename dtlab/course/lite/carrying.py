@@ -13,12 +13,11 @@ from ...data import memory
 from ...data.zips import BAD_FILE, open_zip
 from ...wording import DtlabError, listing, refusal, say
 from ..copying import RECORD, fingerprints
-from ..folders import edition_in
 from ..traces import EXPORTED, RUN
 
 TOP, REPLACED = "dtlab-work", "replaced"
 MOST_MEGABYTES = 200
-CLUTTER = {"__pycache__", "__MACOSX", ".ipynb_checkpoints", ".DS_Store", RECORD}
+CLUTTER = {"__pycache__", "__MACOSX", ".ipynb_checkpoints", ".DS_Store"}
 NO_DATE = 1980  # a zip's first year, which the site's own files have until they are changed
 
 
@@ -37,27 +36,32 @@ def take_away(course: Path) -> bytes:
 
 def bring_back(packed: bytes, course: Path) -> str:
     """Progress is merged. Any other file takes its place, and work that stood there is kept."""
-    brought, new, aside = _unpacked(packed), {}, []
-    top = [_metadata(content) for name, content in brought.items() if "/" not in name]
-    if edition_in(course / "zh") and any(m.get("dtlab", {}).get("lang") == "zh" for m in top):
+    brought, new, aside, theirs = _unpacked(packed), {}, [], []
+    record = brought.pop(RECORD, b"") + brought.pop(f"zh/{RECORD}", b"")
+    if any(_is_chinese_for(course / name, content) for name, content in brought.items()):
         brought = {f"zh/{name}": content for name, content in brought.items()}
     for name, content in brought.items():
-        here = path.read_bytes() if (path := course / name).is_file() else None
-        if here is None:
-            new[name] = content
-        elif path.name == memory.FILE:
-            new[name] = memory.merged(here, content)
-        elif content != here and not _is_as_published(content, here):
-            new[name] = content
+        here = path.read_bytes() if (path := course / name).is_file() else b""
+        if path.is_file() and content == here or _was_never_begun(content, here, record):
+            continue
+        if here and path.name == memory.FILE:
+            content = memory.merged(here, content)
+        elif here and path.suffix != ".ipynb" and not path.stat().st_mtime:
+            # An old copy of the teacher's table or exercises would undo their corrections.
+            theirs.append(name := _free_place(name, course))
+        new[name] = content
     for name, content in new.items():  # only now, since a refusal must change nothing
         if (path := course / name).is_file() and _would_lose(path, content):
-            aside.append(_put_aside(name, course))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    news = say("Your work is back. Run a lesson's cells again to go on with it.")
+            aside.append(place := _free_place(name, course))
+            _write(course / place, path.read_bytes())
+        _write(path, content)
+    news = [say("Your work is back. Run a lesson's cells again to go on with it.")]
     if shown := [name for name in aside if "/." not in name]:
-        news += " " + say("What it replaced is kept as {names}.", names=listing(shown, 3))
-    return news
+        news.append(say("What it replaced is kept as {names}.", names=listing(shown, 3)))
+    if theirs:
+        names = listing(theirs, 3)
+        news.append(say("Your teacher's files stay as they are. Yours are {names}.", names=names))
+    return " ".join(news)
 
 
 def _unpacked(packed: bytes) -> dict[str, bytes]:
@@ -93,9 +97,19 @@ def _cells(notebook: bytes) -> str:
     return fingerprints(notebook)["cells"][0]
 
 
-def _is_as_published(lesson: bytes, here: bytes) -> bool:
-    """`dtlab start` copies every lesson, and one that was never begun must replace nothing."""
-    return RUN.encode() not in lesson and _cells(lesson) == _metadata(here).get(EXPORTED)
+def _is_chinese_for(lesson: Path, content: bytes) -> bool:
+    """An installed Chinese course has its lessons at the top, where a site has the English."""
+    here = _metadata(lesson.read_bytes()) if lesson.is_file() else {}
+    old, new = (each.get("dtlab", {}).get("lang") for each in (here, _metadata(content)))
+    return EXPORTED in here and old != "zh" and new == "zh"
+
+
+def _was_never_begun(lesson: bytes, here: bytes, record: bytes) -> bool:
+    """Is it still as some export, or `dtlab start`, gave it? It must then replace nothing."""
+    if not _metadata(lesson) or RUN.encode() in lesson:
+        return False
+    editions = [_metadata(each).get(EXPORTED) for each in (lesson, here)]
+    return _cells(lesson) in editions or _cells(lesson).encode() in record
 
 
 def _would_lose(path: Path, new: bytes) -> bool:
@@ -105,9 +119,11 @@ def _would_lose(path: Path, new: bytes) -> bool:
     return old != new
 
 
-def _put_aside(name: str, course: Path) -> str:
+def _free_place(name: str, course: Path) -> str:
     places = (f"{REPLACED}{f'-{n}' if n > 1 else ''}/{name}" for n in count(1))
-    place = next(place for place in places if not (course / place).exists())
-    (course / place).parent.mkdir(parents=True, exist_ok=True)
-    (course / name).rename(course / place)
-    return place
+    return next(place for place in places if not (course / place).exists())
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)

@@ -11,7 +11,6 @@ from ...wording import refusal
 
 RECORD = ".dtlab-site.json"
 FORMAT = 1
-COPIES = "lite/files/"  # where JupyterLite puts the course's own files
 
 
 class SiteRecord(Ledger):
@@ -29,6 +28,7 @@ class SiteRecord(Ledger):
         path = self.folder / name
         if path.is_file() and self.wrote(name, path.read_bytes()):
             path.unlink()
+            del self.files[name]
 
     def save(self) -> None:
         record = json.dumps({"format": FORMAT, "files": self.files}, indent=1, sort_keys=True)
@@ -42,11 +42,9 @@ def write_site(folder: Path, pages: Mapping[str, bytes]) -> list[str]:
             raise refusal("'{path}' is a file, and the site needs a folder there.", path=place)
     record = SiteRecord(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    # A file that the teacher has taken out of the course may be one that students must not see.
-    if any(name.startswith(COPIES) for name in pages):
-        for name in record.files.keys() - pages.keys():
-            if name.startswith(COPIES):
-                record.withdraw(name)
+    # What the teacher has taken out of the course may be something that students must not see.
+    for name in record.files.keys() - pages.keys():
+        record.withdraw(name)
     try:
         return [n for n, page in pages.items() if not record.write_unless_edited(n, page)]
     finally:  # so that an interrupted export can be taken up again

@@ -32,7 +32,7 @@ export function showBars(app, notebooks, files, pythons, site, Widget) {
 
     async function follow() {
       python = pythons.get(panel.sessionContext.session?.kernel?.id);
-      take.disabled = bring.disabled = !python;
+      take.disabled = bring.disabled = true;
       if (!python) return;
       tell(words.loading, "busy");
       try {
@@ -41,6 +41,7 @@ export function showBars(app, notebooks, files, pythons, site, Widget) {
         console.error(error);
         return tell(words.failed.replace("{host}", site.pyodide.host), "wrong");
       }
+      take.disabled = bring.disabled = false;
       const [ours, theirs] = [panel.model?.getMetadata("dtlab-exported"), site.editions[panel.context.path]];
       if (ours && theirs && ours != theirs) tell(words.changed);
       else tell(words.ready, "quiet");
@@ -72,6 +73,10 @@ export function showBars(app, notebooks, files, pythons, site, Widget) {
     panel.sessionContext.kernelChanged.connect(follow);
     panel.sessionContext.statusChanged.connect(() => {
       if (python != pythons.get(panel.sessionContext.session?.kernel?.id)) follow(); // a restart
+    });
+    app.commands.commandExecuted.connect((_, { id }) => {
+      if (/interrupt/.test(id) && panel.isVisible && panel.sessionContext.session?.kernel?.status == "busy")
+        tell(words.unstoppable);
     });
     files.addEventListener("full", () => tell(words.unsaved, "wrong"));
   });

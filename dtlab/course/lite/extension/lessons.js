@@ -49,6 +49,16 @@ function noteRuns({ sessionContext, content }) {
   );
 }
 
+// JupyterLab calls a document saved even if it changed meanwhile, and the last keys would be lost.
+function saveAgain(_, { model, saveState }) {
+  let changed;
+  model.contentChanged.connect(() => (changed = true));
+  saveState.connect((_, state) => {
+    if (state == "started") changed = false;
+    else if (changed) model.dirty = true;
+  });
+}
+
 export function keepLessons(app, notebooks, files, site) {
   const { contents } = app.serviceManager;
   const [get, save] = [contents.get.bind(contents), contents.save.bind(contents)];
@@ -71,6 +81,7 @@ export function keepLessons(app, notebooks, files, site) {
     return save(path, model);
   };
 
+  for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew: saveAgain });
   notebooks.widgetAdded.connect((_, panel) => panel.context.path in site.editions && noteRuns(panel));
 
   // JupyterLite forgets what was open, so the address and the browser are told.
