@@ -27,9 +27,11 @@ SOON = {"timeout": 60_000}
 GBK_TABLE = "天气,风力,比赛\n晴,弱,举行\n下雨,强,取消\n阴天,弱,举行\n".encode("gbk")
 TYPE_WHILE_SAVING = """async () => {
     const { context, model } = jupyterapp.shell.currentWidget;
-    const saving = context.save();  // which has taken its copy by now
-    model.cells.get(0).sharedModel.setSource('last keys');
-    await saving;
+    const stored = jupyterapp.serviceManager.contents.fileChanged;
+    const type = () => model.cells.get(0).sharedModel.setSource('last keys');
+    stored.connect(type);
+    await context.save();
+    stored.disconnect(type);
 }"""
 EXERCISES = """from dtlab.authoring import number
 def exercise_5_9():
