@@ -83,6 +83,8 @@ def diagram(
         if card.name in undecided:  # the student is to say what it is, so it gives nothing away
             card.title, card.bar, card.details, card.counts = ["?"], [], [], ()
             card.fill, card.outline, card.rounded = PAPER, LIT if card.lit else LINE, False
+    if not any(card.bar for card in made.cards):
+        made.notes = [note for note in made.notes if note != about_bars()]
     return made
 
 

@@ -190,6 +190,14 @@ def test_the_menus_go_on_only_from_a_right_choice(name, lang, tmp_path, monkeypa
         assert name in dtlab.progress().done and find_exercise(name).rule.praise in repr(menus)
 
 
+def test_bars_are_explained_only_once_the_menus_show_one():
+    menus = explore.AnswerFromMenus("7.5")
+    for step in (0, 1):
+        menus.controls["step"].value = step
+        [picture] = menus.view()[1].columns[1]
+        assert ("Bar: the mean" in str(picture.scene)) is bool(step)
+
+
 def test_the_menus_are_for_exam_trees():
     with pytest.raises(dtlab.DtlabError, match="not an exam problem"):
         explore.AnswerFromMenus("5.1")
