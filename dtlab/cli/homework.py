@@ -65,6 +65,7 @@ def _add_grade(commands: _SubParsersAction) -> None:
     grade = commands.add_parser(
         "grade",
         help="mark homework: a grade sheet, feedback pages and a class summary",
+        usage="dtlab grade DIR [SUBMISSIONS ...] [options]",
         epilog="Answers are read as data. A notebook with no record is run only in a sandbox.",
     )
     add = grade.add_argument
