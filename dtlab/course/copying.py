@@ -14,11 +14,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..data.bundled import lessons_for
+from ..data.bundled import is_from_a_site, lessons_for
 from ..data.files import beside, write_atomically
 from ..wording import DtlabError, refusal
 from .folders import edition_in
-from .traces import EXPORTED
 
 RECORD = ".dtlab-course.json"
 FORMAT = {"format": "dtlab course", "version": 1}
@@ -61,7 +60,7 @@ def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Co
             _update(path, content, unedited, done)
         else:
             done.kept.append(path.name)
-            if EXPORTED.encode() not in _read(path):  # a site's lessons come from its teacher
+            if not is_from_a_site(path):  # a site's lessons come from its teacher
                 done.outdated.append(path.name)
             continue
         record[lesson.name] = {"file": now["file"], "cells": unedited}

@@ -8,7 +8,6 @@ from ..wording import say
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 RUN = "dtlab-run"  # in a saved cell's metadata: "last" or "earlier"
-EXPORTED = "dtlab-exported"  # in a published lesson's metadata: the fingerprint of its cells
 # These two are only in the browser's copy.
 SERVED = "dtlab-count"
 BOOKMARK = "you-stopped-here"

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 from ..wording import check_language, choices, language, refusal
 
 UNUSED = "unused"  # the folder of a course into which a teacher moves a lesson, to drop it
+EXPORTED = "dtlab-exported"  # in a published lesson's metadata: the fingerprint of its cells
 
 
 def folder(name: str) -> Path:
@@ -68,5 +70,13 @@ def lessons(lang: str) -> list[Path]:
 
 
 def lessons_for(course: Path, lang: str) -> list[Path]:
-    """Without those that its teacher has dropped."""
+    """Without those that its teacher has dropped. A folder from a site has all the others."""
+    if any(map(is_from_a_site, course.glob("*.ipynb"))):
+        return [path for path in lessons(lang) if (course / path.name).exists()]
     return [path for path in lessons(lang) if not (course / UNUSED / path.name).exists()]
+
+
+def is_from_a_site(notebook: Path) -> bool:
+    with suppress(OSError):
+        return f'"{EXPORTED}":'.encode() in notebook.read_bytes()
+    return False

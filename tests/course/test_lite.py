@@ -1,9 +1,11 @@
 """What a JupyterLite is made of, and carrying work. tests/browser has it running."""
 
+import contextlib
 import hashlib
 import io
 import json
 import os
+import re
 import shutil
 import zipfile
 
@@ -13,10 +15,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import dtlab
 from dtlab.cli import main
+from dtlab.course.lab import last_worked_on
 from dtlab.course.lite.carrying import bring_back, files_in, take_away
 from dtlab.course.lite.contents import Contents
 from dtlab.course.lite.packages import FROM_PYODIDE, RUNTIME, pyodide_files, wheels, zipped
-from dtlab.course.site import editions_of
+from dtlab.course.site import editions_of, site_pages
 from dtlab.data.bundled import lessons
 
 FIRST, SECOND = "00_start_here.ipynb", "01_trees_as_rules.ipynb"
@@ -44,6 +47,17 @@ def test_only_the_lessons_and_what_they_name_are_published(tmp_path):
     write(course, {"01_a.ipynb": lesson(code, "![](my%20picture.png) Edit `roster.csv`.")})
     contents = Contents(editions_of(course))
     assert contents.extras == sorted([*named, "helper.py"]) and "sklearn" in contents.imports
+
+
+def test_a_page_links_to_the_published_copy_of_a_file(tmp_path):
+    links = ["data/a%20b.csv#top", "02_b.html", "#here", "https://example.org/a.csv"]
+    prose = " ".join(f"[link]({link})" for link in links).replace(".html", ".ipynb")
+    files = {"01_a.ipynb": lesson("", prose), "02_b.ipynb": lesson(""), "data/a b.csv": ""}
+    write(tmp_path, files | {f"zh/{name}": content for name, content in files.items()})
+    assert Contents(editions_of(tmp_path)).extras == ["data/a b.csv", "zh/data/a b.csv"]
+    pages = site_pages(tmp_path, still=True, lite=True)
+    for page, there in ("01_a.html", "./lite/files/"), ("zh/01_a.html", "../lite/files/zh/"):
+        assert re.findall('href="([^"]*)">link<', pages[page]) == [there + links[0], *links[1:]]
 
 
 @pytest.mark.parametrize("named", ["hw/assignment.json", "hw/keys/1.html", None])
@@ -178,6 +192,16 @@ def test_work_that_went_home_and_came_back_undoes_no_correction(browsers, tmp_pa
     assert "Yours are replaced/t.csv." in bring_back((tmp_path / "home.zip").read_bytes(), here)
     changed = dict(contents(here).items() - before.items())
     assert changed == {FIRST: (there / FIRST).read_bytes(), "replaced/t.csv": b"new"}
+
+
+def test_work_that_goes_home_gets_no_lesson_that_its_teacher_dropped(browsers, tmp_path):
+    (browsers[0] / FIRST).unlink()
+    zipfile.ZipFile(io.BytesIO(take_away(browsers[0]))).extractall(tmp_path)
+    home = tmp_path / "dtlab-work"
+    assert last_worked_on(home) == SECOND and main(["copy", str(home)]) == 0
+    assert [path.name for path in home.glob("*.ipynb")] == [SECOND]
+    with contextlib.chdir(home):
+        assert "○\u00a01.1" in (shown := repr(dtlab.progress())) and "2.1" not in shown
 
 
 def test_chinese_lessons_go_to_zh_but_chinese_homework_moves_nothing(browsers):

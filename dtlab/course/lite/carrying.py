@@ -10,10 +10,11 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from ...data import memory
+from ...data.bundled import EXPORTED
 from ...data.zips import BAD_FILE, open_zip
 from ...wording import DtlabError, listing, refusal, say
 from ..copying import RECORD, fingerprints
-from ..traces import EXPORTED, RUN
+from ..traces import RUN
 
 TOP, REPLACED = "dtlab-work", "replaced"
 MOST_MEGABYTES = 200

@@ -8,13 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from ...data.bundled import EXPORTED
 from ...exercises.finding import OWN_FILE
 from ...homework import record
 from ...homework.recorder import UNPARSABLE, python_in
 from ...wording import refusal
 from ..copying import fingerprints
 from ..notebooks import code_cells, read_notebook
-from ..traces import EXPORTED, RUN, drop_live_views, set_number
+from ..traces import RUN, drop_live_views, set_number
 
 # As JupyterLite writes them, so that merely opening a lesson does not make it the student's own.
 KERNEL = {"name": "python3", "display_name": "Python (Pyodide)", "language": "python"}

@@ -9,11 +9,10 @@ from ...data.bundled import lessons
 from ...render.shell import TAGS, html_file
 from ...wording import LANGUAGES, refusal, say, speaking
 from ..folders import BESIDE, edition_of, is_private
-from .lesson import Lesson, read_lesson
+from .lesson import LITE, Lesson, read_lesson
 from .running_lessons import record_lessons
 
 HOME = "index.html"
-LITE = "lite/lab/index.html?path="
 NAMES = {"en": "English", "zh": "中文"}
 
 

@@ -49,6 +49,7 @@ src="data:image/jpeg;base64,{{ output.data["image/jpeg"] | trim }}">{% endblock 
 {% if facts.tree %}data-tree="{{ facts.tree | forceescape }}"{% endif %}
 src="data:image/png;base64,{{ output.data["image/png"] | trim }}">{% endblock %}
 """
+LITE, LITE_FILES = "lite/lab/index.html?path=", "lite/files/"  # the place of a file follows each
 NOTEBOOK_LINK = re.compile(r"\A([^:/#?]+)\.ipynb(?=#|\Z)")
 
 
@@ -83,10 +84,7 @@ def read_lesson(path: Path, recordings: Recordings | None = None, lite: str = ""
     for words in page.select(".notebook-only"):
         words.extract()
     for link in page.select("a[href]"):
-        other = NOTEBOOK_LINK.match(str(link["href"]))
-        link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
-        if other and not (path.parent / unquote(other[0])).exists():
-            link.unwrap()  # its lesson was dropped
+        _redirect(link, path.parent, lite)
     for image in page.select("img[src]"):
         image["src"] = _embedded(str(image["src"]), path.parent)
     for table in page.select(".prose table"):
@@ -106,6 +104,17 @@ def read_lesson(path: Path, recordings: Recordings | None = None, lite: str = ""
     title = page.h1.get_text() if page.h1 else path.stem
     sections = [(str(heading["id"]), heading.get_text()) for heading in page.select("h2")]
     return Lesson(f"{path.stem}.html", title, sections, str(page), names, list(unmarked), lite)
+
+
+def _redirect(link: Tag, folder: Path, lite: str) -> None:
+    """Another lesson has a page. Any other file is published only beside the notebooks."""
+    address = str(link["href"])
+    if other := NOTEBOOK_LINK.match(address):
+        link["href"] = NOTEBOOK_LINK.sub(r"\1.html", address)
+        if not (folder / unquote(other[0])).exists():
+            link.unwrap()  # its lesson was dropped
+    elif lite and ":" not in address and (folder / unquote(address.partition("#")[0])).is_file():
+        link["href"] = f"{lite.replace(LITE, LITE_FILES).rpartition('/')[0]}/{address}"
 
 
 def _embedded(address: str, folder: Path) -> str:
