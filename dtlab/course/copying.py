@@ -35,12 +35,12 @@ class Copied:
 def copy_course(destination: Path, lang: str = "en", update: bool = False) -> Copied:
     if destination.exists() and not destination.is_dir():
         raise refusal("'{path}' is a file. Name a folder for the course.", path=destination)
-    if edition_in(destination) not in (None, lang):
+    if (held := edition_in(destination)) not in (None, lang):
         raise refusal(
             "'{path}' holds the course in the other language. Give --lang {lang}, or name another "
             "folder.",
             path=destination,
-            lang=edition_in(destination),
+            lang=held,
         )
     destination.mkdir(parents=True, exist_ok=True)
     stored, done = _stored(destination / RECORD, update), Copied()

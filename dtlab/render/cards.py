@@ -83,8 +83,8 @@ def diagram(
         if card.name in undecided:  # the student is to say what it is, so it gives nothing away
             card.title, card.bar, card.details, card.counts = ["?"], [], [], ()
             card.fill, card.outline, card.rounded = PAPER, LIT if card.lit else LINE, False
-    if not any(card.bar for card in made.cards):
-        made.notes = [note for note in made.notes if note != about_bars()]
+    if not tree.classes and any(card.bar for card in made.cards):
+        made.notes.insert(0, about_bars())
     return made
 
 
@@ -271,8 +271,6 @@ class _CardMaker:
 
     def _notes(self, shown: list[Node]) -> list[str]:
         notes = []
-        if not self.tree.classes and self.tree.has_counts:
-            notes.append(about_bars())
         if any(node.name not in self.kept for node in shown):
             notes.append(say("Grey and dashed: removed by pruning."))
         if any(node.name in self.changed for node in shown):
