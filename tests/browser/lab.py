@@ -32,6 +32,26 @@ CLOSE_ALL = """async () => {
     await jupyterapp.serviceManager.sessions.shutdownAll();
     [...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose());
 }"""
+WAITING_ON = """() => {
+    const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+    const texts = selector => [...document.querySelectorAll(selector)].map(e => e.innerText);
+    return {
+        kernel: [kernel?.connectionStatus, kernel?.status],
+        dialogs: texts('.jp-Dialog'),
+        prompts: texts('.jp-CodeCell .jp-InputPrompt').join(''),
+    };
+}"""
+
+
+def await_script(page, script, argument=None):
+    """What an async script gives. `page.evaluate` has no time limit, and could wait for ever."""
+    from playwright.sync_api import TimeoutError
+
+    try:
+        return page.wait_for_function(script, arg=argument, timeout=3 * PATIENCE).json_value()
+    except TimeoutError as error:
+        error.add_note(str(page.wait_for_function(WAITING_ON).json_value()))
+        raise
 
 
 def find_chromium():
@@ -77,7 +97,7 @@ def listen_for_errors(page):
 
 def command(page, name, **arguments):
     call = "async call => void await jupyterapp.commands.execute(...call)"
-    page.evaluate(call, [name, arguments])
+    await_script(page, call, [name, arguments])
     page.wait_for_function(IDLE, polling=100)
 
 
@@ -127,7 +147,7 @@ class Lab:
             yield page
             assert not self.errors[page], "\n".join(self.errors[page])
         finally:
-            page.evaluate(CLOSE_ALL)
+            await_script(page, CLOSE_ALL)
             self.errors[page].clear()
 
     def load(self, name):

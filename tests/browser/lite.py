@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from lab import FLAGS, PATIENCE, find_chromium, listen_for_errors, needs_chromium
+from lab import FLAGS, PATIENCE, await_script, find_chromium, listen_for_errors, needs_chromium
 
 from dtlab.cli import main
 
@@ -94,7 +94,7 @@ class Student:
 
     def open(self, path):
         call = "async path => void await jupyterapp.commands.execute('docmanager:open', { path })"
-        self.page.evaluate(call, path)
+        await_script(self.page, call, path)
         self.page.wait_for_function(
             "path => jupyterapp.shell.currentWidget?.context?.path == path", arg=path
         )
@@ -108,12 +108,12 @@ class Student:
         self.page.locator(".dtlab-bar:visible:not(.busy)").wait_for()
 
     def run_all(self):
-        self.page.evaluate(RUN_ALL)
+        await_script(self.page, RUN_ALL)
         return self.notebook()
 
     def run(self, source):
         """In a new last cell. Gives what it shows, as text."""
-        outputs = self.page.evaluate(RUN_NEW, source)
+        outputs = await_script(self.page, RUN_NEW, source)
         texts = (o.get("evalue") or o.get("text") or o["data"]["text/plain"] for o in outputs)
         return "".join(map("".join, texts))
 
@@ -126,7 +126,7 @@ class Student:
 
     def stored(self):
         keys = "(await jupyterapp.serviceManager.contents._defaultDrive.storage).keys()"
-        return self.page.evaluate(f"async () => {keys}")
+        return await_script(self.page, f"async () => {keys}")
 
     def wait_until_saved(self):
         self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")

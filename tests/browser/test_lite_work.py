@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from lab import FAULTS, open_lab
+from lab import FAULTS, await_script, open_lab
 from lite import RUN_ALL, Student, chromium, export, serving
 from PIL import Image
 from playwright.sync_api import expect
@@ -32,6 +32,11 @@ TYPE_WHILE_SAVING = """async () => {
     stored.connect(type);
     await context.save();
     stored.disconnect(type);
+}"""
+PASTE = """(editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, cancelable: true }));
 }"""
 EXERCISES = """from dtlab.authoring import number
 def exercise_5_9():
@@ -62,8 +67,13 @@ def cell_with(student, words):
     return student.cell(next(c["id"] for c in cells if words in c["source"] and "outputs" in c))
 
 
-def type_into(student, id, source):
-    student.cell(id).locator(".cm-content").fill(source)
+def paste_into(student, id, source):
+    """On a busy machine, `fill` may leave only the first of several lines in the editor."""
+    editor = student.cell(id).locator(".cm-content")
+    editor.click()
+    editor.press("ControlOrMeta+a")
+    editor.evaluate(PASTE, source)
+    assert [cell["source"] for cell in student.notebook()["cells"] if cell["id"] == id] == [source]
 
 
 def drop_in(student, name, content):
@@ -144,7 +154,7 @@ def test_two_tabs_keep_one_record_and_reading_a_lesson_stores_nothing(site):
         assert ids[ids.index("05-030") - 1] == "you-stopped-here"
         assert not [name for name in second.stored() if name.endswith(".ipynb")]
         note.click()
-        second.page.evaluate(RUN_ALL.replace("run-all-cells", "run-all-above"))
+        await_script(second.page, RUN_ALL.replace("run-all-cells", "run-all-above"))
         expect(note).to_be_in_viewport(**SOON)
         first.run("import dtlab\ndtlab.check('0.1', 5)")
         second.run("import dtlab\ndtlab.check('5.9', 7)")
@@ -154,12 +164,12 @@ def test_two_tabs_keep_one_record_and_reading_a_lesson_stores_nothing(site):
 def test_the_last_keys_are_saved_and_an_endless_cell_can_be_escaped(site):
     with Student(*site) as student:
         student.visit(LESSON)
-        student.page.evaluate(TYPE_WHILE_SAVING)
+        await_script(student.page, TYPE_WHILE_SAVING)
         student.wait_until_saved()
         student.visit(LESSON)
         assert student.notebook()["cells"][0]["source"] == "last keys"
 
-        type_into(student, "05-001", "while True: pass")
+        paste_into(student, "05-001", "while True: pass")
         student.page.keyboard.press("Control+Enter")
         student.page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]").first.wait_for()
         student.page.locator("[data-command='notebook:interrupt-kernel']").click()
@@ -178,16 +188,16 @@ def test_homework_from_the_handout_to_full_marks(site, tmp_path, lang):
         student.visit(None, wait=False)
         drop_in(student, "handout.ipynb", (room.out / "handout.ipynb").read_bytes())
         student.open("handout.ipynb")
-        type_into(student, "id", f'my_id = "{id}"')
+        paste_into(student, "id", f'my_id = "{id}"')
         student.run_all()
         student.page.locator(".jp-DirListing-item", has_text=f"id3-{id}").wait_for()
         student.open(f"id3-{id}.ipynb")
         for cell in room.notebook(id)["cells"]:
             if cell["id"][1:].isdigit():
-                type_into(student, cell["id"], cell["source"])
+                paste_into(student, cell["id"], cell["source"])
         student.run_all()
         with student.page.expect_download() as download:
-            student.page.evaluate("jupyterapp.commands.execute('docmanager:download')")
+            await_script(student.page, "jupyterapp.commands.execute('docmanager:download')")
         room.hand_in(download.value.suggested_filename, Path(download.value.path()).read_bytes())
     marked = room.grade("--no-code")[id]
     assert (marked["status"], marked["total"]) == ("graded", "20")

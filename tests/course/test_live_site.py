@@ -16,7 +16,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import pandas as pd
 import pytest
-from lab import lessons_to_drive
+from lab import await_script, lessons_to_drive
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import dtlab
@@ -473,7 +473,7 @@ def project(page, path, wanted=None):
 @pytest.mark.parametrize("name", PAGES)
 def test_every_slide_is_whole_and_legible_in_every_state(site, phone, name):
     project(phone, site / name)
-    measured = phone.evaluate(MEASURE, MOST_VIEWS)
+    measured = await_script(phone, MEASURE, MOST_VIEWS)
     assert not measured["faults"]
     assert measured["views"] >= 2 * phone.locator(".explorer").count()
     assert measured["verdicts"] >= 2 * phone.locator("form.answer").count()
@@ -539,7 +539,7 @@ def test_a_teachers_oversized_lesson_continues_on_further_sheets(tmp_path, phone
     nbformat.write(new_notebook(cells=cells), tmp_path / "20_mine.ipynb")
     assert main(["export", str(tmp_path / "site"), "--course", str(tmp_path), "--still"]) == 0
     project(phone, tmp_path / "site/20_mine.html")
-    faults = phone.evaluate(MEASURE, None)["faults"]
+    faults = await_script(phone, MEASURE)["faults"]
     # Only the formula suffers: it is made smaller, and is not cut off.
     assert faults and all(re.fullmatch(r"slide \d+: \d+ px: [x+1]", fault) for fault in faults)
 
@@ -563,7 +563,7 @@ def test_every_page_is_small_fits_a_phone_and_paper_and_fetches_nothing(site, ph
     phone.on("request", lambda request: asked.append(unquote(request.url)))
     for page in pages:
         visit(phone, page)
-        phone.evaluate("Promise.all([...document.images].map(image => image.decode()))")
+        phone.wait_for_function("[...document.images].every(i => i.complete && i.naturalWidth)")
         for media, width in ("print", PAPER), ("screen", 360):
             phone.emulate_media(media=media)
             phone.set_viewport_size({"width": width, "height": 700})
