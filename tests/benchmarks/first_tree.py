@@ -18,6 +18,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from dtlab.cli import main
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
+from lab import await_script
 from lite import Student, chromium, serving
 
 RUNS, LESSON = 5, "00_start_here.ipynb"
@@ -54,7 +55,7 @@ def seconds(browser, site, cell):
     student, start = Student(browser, site), time.perf_counter()
     student.page.goto(f"{site}/lite/lab/index.html?path={LESSON}")
     student.page.wait_for_function(OPEN)
-    cells = student.page.evaluate(RUN_TO, cell)["cells"]
+    cells = await_script(student.page, RUN_TO, cell)["cells"]
     taken = time.perf_counter() - start
     [last] = (each for each in cells if each["id"] == cell)
     assert last["execution_count"] and last["outputs"][0]["output_type"] == "execute_result"

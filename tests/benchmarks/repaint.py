@@ -12,7 +12,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
-from lab import open_lab
+from lab import await_script, open_lab
 
 MOVES = 20
 SETUP = """
@@ -77,7 +77,7 @@ def move(area, i):
     area.page.wait_for_timeout(150)
     area.evaluate(WATCH)
     area.page.keyboard.press(key)
-    return area.page.evaluate("() => window.repaint")
+    return await_script(area.page, "() => window.repaint")
 
 
 def drag(area):

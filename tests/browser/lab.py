@@ -47,7 +47,7 @@ def await_script(page, script, argument=None):
     """What an async script gives. `page.evaluate` has no time limit, and could wait for ever."""
     from playwright.sync_api import TimeoutError
 
-    try:
+    try:  # a promise counts as true, so the script runs once
         return page.wait_for_function(script, arg=argument, timeout=3 * PATIENCE).json_value()
     except TimeoutError as error:
         error.add_note(str(page.wait_for_function(WAITING_ON).json_value()))

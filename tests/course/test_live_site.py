@@ -563,7 +563,7 @@ def test_every_page_is_small_fits_a_phone_and_paper_and_fetches_nothing(site, ph
     phone.on("request", lambda request: asked.append(unquote(request.url)))
     for page in pages:
         visit(phone, page)
-        phone.wait_for_function("[...document.images].every(i => i.complete && i.naturalWidth)")
+        await_script(phone, "Promise.all([...document.images].map(image => image.decode()))")
         for media, width in ("print", PAPER), ("screen", 360):
             phone.emulate_media(media=media)
             phone.set_viewport_size({"width": width, "height": 700})
